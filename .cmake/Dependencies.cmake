@@ -1,0 +1,21 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(Trilinos 13.2 REQUIRED COMPONENTS Tpetra Belos Ifpack2 Amesos2 Zoltan2)
+
+# Trilinos offers all of its libraries for linking. Each target here names those of one job.
+function(cairn_trilinos_target name)
+  add_library(cairn_${name} INTERFACE)
+  add_library(Cairn::${name} ALIAS cairn_${name})
+  target_include_directories(cairn_${name} SYSTEM INTERFACE ${Trilinos_INCLUDE_DIRS})
+  list(TRANSFORM ARGN PREPEND trilinos_)
+  target_link_libraries(cairn_${name} INTERFACE ${ARGN} MPI::MPI_CXX)
+endfunction()
+
+cairn_trilinos_target(teuchos teuchosparameterlist teuchoscomm teuchoscore)
+cairn_trilinos_target(tpetra tpetra kokkoscore teuchoscomm teuchoscore)
+cairn_trilinos_target(krylov belos ifpack2 teuchosnumerics)
+cairn_trilinos_target(amesos2 amesos2)
+cairn_trilinos_target(zoltan2 zoltan2)

@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(Cairn VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CAIRN_PORTABLE "Build for any processor of this architecture, not for this one" OFF)
+option(CAIRN_BUILD_TESTS "Build the tests" ON)
+option(CAIRN_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(.cmake/Dependencies.cmake)
+include(.cmake/Layers.cmake)
+
+add_subdirectory(src)
+add_subdirectory(drivers)
+if(CAIRN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

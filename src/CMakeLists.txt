@@ -1,0 +1,10 @@
+# A layer may use the layers that it names as PUBLIC, and whatever those may use.
+cairn_layer(core PUBLIC MPI::MPI_CXX Cairn::tpetra)
+cairn_layer(mesh PUBLIC cairn_core)
+cairn_layer(geometry PUBLIC cairn_core)
+cairn_layer(solver PUBLIC cairn_core PRIVATE Cairn::krylov)
+cairn_layer(parallel PUBLIC cairn_core PRIVATE Cairn::zoltan2)
+cairn_layer(body PUBLIC cairn_mesh cairn_geometry PRIVATE Cairn::amesos2 Eigen3::Eigen)
+cairn_layer(constraint PUBLIC cairn_body cairn_solver)
+cairn_layer(dynamics PUBLIC cairn_constraint cairn_parallel)
+add_subdirectory(io)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <compare>
+
+namespace cairn {
+
+/// An isotropic linear-elastic solid.
+struct Material {
+  double density = 0;
+  double young_modulus = 0;
+  double poisson_ratio = 0;  ///< in (−1, 0.5)
+  double damping = 0;        ///< η of the damping matrix ηK, a time
+
+  auto operator<=>(const Material&) const = default;
+};
+
+}  // namespace cairn

@@ -1,0 +1,56 @@
+#include "core/rotation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+
+Mat3 rotation_matrix(const Vec3& rotation_vector) {
+  // Rodrigues's formula, with 1 − cos θ = 2 sin²(θ/2) to keep small angles accurate.
+  const double angle = norm(rotation_vector);
+  const Mat3 axis = cross_matrix(normalized(rotation_vector));
+  const double half_sine = std::sin(angle / 2);
+  return Mat3::identity() + std::sin(angle) * axis + 2 * half_sine * half_sine * (axis * axis);
+}
+
+std::array<double, 4> quaternion(const Mat3& rotation) {
+  // The rows of 4 q qᵀ. The one with the largest diagonal entry is the most accurate multiple of q.
+  const Mat3& r = rotation;
+  const double t = trace(r);
+  const std::array<std::array<double, 4>, 4> products{{
+      {1 + t, r[2][1] - r[1][2], r[0][2] - r[2][0], r[1][0] - r[0][1]},
+      {r[2][1] - r[1][2], 1 + 2 * r[0][0] - t, r[0][1] + r[1][0], r[0][2] + r[2][0]},
+      {r[0][2] - r[2][0], r[0][1] + r[1][0], 1 + 2 * r[1][1] - t, r[1][2] + r[2][1]},
+      {r[1][0] - r[0][1], r[0][2] + r[2][0], r[1][2] + r[2][1], 1 + 2 * r[2][2] - t},
+  }};
+  int best = 0;
+  for (int i = 1; i < 4; ++i) {
+    if (products[i][i] > products[best][best]) best = i;
+  }
+  std::array<double, 4> q = products[best];
+  const double scale = (q[0] < 0 ? -0.5 : 0.5) / std::sqrt(q[best]);
+  for (double& component : q) component *= scale;
+  return q;
+}
+
+Mat3 polar_rotation(const Mat3& f) {
+  // Newton's iteration Λ ← (γ Λ + Λ⁻ᵀ / γ) / 2. The scale γ evens out the singular values, and
+  // convergence is quadratic, so a change of 1e-8 leaves an error at round-off.
+  Mat3 rotation = f;
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    const Mat3 inverse_transpose = (1 / determinant(rotation)) * cofactors(rotation);
+    const double scale = std::sqrt(frobenius_norm(inverse_transpose) / frobenius_norm(rotation));
+    const Mat3 scaled = scale * rotation;
+    rotation = 0.5 * (scaled + (1 / scale) * inverse_transpose);
+    if (frobenius_norm(rotation - scaled) < 1e-8) break;
+  }
+  return rotation;
+}
+
+Mat3 frame_around(const Vec3& normal) {
+  const Vec3 axis = std::abs(normal[0]) < 0.8 ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
+  const Vec3 tangent = normalized(axis - dot(axis, normal) * normal);
+  return {tangent, cross(normal, tangent), normal};
+}
+
+}  // namespace cairn

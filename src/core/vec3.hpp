@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+namespace cairn {
+
+/// A point or a vector in space. An array of them is a flat array of doubles.
+struct Vec3 {
+  std::array<double, 3> components{};
+
+  constexpr Vec3() = default;
+  constexpr Vec3(double x, double y, double z) : components{x, y, z} {}
+
+  constexpr double& operator[](int i) { return components[i]; }
+  constexpr const double& operator[](int i) const { return components[i]; }
+  constexpr bool operator==(const Vec3&) const = default;
+};
+
+static_assert(sizeof(Vec3) == 3 * sizeof(double));
+
+constexpr Vec3 operator+(const Vec3& a, const Vec3& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+constexpr Vec3 operator-(const Vec3& a, const Vec3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+constexpr Vec3 operator-(const Vec3& a) { return {-a[0], -a[1], -a[2]}; }
+constexpr Vec3 operator*(double s, const Vec3& a) { return {s * a[0], s * a[1], s * a[2]}; }
+constexpr Vec3 operator/(const Vec3& a, double s) { return (1 / s) * a; }
+constexpr Vec3& operator+=(Vec3& a, const Vec3& b) { return a = a + b; }
+constexpr Vec3& operator-=(Vec3& a, const Vec3& b) { return a = a - b; }
+
+constexpr double dot(const Vec3& a, const Vec3& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+constexpr double squared_norm(const Vec3& a) { return dot(a, a); }
+inline double norm(const Vec3& a) { return std::sqrt(squared_norm(a)); }
+
+/// The unit vector along a, or zero where a is zero.
+inline Vec3 normalized(const Vec3& a) {
+  const double length = norm(a);
+  return length > 0 ? a / length : a;
+}
+
+constexpr Vec3 componentwise_min(const Vec3& a, const Vec3& b) {
+  return {std::min(a[0], b[0]), std::min(a[1], b[1]), std::min(a[2], b[2])};
+}
+constexpr Vec3 componentwise_max(const Vec3& a, const Vec3& b) {
+  return {std::max(a[0], b[0]), std::max(a[1], b[1]), std::max(a[2], b[2])};
+}
+
+inline bool is_finite(const Vec3& a) {
+  return std::isfinite(a[0]) && std::isfinite(a[1]) && std::isfinite(a[2]);
+}
+
+/// The same memory as x₀, y₀, z₀, x₁, …, for libraries that take plain arrays.
+inline std::span<double> flat(std::span<Vec3> vectors) {
+  return {reinterpret_cast<double*>(vectors.data()), 3 * vectors.size()};
+}
+inline std::span<const double> flat_view(std::span<const Vec3> vectors) {
+  return {reinterpret_cast<const double*>(vectors.data()), 3 * vectors.size()};
+}
+
+/// The inverses of flat() and flat_view().
+inline std::span<Vec3> triples(std::span<double> values) {
+  return {reinterpret_cast<Vec3*>(values.data()), values.size() / 3};
+}
+inline std::span<const Vec3> triples_view(std::span<const double> values) {
+  return {reinterpret_cast<const Vec3*>(values.data()), values.size() / 3};
+}
+
+}  // namespace cairn

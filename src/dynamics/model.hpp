@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "body/material.hpp"
+#include "core/lattice.hpp"
+#include "core/signal.hpp"
+#include "mesh/mesh.hpp"
+#include "parallel/settings.hpp"
+#include "solver/settings.hpp"
+
+namespace cairn {
+
+enum class Kinematics { finite_element, obstacle };
+
+/// Each connected piece of the mesh is one body.
+struct MeshShape {
+  std::shared_ptr<const Mesh> mesh;
+};
+
+/// A box centred on the shape's origin.
+struct BoxShape {
+  Vec3 size{};
+  std::array<int, 3> elements{1, 1, 1};
+};
+
+/// The solid half-space behind a plane through the shape's origin. `normal` points out of it.
+struct PlaneShape {
+  Vec3 normal{0, 0, 1};
+};
+
+using Shape = std::variant<BoxShape, MeshShape, PlaneShape>;
+
+/// How an obstacle moves. Each string names a signal of the model, or is empty.
+struct Motion {
+  /// The shift is `direction`, as given, times the displacement, which one of these signals gives.
+  Vec3 direction{};
+  std::string displacement{};
+  std::string velocity{};
+  std::string acceleration{};
+
+  /// The obstacle turns about the line through `origin` along `axis`, which moves with the shift.
+  Vec3 axis{};
+  Vec3 origin{};
+  std::string angular_velocity{};
+};
+
+/// One or many bodies that are described together.
+struct Group {
+  std::string name{};
+  Kinematics kinematics = Kinematics::finite_element;
+  Shape shape{};
+  std::string material{};   ///< a key of Model::materials; obstacles have none
+  Vec3 rotation{};          ///< a rotation vector in degrees, about the shape's origin
+  Vec3 position{};          ///< the shift that follows the rotation
+  Vec3 velocity{};          ///< at the start
+  Vec3 angular_velocity{};  ///< at the start, about each body's centre of mass; radians per time
+  Lattice array{};          ///< copies, the first at `position`
+  Motion motion{};          ///< obstacles only
+};
+
+struct TimeSettings {
+  double step = 0;
+  double end = 0;
+};
+
+struct ContactSettings {
+  double friction = 0;
+};
+
+/// All that defines a simulation, as plain data, in any consistent units.
+struct Model {
+  Vec3 gravity{};
+  TimeSettings time{};
+  std::map<std::string, Material> materials{};
+  std::map<std::string, Signal> signals{};
+  std::vector<Group> groups{};  ///< moving bodies are numbered from zero in this order
+  ContactSettings contact{};
+  SolverSettings solver{};
+  ParallelSettings parallel{};
+};
+
+}  // namespace cairn

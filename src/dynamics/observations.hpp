@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/mat3.hpp"
+#include "mesh/mesh.hpp"
+
+namespace cairn {
+
+/// What one step did. It is the same on every rank.
+struct StepReport {
+  double time = 0;  ///< at the end of the step
+  long long contacts = 0;
+  int iterations = 0;
+  double merit = 0;
+  double penetration = 0;  ///< the deepest overlap
+  bool converged = true;
+  bool fell_back = false;  ///< PQN handed over to Gauss–Seidel
+};
+
+struct Energies {
+  double kinetic = 0;
+  double strain = 0;
+  double potential = 0;  ///< of gravity, zero at the origin
+};
+
+struct GroupState {
+  long long bodies = 0;  ///< for an obstacle, its copies
+  double mass = 0;       ///< zero for an obstacle
+  Vec3 centre{};         ///< of mass; for an obstacle, the mean of its copies' positions
+  Vec3 velocity{};
+  Vec3 force{};  ///< from the other groups, as the mean over the last step
+};
+
+struct BodyState {
+  long long id = 0;
+  int group = 0;  ///< an index into Model::groups
+  double mass = 0;
+  Vec3 centre{};
+  std::array<double, 4> rotation{};  ///< since the start, as a quaternion (w, x, y, z)
+  Vec3 velocity{};
+  Vec3 angular_velocity{};
+  Vec3 angular_momentum{};  ///< about the centre of mass
+  Mat3 stress{};            ///< the volume mean of Cauchy stress
+};
+
+/// The meshes of one rank's bodies where they are now, and the fields on them.
+struct Fields {
+  Mesh mesh;
+
+  // One for each node:
+  std::vector<Vec3> displacement;
+  std::vector<Vec3> velocity;
+  std::vector<double> contact_pressure;
+
+  // One for each element:
+  std::vector<Mat3> stress;  ///< the mean of Cauchy stress over the element
+  std::vector<long long> body;
+};
+
+enum class ContactStatus : std::uint8_t { open = 0, stick = 1, slip = 2 };
+
+struct ContactState {
+  Vec3 point{};
+  Vec3 normal{};
+  Vec3 force{};    ///< on the body that `normal` points into
+  double gap = 0;  ///< negative for an overlap
+  ContactStatus status = ContactStatus::open;
+};
+
+/// Wall-clock seconds, on the rank that took longest over each.
+struct PhaseSeconds {
+  double setup = 0;
+  double bodies = 0;
+  double contact = 0;
+  double solver = 0;
+};
+
+/// Totals over the steps so far.
+struct RunStatistics {
+  long long bodies = 0;  ///< obstacles aside
+  long long dofs = 0;
+  double contacts_mean = 0;
+  double iterations_mean = 0;
+  long long matvecs = 0;  ///< products with W; a Gauss–Seidel sweep counts as one
+  long long unconverged_steps = 0;
+  long long fallback_steps = 0;
+  double merit_max = 0;
+  double penetration_max = 0;
+  long long rebalances = 0;
+  double body_imbalance = 1;  ///< the largest rank's load over the mean, now
+  double constraint_imbalance = 1;
+  PhaseSeconds phase_seconds{};
+};
+
+}  // namespace cairn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "dynamics/model.hpp"
+#include "dynamics/observations.hpp"
+
+namespace cairn {
+
+/// A model in motion. Every rank builds it from the same model and makes the same calls; an
+/// InputError or a RunError is thrown on all ranks together.
+class Simulation {
+ public:
+  explicit Simulation(const Model& model, const Communicator& ranks = Communicator());
+  ~Simulation();
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+
+  /// Throws a RunError if the motion stops being finite.
+  StepReport step();
+
+  /// Steps until time() reaches `time`.
+  void run_until(double time);
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] long long steps() const;
+
+  /// The steps that reach the model's end time.
+  [[nodiscard]] long long total_steps() const;
+
+  // The whole model, the same on every rank:
+  [[nodiscard]] Energies energies() const;
+  [[nodiscard]] std::vector<GroupState> groups() const;
+  [[nodiscard]] RunStatistics statistics() const;
+
+  // This rank's share:
+  [[nodiscard]] std::vector<BodyState> bodies() const;  ///< in the order of their ids
+  [[nodiscard]] Fields fields() const;
+  [[nodiscard]] std::vector<ContactState> contacts() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cairn

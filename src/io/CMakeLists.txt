@@ -1,0 +1,9 @@
+find_library(EXODUS_LIBRARY exoIIv2c REQUIRED)
+find_library(NETCDF_LIBRARY netcdf REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
+
+cairn_layer(exodus PUBLIC cairn_mesh PRIVATE ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})
+cairn_layer(deck PUBLIC cairn_dynamics cairn_exodus PRIVATE Cairn::teuchos)
+cairn_layer(results PUBLIC cairn_dynamics
+  PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "mesh/mesh.hpp"
+
+namespace cairn {
+
+/// The pieces that share no node, in the order of their first elements. A piece numbers its nodes
+/// in the order of their first use.
+[[nodiscard]] std::vector<Mesh> connected_pieces(const Mesh& mesh);
+
+/// The faces that belong to one element only.
+[[nodiscard]] std::vector<Quadrilateral> boundary_faces(const Mesh& mesh);
+
+/// The same mesh with the nodes of its boundary numbered before those inside.
+[[nodiscard]] Mesh with_boundary_nodes_first(const Mesh& mesh);
+
+}  // namespace cairn

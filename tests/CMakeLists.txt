@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED)
+
+add_library(cairn_test_main STATIC support/main.cpp)
+target_include_directories(cairn_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cairn_test_main PUBLIC cairn_core cairn_options GTest::gtest GTest::gmock)
+target_compile_definitions(cairn_test_main PUBLIC CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# cairn_test(FOLDER LIBRARIES targets... [RANKS counts...])
+# Builds the sources of FOLDER into one program, and runs it on each count of ranks (default 1).
+function(cairn_test folder)
+  cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "LIBRARIES;RANKS")
+  string(REPLACE "/" "_" name ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE cairn_test_main ${TEST_LIBRARIES})
+  target_compile_options(test_${name} PRIVATE -O1)  # the tests' own code is not hot
+  if(NOT TEST_RANKS)
+    set(TEST_RANKS 1)
+  endif()
+  foreach(ranks ${TEST_RANKS})
+    add_test(NAME ${name}.${ranks}
+      COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe --bind-to none
+              -np ${ranks} $<TARGET_FILE:test_${name}>)
+    set_tests_properties(${name}.${ranks} PROPERTIES
+      PROCESSORS ${ranks} TIMEOUT 900 ENVIRONMENT OMP_NUM_THREADS=1)
+  endforeach()
+endfunction()
+
+cairn_test(core LIBRARIES cairn_core RANKS 1 2 3)
+cairn_test(mesh LIBRARIES cairn_mesh)
+cairn_test(geometry LIBRARIES cairn_geometry cairn_mesh)
+cairn_test(solver LIBRARIES cairn_solver RANKS 1 2 3)
+cairn_test(parallel LIBRARIES cairn_parallel RANKS 1 2 3)
+cairn_test(body LIBRARIES cairn_body)
+cairn_test(constraint LIBRARIES cairn_constraint)
+cairn_test(dynamics LIBRARIES cairn_dynamics RANKS 1 2 3)
+include(io/input.cmake OPTIONAL)
+include(io/output.cmake OPTIONAL)
