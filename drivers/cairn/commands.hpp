@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+
+// Every rank calls a command, which returns the program's exit status. A command throws an
+// InputError or a RunError on all ranks together, and prints from rank 0.
+
+namespace cairn {
+
+struct RunOptions {
+  std::filesystem::path deck;
+  std::filesystem::path output = "results";
+  std::vector<std::string> settings;  ///< each is PATH=VALUE
+  bool overwrite = false;
+  bool quiet = false;
+};
+
+struct CheckOptions {
+  std::filesystem::path deck;
+  std::vector<std::string> settings;  ///< each is PATH=VALUE
+};
+
+struct MeshInfoOptions {
+  std::filesystem::path file;
+  bool json = false;
+};
+
+struct MeshCubesOptions {
+  std::filesystem::path file;
+  std::array<int, 3> count{};
+  double size = 0;
+  int elements = 0;
+  double gap = 0;
+};
+
+int run_command(const RunOptions& options, const Communicator& ranks);
+int check_command(const CheckOptions& options, const Communicator& ranks);
+int mesh_info_command(const MeshInfoOptions& options, const Communicator& ranks);
+int mesh_cubes_command(const MeshCubesOptions& options, const Communicator& ranks);
+int parameters_command(const Communicator& ranks);
+
+}  // namespace cairn

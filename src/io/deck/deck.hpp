@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "core/error.hpp"
+#include "dynamics/model.hpp"
+#include "io/deck/sources.hpp"
+#include "io/output_settings.hpp"
+
+namespace cairn {
+
+/// A deck that has been read, with its meshes, and validated.
+struct Deck {
+  Model model;
+  OutputSettings output;
+
+  /// The deck as it runs: every default filled in, and absolute paths to its files.
+  std::string xml;
+
+  Sources sources;
+
+  /// Adds the file and line to an error whose place is a parameter's path.
+  [[nodiscard]] InputError locate(const InputError& error) const { return sources.locate(error); }
+};
+
+/// Reads a Teuchos XML deck and applies `settings`, each PATH=VALUE, to it. Collective: on bad
+/// input every rank throws the same InputError.
+[[nodiscard]] Deck read_deck(const std::filesystem::path& file,
+                             const std::vector<std::string>& settings, const Communicator& ranks);
+
+}  // namespace cairn
