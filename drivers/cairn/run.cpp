@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "commands.hpp"
+#include "core/error.hpp"
+#include "core/timer.hpp"
+#include "dynamics/simulation.hpp"
+#include "io/deck/deck.hpp"
+#include "io/results/layout.hpp"
+#include "io/results/progress.hpp"
+#include "io/results/recorder.hpp"
+#include "io/results/stop_request.hpp"
+
+namespace cairn {
+namespace {
+
+std::vector<std::string> group_names(const Model& model) {
+  std::vector<std::string> names;
+  for (const Group& group : model.groups) names.push_back(group.name);
+  return names;
+}
+
+Simulation build_simulation(const Deck& deck, const Communicator& ranks) {
+  try {
+    return Simulation(deck.model, ranks);
+  } catch (const InputError& error) {
+    throw deck.locate(error);
+  }
+}
+
+ProgressStyle progress_style(bool quiet, const Communicator& ranks) {
+  if (quiet || ranks.rank() != 0) return ProgressStyle::silent;
+  return isatty(STDERR_FILENO) != 0 ? ProgressStyle::terminal : ProgressStyle::log;
+}
+
+RunStatus take_steps(Simulation& simulation, Recorder& recorder, bool quiet,
+                     const Communicator& ranks) {
+  const Stopwatch watch;
+  Progress progress(std::cerr, progress_style(quiet, ranks), simulation.total_steps());
+  while (simulation.steps() < simulation.total_steps()) {
+    if (stop_requested(ranks)) return RunStatus::interrupted;
+    recorder.record(simulation.step());
+    progress.update(simulation.steps(), simulation.time(), watch.seconds());
+  }
+  return RunStatus::finished;
+}
+
+void print_closing_message(const RunSummary& summary, double stepping_seconds,
+                           const std::filesystem::path& file) {
+  std::cout << fmt::format("{} steps to time {:.6g} took {}", summary.steps, summary.time,
+                           duration_text(summary.wall_seconds));
+  if (summary.steps > 0) {
+    std::cout << fmt::format(", at {:.3g} ms a step", 1000 * stepping_seconds / summary.steps);
+  }
+  std::cout << ".\nOpen " << file.string()
+            << (file.extension() == ".pvd" ? " in ParaView.\n" : " for the results.\n");
+}
+
+void print_warnings(const RunSummary& summary) {
+  if (summary.statistics.unconverged_steps > 0) {
+    std::cerr << fmt::format(
+        "cairn: warning: {} of {} steps did not converge; the largest merit was {:.3g}. Raise "
+        "Solver/Maximum Iterations, or shorten Time/Step.\n",
+        summary.statistics.unconverged_steps, summary.steps, summary.statistics.merit_max);
+  }
+  if (summary.status == RunStatus::interrupted) {
+    std::cerr << fmt::format("cairn: interrupted at time {:.6g}. The results so far are saved.\n",
+                             summary.time);
+  }
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options, const Communicator& ranks) {
+  const Stopwatch wall_clock;
+  const Deck deck = read_deck(options.deck, options.settings, ranks);
+  const ResultFolder folder(options.output, group_names(deck.model), options.overwrite, ranks);
+  Simulation simulation = build_simulation(deck, ranks);
+
+  // All of the input is accepted, so the folder may now change.
+  catch_stop_signals();
+  Recorder recorder(simulation, deck.model.time.step, deck.output, folder, wall_clock, ranks);
+  try {
+    recorder.start(deck.xml);
+    const Stopwatch stepping;
+    const RunStatus status = take_steps(simulation, recorder, options.quiet, ranks);
+    const double stepping_seconds = stepping.seconds();
+    const RunSummary summary = recorder.finish(status);
+    if (ranks.rank() == 0) {
+      const auto file = folder.path() / (deck.output.vtk ? layout::body_series : layout::summary);
+      if (!options.quiet) print_closing_message(summary, stepping_seconds, file);
+      print_warnings(summary);
+    }
+    return status == RunStatus::finished ? 0 : 1;
+  } catch (const RunError& error) {
+    recorder.abandon(error.what());
+    throw;
+  }
+}
+
+}  // namespace cairn

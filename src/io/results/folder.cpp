@@ -1,0 +1,111 @@
+#include "io/results/folder.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "core/error.hpp"
+#include "io/results/files.hpp"
+#include "io/results/first_rank.hpp"
+#include "io/results/layout.hpp"
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A link to nothing takes a name too.
+bool is_taken(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+std::vector<fs::path> read_manifest(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::ifstream stream(folder / layout::manifest);
+  for (std::string line; std::getline(stream, line);) files.emplace_back(line);
+  return files;
+}
+
+bool is_group_file(const fs::path& file) {
+  return file.parent_path() == layout::groups && file.extension() == ".csv";
+}
+
+bool is_in_manifest(const fs::path& folder, const fs::path& file) {
+  const std::vector<fs::path> files = read_manifest(folder);
+  return std::find(files.begin(), files.end(), file) != files.end();
+}
+
+std::string_view deck_name(const fs::path& folder) {
+  const bool is_users = is_taken(folder / layout::deck) && !is_in_manifest(folder, layout::deck);
+  return is_users ? layout::spare_deck : layout::deck;
+}
+
+}  // namespace
+
+ResultFolder::ResultFolder(fs::path path, std::vector<std::string> group_names, bool overwrite,
+                           const Communicator& ranks)
+    : path_(std::move(path)),
+      group_names_(std::move(group_names)),
+      group_files_(layout::group_files(group_names_)),
+      ranks_(ranks) {
+  on_first_rank(ranks_, [&] { check(overwrite); });
+}
+
+void ResultFolder::begin_run(std::string_view deck_xml) const {
+  on_first_rank(ranks_, [&] { replace_results(deck_xml); });
+}
+
+void ResultFolder::check(bool overwrite) const {
+  if (path_.empty()) throw InputError("--output", "the name is empty", "Name a folder");
+  std::error_code ignored;
+  if (is_taken(path_) && !fs::is_directory(path_, ignored)) {
+    throw InputError(path_.string(), "this is not a folder", "Name a folder with --output");
+  }
+  if (overwrite) return;
+  std::vector<fs::path> files = existing_results();
+  if (const std::string_view deck = deck_name(path_); is_taken(path_ / deck)) {
+    files.emplace_back(deck);
+  }
+  if (!files.empty()) {
+    throw InputError(path_.string(), "the folder holds results, such as " + files[0].string(),
+                     "Add --overwrite to replace them, or name another folder with --output");
+  }
+}
+
+void ResultFolder::replace_results(std::string_view deck_xml) const {
+  make_folder(path_);
+  for (const fs::path& file : existing_results()) remove_file(path_ / file);
+  for (const std::string_view file : layout::fixed_files) {
+    remove_file((path_ / file).concat(draft_suffix));
+  }
+
+  // The old deck may be this run's input, so it stays until the new one takes its name.
+  const std::string_view deck = deck_name(path_);
+  if (deck != layout::spare_deck && is_in_manifest(path_, layout::spare_deck)) {
+    remove_file(path_ / layout::spare_deck);
+  }
+  std::string manifest = std::string(deck) + '\n';
+  for (const std::string& file : group_files_) manifest += file + '\n';
+  write_atomically(path_ / layout::manifest, manifest);
+  write_atomically(path_ / deck, deck_xml);
+  make_folder(path_ / layout::groups);
+}
+
+std::vector<fs::path> ResultFolder::existing_results() const {
+  std::vector<fs::path> files(layout::fixed_files.begin(), layout::fixed_files.end());
+  files.insert(files.end(), group_files_.begin(), group_files_.end());
+  for (const fs::path& file : read_manifest(path_)) {
+    if (is_group_file(file)) files.push_back(file);
+  }
+  std::error_code no_frames;
+  for (const auto& entry : fs::directory_iterator(path_ / layout::frames, no_frames)) {
+    const fs::path name = entry.path().filename();
+    if (layout::is_frame_file(name.string())) files.push_back(layout::frames / name);
+  }
+  std::erase_if(files, [&](const fs::path& file) { return !is_taken(path_ / file); });
+  return files;
+}
+
+}  // namespace cairn

@@ -1,0 +1,44 @@
+#include "io/results/histories.hpp"
+
+#include <utility>
+
+#include "io/results/files.hpp"
+#include "io/results/layout.hpp"
+
+namespace cairn {
+
+Histories::Table::Table(std::filesystem::path path, std::string_view header)
+    : file(std::move(path)) {
+  write_atomically(file, header);
+}
+
+void Histories::Table::flush() {
+  if (waiting.text().empty()) return;
+  append_to_file(file, waiting.text());
+  waiting.clear();
+}
+
+Histories::Histories(const ResultFolder& folder)
+    : history_(folder.path() / layout::history,
+               "time,kinetic_energy,strain_energy,potential_energy,"
+               "contacts,iterations,merit,penetration\n") {
+  for (const std::string& file : folder.group_files()) {
+    groups_.emplace_back(folder.path() / file, "time,x,y,z,vx,vy,vz,fx,fy,fz\n");
+  }
+}
+
+void Histories::add_step(const StepReport& step, const Energies& energies,
+                         std::span<const GroupState> groups) {
+  history_.waiting.add_row(step.time, energies.kinetic, energies.strain, energies.potential,
+                           step.contacts, step.iterations, step.merit, step.penetration);
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    groups_[i].waiting.add_row(step.time, groups[i].centre, groups[i].velocity, groups[i].force);
+  }
+}
+
+void Histories::flush() {
+  history_.flush();
+  for (Table& group : groups_) group.flush();
+}
+
+}  // namespace cairn

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "dynamics/observations.hpp"
+#include "io/results/csv.hpp"
+#include "io/results/folder.hpp"
+
+namespace cairn {
+
+/// history.csv and the groups' files, which gain a row each step. One rank writes them.
+///
+/// Rows wait in memory for flush(). No file stays open, as groups may outnumber file descriptors.
+class Histories {
+ public:
+  /// Writes the header rows.
+  explicit Histories(const ResultFolder& folder);
+
+  /// `groups` are in the order of the folder's.
+  void add_step(const StepReport& step, const Energies& energies,
+                std::span<const GroupState> groups);
+
+  void flush();
+
+ private:
+  struct Table {
+    Table(std::filesystem::path path, std::string_view header);
+    void flush();
+
+    std::filesystem::path file;
+    CsvRows waiting;
+  };
+
+  Table history_;
+  std::vector<Table> groups_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,75 @@
+#include "io/results/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/results/files.hpp"
+
+namespace cairn::layout {
+namespace {
+
+/// A file's name holds 255 bytes, and needs room for an index and the suffixes.
+constexpr std::size_t longest_stem = 230;
+
+constexpr int frame_digits = 6;
+
+bool is_safe(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+         std::string_view("-_.~").find(c) != std::string_view::npos;
+}
+
+std::string group_stem(std::string_view name, std::size_t index) {
+  std::string stem;
+  for (const char c : name) {
+    const bool would_hide = stem.empty() && c == '.';
+    const std::string next = is_safe(c) && !would_hide
+                                 ? std::string(1, c)
+                                 : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    // A name's own "+" is encoded, so no other stem can equal this one.
+    if (stem.size() + next.size() > longest_stem) return fmt::format("{}+{}", stem, index);
+    stem += next;
+  }
+  return stem;
+}
+
+/// "results_" for "results.pvd".
+std::string frame_prefix(std::string_view series) {
+  return std::string(series.substr(0, series.find('.'))) + '_';
+}
+
+bool is_frame_of(std::string_view series, std::string_view name) {
+  const std::string prefix = frame_prefix(series);
+  if (!name.starts_with(prefix)) return false;
+  name.remove_prefix(prefix.size());
+  if (name.find_first_not_of("0123456789") < frame_digits) return false;
+  name.remove_prefix(std::min(name.find_first_not_of("0123456789_"), name.size()));
+  return name == ".vtu" || name == ".pvtu";
+}
+
+}  // namespace
+
+std::vector<std::string> group_files(const std::vector<std::string>& names) {
+  std::vector<std::string> files;
+  files.reserve(names.size());
+  for (const std::string& name : names) {
+    files.push_back(fmt::format("{}/{}.csv", groups, group_stem(name, files.size())));
+  }
+  return files;
+}
+
+std::string frame_file(std::string_view series, long long frame, bool in_pieces) {
+  return fmt::format("{}{:0{}}.{}", frame_prefix(series), frame, frame_digits,
+                     in_pieces ? "pvtu" : "vtu");
+}
+
+std::string piece_file(std::string_view series, long long frame, int rank) {
+  return fmt::format("{}{:0{}}_{}.vtu", frame_prefix(series), frame, frame_digits, rank);
+}
+
+bool is_frame_file(std::string_view name) {
+  if (name.ends_with(draft_suffix)) name.remove_suffix(draft_suffix.size());
+  return is_frame_of(body_series, name) || is_frame_of(contact_series, name);
+}
+
+}  // namespace cairn::layout

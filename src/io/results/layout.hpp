@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The names of the result files, relative to the output folder.
+namespace cairn::layout {
+
+inline constexpr std::string_view summary = "summary.json";
+inline constexpr std::string_view history = "history.csv";
+inline constexpr std::string_view final_state = "final.csv";
+inline constexpr std::string_view body_series = "results.pvd";
+inline constexpr std::string_view contact_series = "contacts.pvd";
+
+/// The files whose names never vary. Those that vouch for others come first.
+inline constexpr std::array fixed_files{summary, body_series, contact_series, final_state, history};
+
+inline constexpr std::string_view deck = "deck.xml";
+
+/// The deck's name where the user keeps a deck.xml of their own in the folder.
+inline constexpr std::string_view spare_deck = "deck.as-run.xml";
+
+/// Lists the deck and the groups' files, which their names alone do not tell from a user's files.
+inline constexpr std::string_view manifest = ".cairn-files";
+
+inline constexpr std::string_view groups = "groups";
+inline constexpr std::string_view frames = "frames";
+
+/// "groups/NAME.csv" for each name.
+///
+/// All bytes but ASCII letters, digits and "-_.~" are percent-encoded, and so is a leading dot. A
+/// name that is too long for a file system is cut short, and ends in "+" and its index.
+[[nodiscard]] std::vector<std::string> group_files(const std::vector<std::string>& names);
+
+/// In the folder `frames`, the file that stands for one picture: a .vtu, or a .pvtu of pieces.
+[[nodiscard]] std::string frame_file(std::string_view series, long long frame, bool in_pieces);
+
+/// In the folder `frames`, one rank's piece of a picture.
+[[nodiscard]] std::string piece_file(std::string_view series, long long frame, int rank);
+
+/// Whether `name` has the form of a frame_file() or a piece_file(), or of the draft of one.
+[[nodiscard]] bool is_frame_file(std::string_view name);
+
+}  // namespace cairn::layout
