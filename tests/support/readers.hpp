@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+// Readers that share no code with Cairn's writers. Each throws if its file is malformed.
+
+namespace cairn {
+
+struct CsvTable {
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> rows;
+
+  [[nodiscard]] const std::string& text(std::size_t row, const std::string& column) const;
+  [[nodiscard]] double number(std::size_t row, const std::string& column) const;
+};
+
+/// Every row must be complete: as long as the header, and ended by a line break.
+[[nodiscard]] CsvTable read_csv(const std::filesystem::path& file);
+
+struct SeriesEntry {
+  double time = 0;
+  std::filesystem::path file;
+};
+
+/// The frames that a .pvd file lists.
+[[nodiscard]] std::vector<SeriesEntry> read_series(const std::filesystem::path& file);
+
+/// A grid as VTK's own reader finds it.
+struct Picture {
+  using Tuples = std::vector<std::vector<double>>;
+
+  Tuples points;
+  std::vector<std::vector<long long>> cells;
+  std::vector<int> cell_types;
+  std::map<std::string, Tuples> on_points;
+  std::map<std::string, Tuples> on_cells;
+};
+
+/// Reads a .vtu or a .pvtu file. Any warning from VTK counts as a failure.
+[[nodiscard]] Picture read_picture(const std::filesystem::path& file);
+
+}  // namespace cairn
