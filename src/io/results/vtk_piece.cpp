@@ -27,7 +27,8 @@ vtkSmartPointer<vtkDataArray> make_array(const char* name, const Items& items,
                                          Function tuple_of = {}) {
   using Tuple = std::decay_t<std::invoke_result_t<Function, typename Items::value_type>>;
   static_assert(std::is_trivially_copyable_v<Tuple> && alignof(Tuple) == alignof(Number));
-  constexpr int components = sizeof(Tuple) / sizeof(Number);
+  constexpr std::size_t tuple_bytes = sizeof(Tuple);
+  constexpr int components = tuple_bytes / sizeof(Number);
 
   auto array = vtkSmartPointer<vtkAOSDataArrayTemplate<Number>>::New();
   array->SetName(name);
@@ -36,7 +37,7 @@ vtkSmartPointer<vtkDataArray> make_array(const char* name, const Items& items,
   Number* next = array->GetPointer(0);
   for (const auto& item : items) {
     const Tuple tuple = std::invoke(tuple_of, item);
-    std::memcpy(next, &tuple, sizeof(Tuple));
+    std::memcpy(next, &tuple, tuple_bytes);
     next += components;
   }
   return array;
