@@ -1,7 +1,6 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(Trilinos 13.2 REQUIRED COMPONENTS Tpetra Belos Ifpack2 Amesos2 Zoltan2)
 
@@ -16,6 +15,11 @@ endfunction()
 
 cairn_trilinos_target(teuchos teuchosparameterlist teuchoscomm teuchoscore)
 cairn_trilinos_target(tpetra tpetra kokkoscore teuchoscomm teuchoscore)
-cairn_trilinos_target(krylov belos ifpack2 teuchosnumerics)
-cairn_trilinos_target(amesos2 amesos2)
-cairn_trilinos_target(zoltan2 zoltan2)
+cairn_trilinos_target(krylov belos ifpack2 teuchosnumerics teuchosparameterlist)
+cairn_trilinos_target(amesos2 amesos2 trilinosss teuchosparameterlist)
+cairn_trilinos_target(zoltan2 zoltan2 zoltan xpetra teuchosparameterlist)
+
+# Zoltan2's headers include Scotch's.
+find_path(SCOTCH_INCLUDE_DIR ptscotch.h PATH_SUFFIXES scotch REQUIRED)
+target_include_directories(cairn_zoltan2 SYSTEM INTERFACE ${SCOTCH_INCLUDE_DIR})
+target_link_libraries(cairn_zoltan2 INTERFACE ptscotch scotch ptscotcherr)

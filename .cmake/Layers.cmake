@@ -4,8 +4,6 @@ target_compile_options(cairn_options INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno
   $<$<BOOL:${CAIRN_WARNINGS_AS_ERRORS}>:-Werror>
   $<$<NOT:$<BOOL:${CAIRN_PORTABLE}>>:-march=native>)
-# Cairn's own loops divide the work among threads.
-target_compile_definitions(cairn_options INTERFACE EIGEN_DONT_PARALLELIZE)
 
 # cairn_layer(NAME [PUBLIC targets...] [PRIVATE targets...])
 # Builds the sources of the folder NAME, under the current one, into the library cairn_NAME.

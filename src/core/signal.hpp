@@ -37,7 +37,7 @@ struct Signal {
   double delay = 0;
 
   struct Integrals {
-    double once = 0;   ///< ∫ s(t) dt
+    double once = 0;  ///< ∫ s(t) dt
     double twice = 0;  ///< ∫ (to − t) s(t) dt, the distance that the acceleration s gives from rest
   };
 

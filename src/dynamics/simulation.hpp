@@ -35,7 +35,7 @@ class Simulation {
   [[nodiscard]] std::vector<GroupState> groups() const;
   [[nodiscard]] RunStatistics statistics() const;
 
-  // This rank's share:
+  // This rank's share; fields() communicates:
   [[nodiscard]] std::vector<BodyState> bodies() const;  ///< in the order of their ids
   [[nodiscard]] Fields fields() const;
   [[nodiscard]] std::vector<ContactState> contacts() const;

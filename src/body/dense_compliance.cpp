@@ -1,0 +1,73 @@
+#include <vector>
+
+#include "body/compliance.hpp"
+#include "body/panel_matrix.hpp"
+
+namespace cairn {
+namespace {
+
+/// The entries of the inverse, one column after the other.
+std::vector<double> inverse_of(const BodyMatrix& matrix, const SurfaceTopology& surface) {
+  const std::size_t size = matrix.size();
+  std::vector<double> identity(size * size);
+  for (std::size_t i = 0; i < size; ++i) identity[i * size + i] = 1;
+  std::vector<double> entries(size * size);
+  sparse_compliance(matrix, surface)->solve(triples_view(identity), triples(entries));
+  return entries;
+}
+
+class DenseCompliance final : public Compliance {
+ public:
+  DenseCompliance(const BodyMatrix& matrix, const SurfaceTopology& surface)
+      : size_(matrix.size()),
+        surface_size_(3 * static_cast<int>(surface.nodes.size())),
+        inverse_(inverse_of(matrix, surface)),
+        panels_(inverse_, size_) {}
+
+  void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
+    panels_.multiply(size_, flat_view(impulses), flat(velocities));
+  }
+
+  void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
+    panels_.multiply(surface_size_, flat_view(impulses), flat(velocities));
+  }
+
+  [[nodiscard]] Mat3 at(const SurfacePoint& point) const override {
+    return interpolate(point, [&](int row_node, int column_node) {
+      // The inverse is symmetric, so its columns are its rows.
+      const auto row = [&](int axis) { return triples_view(column(row_node, axis))[column_node]; };
+      return Mat3{row(0), row(1), row(2)};
+    });
+  }
+
+  void add_response(int node, const Vec3& impulse,
+                    std::span<Vec3> surface_velocities) const override {
+    const auto x = column(node, 0);
+    const auto y = column(node, 1);
+    const auto z = column(node, 2);
+    const auto [along_x, along_y, along_z] = impulse.components;
+    const auto sums = flat(surface_velocities);
+    for (int i = 0; i < surface_size_; ++i) {
+      sums[i] += along_x * x[i] + along_y * y[i] + along_z * z[i];
+    }
+  }
+
+ private:
+  [[nodiscard]] std::span<const double> column(int node, int axis) const {
+    return std::span(inverse_).subspan((3 * node + axis) * size_, size_);
+  }
+
+  int size_;
+  int surface_size_;
+  std::vector<double> inverse_;
+  PanelMatrix panels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
+                                             const SurfaceTopology& surface) {
+  return std::make_unique<DenseCompliance>(matrix, surface);
+}
+
+}  // namespace cairn

@@ -1,0 +1,51 @@
+#include "body/prototype_library.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+/// Copies may differ by this share of their size, from the rounding of their coordinates.
+constexpr double rounding = 1e-10;
+
+/// The mean distance of the nodes from the first one.
+double spread(const Mesh& mesh) {
+  double sum = 0;
+  for (const Vec3& node : mesh.nodes) sum += norm(node - mesh.nodes.front());
+  return sum / static_cast<double>(mesh.nodes.size());
+}
+
+bool is_shifted_copy(const Mesh& a, const Mesh& b, double tolerance) {
+  return a.elements == b.elements &&
+         std::ranges::equal(a.nodes, b.nodes, [&](const Vec3& in_a, const Vec3& in_b) {
+           return norm((in_a - a.nodes.front()) - (in_b - b.nodes.front())) <= tolerance;
+         });
+}
+
+}  // namespace
+
+int PrototypeLibrary::index_of(const Mesh& piece, const Material& material) {
+  const double size = spread(piece);
+  const double tolerance = rounding * size;
+  const auto end = by_spread_.upper_bound(size + tolerance);
+  for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
+    const Entry& entry = entries_[match->second];
+    if (entry.material == material && is_shifted_copy(entry.piece, piece, tolerance)) {
+      return match->second;
+    }
+  }
+  const auto index = static_cast<int>(entries_.size());
+  entries_.push_back({piece, material, nullptr});
+  by_spread_.emplace(size, index);
+  return index;
+}
+
+const Prototype& PrototypeLibrary::prototype(int index) {
+  Entry& entry = entries_[index];
+  if (!entry.built) {
+    entry.built = std::make_unique<Prototype>(entry.piece, entry.material, time_step_);
+  }
+  return *entry.built;
+}
+
+}  // namespace cairn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "body/prototype.hpp"
+
+namespace cairn {
+
+/// The distinct kinds of body in a model. A prototype is assembled and factorised when it is first
+/// asked for, so a rank pays only for the bodies that it holds or touches.
+class PrototypeLibrary {
+ public:
+  explicit PrototypeLibrary(double time_step) : time_step_(time_step) {}
+
+  /// The index of the prototype that `piece` is a shifted copy of. It is added if it is new.
+  int index_of(const Mesh& piece, const Material& material);
+
+  [[nodiscard]] const Prototype& prototype(int index);
+
+ private:
+  struct Entry {
+    Mesh piece;
+    Material material;
+    std::unique_ptr<Prototype> built;
+  };
+
+  double time_step_;
+  std::vector<Entry> entries_;
+  std::multimap<double, int> by_spread_;  ///< narrows the search for a match
+};
+
+}  // namespace cairn

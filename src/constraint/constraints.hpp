@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "constraint/body_delassus.hpp"
+#include "constraint/contact_search.hpp"
+#include "constraint/warm_start.hpp"
+
+namespace cairn {
+
+/// This rank's contacts, from step to step, as a problem for the solver.
+class Constraints {
+ public:
+  /// The bodies, the obstacles and the exchange must outlive this object.
+  Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
+              double friction, double time_step, const Communicator& ranks);
+
+  /// Finds the contacts at the half step, builds H and W, and recalls the impulses. Collective.
+  void update(const Vec3& gravity);
+
+  /// W, the cones, and B from the bodies' free velocity. A contact may close its gap within the
+  /// step and no more, so B_N includes gap / h. Collective.
+  [[nodiscard]] ContactProblem problem();
+
+  /// In the contacts' frames. They start from last step's.
+  [[nodiscard]] std::span<Vec3> impulses() { return impulses_; }
+  [[nodiscard]] std::span<const Vec3> impulses() const { return impulses_; }
+
+  /// Whether some overlap here is too deep to leave to the gentle push in problem().
+  [[nodiscard]] bool has_deep_overlap() const;
+
+  /// The frictionless problem whose impulses, applied for one step, would remove the overlap that
+  /// is left by `velocities`, the solution of problem().
+  [[nodiscard]] ContactProblem separation_problem(std::span<const Vec3> velocities);
+
+  [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
+  [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
+  [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
+
+  /// On the contact's first body.
+  [[nodiscard]] Vec3 impulse_in_space(int contact) const {
+    return transpose_times(rows_.frame(contact), impulses_[contact]);
+  }
+
+ private:
+  const Bodies& bodies_;
+  std::span<const Obstacle> obstacles_;
+  double friction_;
+  double time_step_;
+  ContactSearch search_;
+  ContactRows rows_;
+  BodyDelassus delassus_;
+  WarmStart warm_start_;
+  double deepest_overlap_ = 0;
+
+  // One for each contact:
+  std::vector<Contact> contacts_;
+  std::vector<Vec3> impulses_;
+  std::vector<Vec3> free_velocity_;
+  std::vector<double> frictions_;
+  std::vector<double> kept_overlap_;  ///< what the step does not remove
+};
+
+}  // namespace cairn

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <compare>
+#include <cstdlib>
+#include <tuple>
+
+#include "geometry/touch.hpp"
+
+namespace cairn {
+
+/// Names a pair on any rank and at any step: two bodies' ids, or a body's id and −1 − the index of
+/// an obstacle.
+struct PairKey {
+  long long first = 0;
+  long long second = 0;
+
+  bool operator==(const PairKey&) const = default;
+
+  /// Pairs with obstacles come first, in the order of bodies and then of obstacles.
+  auto operator<=>(const PairKey& other) const {
+    return std::tuple(second >= 0, first, std::abs(second)) <=>
+           std::tuple(other.second >= 0, other.first, std::abs(other.second));
+  }
+};
+
+/// A touch between two bodies, or between a body and an obstacle, which is always second.
+struct Contact {
+  PairKey pair{};
+  int first_body = 0;   ///< an index into Bodies::all()
+  int second_body = 0;  ///< the same, unless the second is an obstacle
+  Touch touch{};
+
+  [[nodiscard]] bool on_obstacle() const { return pair.second < 0; }
+  [[nodiscard]] int obstacle() const { return static_cast<int>(-1 - pair.second); }
+};
+
+}  // namespace cairn

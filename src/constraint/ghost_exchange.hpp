@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/vec3.hpp"
+#include "geometry/bounding_box.hpp"
+
+namespace cairn {
+
+/// Two indices into Bodies::all().
+struct BodyPair {
+  int first = 0;
+  int second = 0;
+};
+
+/// What the constraints need from the other ranks. All but sharers() are collective.
+class GhostExchange {
+ public:
+  virtual ~GhostExchange() = default;
+
+  /// Finds the bodies whose boxes overlap, given those of the owned bodies, and gives each pair to
+  /// one rank. Returns this rank's pairs, and replaces the ghosts with the ones that they need.
+  [[nodiscard]] virtual std::vector<BodyPair> find_pairs(std::span<const BoundingBox> boxes) = 0;
+
+  /// Brings the ghosts' positions and rotations up to date.
+  virtual void update_ghosts() = 0;
+
+  /// Limits the two functions below to the ghost nodes whose flag is set.
+  virtual void select_nodes(std::span<const char> used) = 0;
+  virtual void add_to_owners(std::span<Vec3> nodal) = 0;
+  virtual void copy_to_ghosts(std::span<Vec3> nodal) = 0;
+
+  /// The count of ranks that hold the body or a ghost of it.
+  [[nodiscard]] virtual int sharers(int body) const = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,51 @@
+#include "constraint/warm_start.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+/// The contact within half an edge of `point` that is nearest and looks the same way, or none.
+const Contact* successor(std::span<const Contact> pair, const Vec3& point, const Vec3& normal) {
+  const Contact* nearest = nullptr;
+  double least = 0.5;
+  for (const Contact& contact : pair) {
+    const double distance = norm(contact.touch.point - point) / contact.touch.size;
+    if (distance < least && dot(contact.touch.normal, normal) > 0.9) {
+      least = distance;
+      nearest = &contact;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace
+
+void WarmStart::remember(std::span<const Contact> contacts, std::span<const Vec3> impulses) {
+  memories_.clear();
+  for (std::size_t c = 0; c < contacts.size(); ++c) {
+    const Touch& touch = contacts[c].touch;
+    if (impulses[c] == Vec3{}) continue;
+    memories_.push_back({contacts[c].pair, touch.key, touch.point, touch.normal, impulses[c]});
+  }
+}
+
+void WarmStart::recall(std::span<const Contact> contacts, std::span<Vec3> impulses) const {
+  std::ranges::fill(impulses, Vec3{});
+  auto begin = contacts.begin();
+  auto end = contacts.begin();
+  for (const Memory& memory : memories_) {
+    while (begin != contacts.end() && begin->pair < memory.pair) ++begin;
+    end = std::max(begin, end);
+    while (end != contacts.end() && end->pair == memory.pair) ++end;
+
+    const auto same = std::ranges::lower_bound(begin, end, memory.key, {},
+                                               [](const Contact& c) { return c.touch.key; });
+    const Contact* heir = same != end && same->touch.key == memory.key
+                              ? &*same
+                              : successor({begin, end}, memory.point, memory.normal);
+    if (heir != nullptr) impulses[heir - contacts.data()] += memory.impulse;
+  }
+}
+
+}  // namespace cairn

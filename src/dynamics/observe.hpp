@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/observations.hpp"
+#include "dynamics/scene.hpp"
+
+namespace cairn {
+
+// Collective:
+[[nodiscard]] Energies observe_energies(const Scene& scene);
+[[nodiscard]] std::vector<GroupState> observe_groups(const Scene& scene);
+[[nodiscard]] Fields observe_fields(const Scene& scene);
+
+// Not collective:
+[[nodiscard]] std::vector<BodyState> observe_bodies(const Scene& scene);
+[[nodiscard]] std::vector<ContactState> observe_contacts(const Scene& scene);
+
+}  // namespace cairn

@@ -1,0 +1,35 @@
+#include "dynamics/scene.hpp"
+
+#include <utility>
+
+#include "dynamics/populate.hpp"
+
+namespace cairn {
+namespace {
+
+Bodies build_bodies(const Model& model, std::span<const Obstacle> obstacles,
+                    PrototypeLibrary& library, const Communicator& ranks) {
+  std::vector<BodySeed> seeds = seed_bodies(model, library, ranks);
+  Bodies bodies({}, library);
+  ranks.agree_on_failure([&] {
+    check_clear_of_obstacles(model, seeds, obstacles);
+    bodies = Bodies(std::move(seeds), library);
+  });
+  return bodies;
+}
+
+}  // namespace
+
+Scene::Scene(const Model& model, const Communicator& communicator)
+    : ranks(communicator),
+      gravity(model.gravity),
+      time_step(model.time.step),
+      friction(model.contact.friction),
+      group_count(static_cast<int>(model.groups.size())),
+      library(time_step),
+      obstacles(build_obstacles(model)),
+      bodies(build_bodies(model, obstacles, library, ranks)),
+      ghosts(bodies, ranks),
+      constraints(bodies, obstacles, ghosts, friction, time_step, ranks) {}
+
+}  // namespace cairn

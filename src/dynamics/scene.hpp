@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "constraint/constraints.hpp"
+#include "dynamics/ghosts.hpp"
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// One rank's part of a model in motion: what the step changes, and what the observers read.
+struct Scene {
+  /// The model must be valid. Collective.
+  Scene(const Model& model, const Communicator& communicator);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene() = default;
+
+  Communicator ranks;
+  Vec3 gravity;
+  double time_step;
+  double friction;
+  int group_count;
+  PrototypeLibrary library;
+  std::vector<Obstacle> obstacles;
+  Bodies bodies;
+  Ghosts ghosts;
+  Constraints constraints;
+};
+
+}  // namespace cairn

@@ -1,0 +1,182 @@
+#include "geometry/feature_contact.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// Sines of the angles by which a normal may lie outside a node's and a ridge's normal cone.
+constexpr double node_cone_slack = 0.25;
+constexpr double ridge_cone_slack = 0.1;
+
+/// How far a face reaches over a side that is no brink, in natural coordinates. It closes the
+/// wedge between the normals of two faces on a convex surface.
+constexpr double face_margin = 0.1;
+
+/// Sideways overlap must be this share of the depth. Below 1, a tie keeps both ways out.
+constexpr double depth_share = 0.9;
+
+/// x(ξ, η) = centre + ξ along_xi + η along_eta + ξ η twist, for ξ and η in [−1, 1].
+struct BilinearFace {
+  Vec3 centre, along_xi, along_eta, twist;
+
+  BilinearFace(std::span<const Vec3> x, const std::array<int, 4>& n)
+      : centre(0.25 * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]])),
+        along_xi(0.25 * (x[n[1]] - x[n[0]] + x[n[2]] - x[n[3]])),
+        along_eta(0.25 * (x[n[3]] - x[n[0]] + x[n[2]] - x[n[1]])),
+        twist(0.25 * (x[n[0]] - x[n[1]] + x[n[2]] - x[n[3]])) {}
+
+  [[nodiscard]] Vec3 at(double xi, double eta) const {
+    return centre + xi * along_xi + eta * (along_eta + xi * twist);
+  }
+
+  /// Newton's method for the (ξ, η) under `point`, looking along `direction`. False if it fails,
+  /// as it may for a point well outside the face.
+  bool locate(const Vec3& point, const Vec3& direction, double& xi, double& eta) const {
+    for (int iteration = 0; iteration < 10; ++iteration) {
+      const Vec3 d_xi = along_xi + eta * twist;
+      const Vec3 d_eta = along_eta + xi * twist;
+      const Vec3 turned = cross(direction, point - at(xi, eta));
+      const double area = dot(direction, cross(d_xi, d_eta));
+      if (area <= 0) return false;
+      const double step_xi = dot(turned, d_eta) / area;
+      const double step_eta = -dot(turned, d_xi) / area;
+      xi += step_xi;
+      eta += step_eta;
+      // The step leaves an error of exactly step_xi · step_eta · twist.
+      const double leftover = step_xi * step_eta;
+      if (leftover * leftover * squared_norm(twist) < 1e-20 * area) return true;
+    }
+    return false;
+  }
+};
+
+/// Whether an edge from the node dives steeply against `normal`.
+bool dives(const Surface& surface, int node, const Vec3& normal) {
+  const auto positions = surface.positions();
+  return std::ranges::any_of(surface.topology().nodes[node].neighbours, [&](int neighbour) {
+    const Vec3 edge = positions[neighbour] - positions[node];
+    const double rise = dot(edge, normal);
+    return rise < 0 && rise * rise > node_cone_slack * node_cone_slack * squared_norm(edge);
+  });
+}
+
+/// Whether `outward` is near the normal cone of a ridge with the unit tangent `tangent`.
+bool in_cone(const Surface& surface, const SurfaceTopology::Ridge& ridge, const Vec3& tangent,
+             const Vec3& outward) {
+  // normal × tangent points from the ridge into its left face, and out of its right face.
+  const Vec3 across = cross(tangent, outward);
+  return dot(surface.normal(ridge.faces[0]), across) <= ridge_cone_slack &&
+         dot(surface.normal(ridge.faces[1]), across) >= -ridge_cone_slack;
+}
+
+/// The distance along a ridge's line, from the point at `fraction` of it to the nearer corner.
+double distance_to_corner(const SurfaceTopology::Ridge& ridge, double length, double fraction) {
+  return std::min(ridge.runs[0] + fraction * length, ridge.runs[1] + (1 - fraction) * length);
+}
+
+SurfacePoint point_on(const SurfaceTopology::Ridge& ridge, double fraction) {
+  return {{1 - fraction, fraction}, {ridge.nodes[0], ridge.nodes[1]}, 2};
+}
+
+}  // namespace
+
+std::optional<NodeTouch> node_on_face(const Surface& first, int node, const Surface& second,
+                                      int face, const TouchLimits& limits) {
+  const Vec3& direction = second.normal(face);
+  const Vec3& inward = first.inward(node);
+  if (dot(inward, direction) <= 0) return std::nullopt;
+
+  const Vec3& point = first.positions()[node];
+  const auto& target = second.topology().faces[face];
+  const BilinearFace patch(second.positions(), target.nodes);
+  const double height = dot(point - patch.centre, direction);
+  const double warp = std::abs(dot(patch.twist, direction));
+  if (height > limits.reach + warp || height < -limits.depth - warp) return std::nullopt;
+
+  // Sideways overlap: a point a little inside the node's body must still be over the face.
+  const double inset = std::max(limits.flush, -depth_share * (height + warp));
+  double xi = 0;
+  double eta = 0;
+  if (!patch.locate(point + inset * inward, direction, xi, eta)) return std::nullopt;
+  const std::array overhangs{-1 - eta, xi - 1, eta - 1, -1 - xi};
+  for (int side = 0; side < 4; ++side) {
+    if (overhangs[side] > (target.brinks[side] ? 0 : face_margin)) return std::nullopt;
+  }
+  if (dives(first, node, direction) || !patch.locate(point, direction, xi, eta)) {
+    return std::nullopt;
+  }
+
+  const Vec3 normal =
+      normalized(cross(patch.along_xi + eta * patch.twist, patch.along_eta + xi * patch.twist));
+  const double gap = dot(point - patch.at(xi, eta), normal);
+  if (gap > limits.reach) return std::nullopt;
+  const SurfacePoint under{{(1 - xi) * (1 - eta) / 4, (1 + xi) * (1 - eta) / 4,
+                            (1 + xi) * (1 + eta) / 4, (1 - xi) * (1 + eta) / 4},
+                           target.nodes,
+                           4};
+  return NodeTouch{{.first = SurfacePoint::at_node(node),
+                    .second = under,
+                    .point = point,
+                    .normal = normal,
+                    .gap = gap,
+                    .size = std::min(first.topology().nodes[node].size, target.size)},
+                   std::ranges::max(overhangs)};
+}
+
+std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
+                                         const Surface& second, int second_ridge,
+                                         const TouchLimits& limits) {
+  const auto& a = first.topology().ridges[first_ridge];
+  const auto& b = second.topology().ridges[second_ridge];
+  const Vec3& a_start = first.positions()[a.nodes[0]];
+  const Vec3& b_start = second.positions()[b.nodes[0]];
+  const Vec3 a_edge = first.positions()[a.nodes[1]] - a_start;
+  const Vec3 b_edge = second.positions()[b.nodes[1]] - b_start;
+  const Vec3 offset = b_start - a_start;
+  const Vec3 across = cross(a_edge, b_edge);
+  const double across_squared = squared_norm(across);
+
+  // The closest points of the two lines, as fractions of the edges times |across|². The small
+  // excess keeps a crossing at a node from falling between two ridges.
+  const Vec3 lever = cross(across, offset);
+  const double a_scaled = dot(lever, b_edge);
+  const double b_scaled = dot(lever, a_edge);
+  constexpr double excess = 1e-6;
+  if (!(std::min(a_scaled, b_scaled) > -excess * across_squared &&
+        std::max(a_scaled, b_scaled) < (1 + excess) * across_squared)) {
+    return std::nullopt;
+  }
+
+  const double across_length = std::sqrt(across_squared);
+  const Vec3 b_outward = second.normal(b.faces[0]) + second.normal(b.faces[1]);
+  const Vec3 normal = across / std::copysign(across_length, dot(across, b_outward));
+  const double gap = -dot(offset, normal);
+  if (gap > limits.reach || gap < -limits.depth) return std::nullopt;
+
+  // Sideways overlap: how far either ridge must move across the other until its corner clears it.
+  // Half of `flush` leaves no band in which neither this test nor a corner's own holds.
+  const double a_fraction = a_scaled / across_squared;
+  const double b_fraction = b_scaled / across_squared;
+  const double a_length = norm(a_edge);
+  const double b_length = norm(b_edge);
+  const double sine = across_length / (a_length * b_length);
+  const double sideways = sine * std::min(distance_to_corner(a, a_length, a_fraction),
+                                          distance_to_corner(b, b_length, b_fraction));
+  if (sideways < std::max(limits.flush / 2, -depth_share * gap)) return std::nullopt;
+
+  if (!in_cone(second, b, b_edge / b_length, normal) ||
+      !in_cone(first, a, a_edge / a_length, -normal)) {
+    return std::nullopt;
+  }
+  return RidgeTouch{{.first = point_on(a, a_fraction),
+                     .second = point_on(b, b_fraction),
+                     .point = a_start + a_fraction * a_edge,
+                     .normal = normal,
+                     .gap = gap,
+                     .size = std::min(a_length, b_length)},
+                    sine};
+}
+
+}  // namespace cairn

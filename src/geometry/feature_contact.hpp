@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "geometry/surface.hpp"
+#include "geometry/touch.hpp"
+
+namespace cairn {
+
+/// Which gaps count as a touch between two surfaces. All three are lengths.
+struct TouchLimits {
+  double reach = 0;  ///< the widest gap
+  double depth = 0;  ///< the deepest overlap
+  double flush = 0;  ///< the least sideways overlap that can carry load
+};
+
+// Where cubes line up, a node lies on three faces at once and offers false normals. Both tests
+// below therefore ask for two things beyond a small gap.
+//   1. The normal lies near both features' normal cones, so no part of one dives into the other.
+//   2. The bodies overlap sideways by more than `flush`, and by more than they overlap along the
+//      normal. So a sliding cube does not see the side of the next cube in a flush floor.
+
+struct NodeTouch {
+  Touch touch;
+  double overhang = 0;  ///< how far the node is beyond the face, in natural coordinates; < 0 inside
+};
+
+/// A node of `first` against a face of `second`. The key is left for the caller.
+[[nodiscard]] std::optional<NodeTouch> node_on_face(const Surface& first, int node,
+                                                    const Surface& second, int face,
+                                                    const TouchLimits& limits);
+
+struct RidgeTouch {
+  Touch touch;
+  double sine = 0;  ///< of the angle at which the ridges cross
+};
+
+/// A ridge of `first` across a ridge of `second`. The key is left for the caller.
+[[nodiscard]] std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
+                                                       const Surface& second, int second_ridge,
+                                                       const TouchLimits& limits);
+
+}  // namespace cairn

@@ -1,0 +1,111 @@
+#include "geometry/narrow_phase.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace cairn {
+namespace {
+
+/// Touches merge within these shares of the local edge. Corners and crossings mark the outline of
+/// the support, so they give way only to a touch that is very close.
+constexpr double merge_radius = 0.3;
+constexpr double outline_merge_radius = 0.05;
+constexpr double cos_same_normal = 0.95;
+
+}  // namespace
+
+double NarrowPhase::find(const Surface& first, const Surface& second, const NearFeatures& near,
+                         double reach, std::vector<Touch>& touches) {
+  const double flush =
+      std::min(first.topology().flush_tolerance, second.topology().flush_tolerance);
+  limits_ = {.reach = reach + flush,
+             .depth = first.topology().half_thickness + second.topology().half_thickness,
+             .flush = flush};
+  candidates_.clear();
+  add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
+  add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
+  add_ridges(first, second, near.ridges);
+  keep_distinct(touches);
+
+  double overlap = 0;
+  for (const Candidate& candidate : candidates_) overlap = std::max(overlap, -candidate.touch.gap);
+  return overlap;
+}
+
+void NarrowPhase::add_nodes(const Surface& nodes, const Surface& faces,
+                            const std::vector<FeaturePair>& pairs, FeatureKey::Kind kind) {
+  constexpr std::array standings{Standing::corner, Standing::ridge_node, Standing::flat_node};
+  for (const auto& [node, face] : pairs) {
+    const auto found = node_on_face(nodes, node, faces, face, limits_);
+    if (!found) continue;
+    Candidate candidate{found->touch,
+                        standings[static_cast<int>(nodes.topology().nodes[node].kind)],
+                        found->overhang};
+    Touch& touch = candidate.touch;
+    touch.key = {kind, node, faces.topology().faces[face].patch};
+    if (kind == FeatureKey::Kind::second_node) {
+      std::swap(touch.first, touch.second);
+      touch.normal = -touch.normal;
+    }
+
+    // A node touches a patch once, on the face that it is most inside.
+    const auto stop = std::find_if(candidates_.rbegin(), candidates_.rend(), [&](const auto& c) {
+      return c.touch.key == touch.key || c.touch.key.feature != touch.key.feature;
+    });
+    if (stop == candidates_.rend() || stop->touch.key != touch.key) {
+      candidates_.push_back(candidate);
+    } else if (candidate.overhang < stop->overhang) {
+      *stop = candidate;
+    }
+  }
+}
+
+void NarrowPhase::add_ridges(const Surface& first, const Surface& second,
+                             const std::vector<FeaturePair>& pairs) {
+  for (const auto& [ridge, other] : pairs) {
+    auto found = ridge_on_ridge(first, ridge, second, other, limits_);
+    if (!found) continue;
+    found->touch.key = {FeatureKey::Kind::ridges, ridge, other};
+    // Nearly parallel ridges cross at a point that runs along them at the least motion.
+    candidates_.push_back(
+        {found->touch, found->sine > 0.5 ? Standing::crossing : Standing::grazing});
+  }
+}
+
+bool NarrowPhase::duplicates(const Candidate& candidate, const Candidate& other) const {
+  const Touch& touch = candidate.touch;
+  const double share =
+      candidate.standing <= Standing::crossing ? outline_merge_radius : merge_radius;
+  const double radius = share * std::min(touch.size, other.touch.size);
+  // A touch that is clearly the deeper one has its own work to do.
+  return std::tie(other.standing, other.touch.key) < std::tie(candidate.standing, touch.key) &&
+         squared_norm(touch.point - other.touch.point) < radius * radius &&
+         dot(touch.normal, other.touch.normal) > cos_same_normal &&
+         touch.gap > other.touch.gap - limits_.flush / 4;
+}
+
+void NarrowPhase::keep_distinct(std::vector<Touch>& touches) {
+  constexpr Vec3 skew_line{0.36, 0.48, 0.8};  // a unit vector along no row of a regular mesh
+  stations_.clear();
+  for (int c = 0; c < std::ssize(candidates_); ++c) {
+    stations_.push_back({dot(candidates_[c].touch.point, skew_line), c});
+  }
+  std::ranges::sort(stations_, {}, &Station::coordinate);
+
+  touches.clear();
+  for (const Station& station : stations_) {
+    const Candidate& candidate = candidates_[station.candidate];
+    const double window = merge_radius * candidate.touch.size;
+    auto other =
+        std::ranges::lower_bound(stations_, station.coordinate - window, {}, &Station::coordinate);
+    bool dropped = false;
+    for (; other != stations_.end() && other->coordinate <= station.coordinate + window; ++other) {
+      dropped = dropped || duplicates(candidate, candidates_[other->candidate]);
+    }
+    if (!dropped) touches.push_back(candidate.touch);
+  }
+  std::ranges::sort(touches, {}, &Touch::key);
+}
+
+}  // namespace cairn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "geometry/feature_contact.hpp"
+#include "geometry/near_features.hpp"
+#include "geometry/touch.hpp"
+
+namespace cairn {
+
+/// Finds where two surfaces touch, with no two touches nearly the same. It keeps scratch memory,
+/// so use one for each thread.
+class NarrowPhase {
+ public:
+  /// Replaces `touches` with those that are flush or at most `reach` from it, ordered by key.
+  /// Returns the deepest overlap, or zero, counting the touches that were dropped as duplicates.
+  double find(const Surface& first, const Surface& second, const NearFeatures& near, double reach,
+              std::vector<Touch>& touches);
+
+ private:
+  /// Of two nearby touches the earlier in this order stays, as it spans more of the support.
+  enum class Standing : std::uint8_t { corner, crossing, ridge_node, flat_node, grazing };
+
+  struct Candidate {
+    Touch touch;
+    Standing standing = Standing::corner;
+    double overhang = 0;
+  };
+
+  struct Station {
+    double coordinate = 0;  ///< along a line through the candidates, to find neighbours by sorting
+    int candidate = 0;
+  };
+
+  void add_nodes(const Surface& nodes, const Surface& faces, const std::vector<FeaturePair>& pairs,
+                 FeatureKey::Kind kind);
+  void add_ridges(const Surface& first, const Surface& second,
+                  const std::vector<FeaturePair>& pairs);
+  [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
+  void keep_distinct(std::vector<Touch>& touches);
+
+  TouchLimits limits_;
+  std::vector<Candidate> candidates_;
+  std::vector<Station> stations_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/box_tree.hpp"
+#include "geometry/surface.hpp"
+
+namespace cairn {
+
+/// Search trees over the faces and ridges of a surface, as it was when they were built.
+struct SurfaceIndex {
+  explicit SurfaceIndex(const Surface& indexed);
+
+  const Surface* surface;
+  BoundingBox bounds;
+  BoxTree faces;
+  BoxTree ridges;
+};
+
+struct FeaturePair {
+  int feature = 0;
+  int target = 0;
+};
+
+/// The features of two surfaces that are close enough to touch soon. Each list is grouped by
+/// `feature`.
+struct NearFeatures {
+  std::vector<FeaturePair> first_nodes;   ///< a node of the first, a face of the second
+  std::vector<FeaturePair> second_nodes;  ///< a node of the second, a face of the first
+  std::vector<FeaturePair> ridges;        ///< a ridge of the first, a ridge of the second
+};
+
+/// All pairs of features within `distance`, and some beyond it.
+///
+/// Two full passes of nodes against faces would lock. So the first surface, which should be the
+/// finer, offers all its nodes, and the second only those that stick out.
+[[nodiscard]] NearFeatures find_near_features(const SurfaceIndex& first, const SurfaceIndex& second,
+                                              double distance);
+
+}  // namespace cairn

@@ -1,0 +1,33 @@
+#include "solver/contact_problem.hpp"
+
+#include <Tpetra_MultiVector.hpp>
+
+namespace cairn {
+
+long long Delassus::global_size() const {
+  return static_cast<long long>(map_->getGlobalNumElements() / 3);
+}
+
+// W is symmetric, so the mode makes no difference.
+void Delassus::apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp /*mode*/, double alpha,
+                     double beta) const {
+  if (alpha != 1 || beta != 0 || &x == &y || !x.isConstantStride() || !y.isConstantStride()) {
+    MultiVector product(map_, x.getNumVectors());
+    multiply_columns(Tpetra::createCopy(x), product);
+    y.update(alpha, product, beta);
+    return;
+  }
+  multiply_columns(x, y);
+}
+
+void Delassus::multiply_columns(const MultiVector& x, MultiVector& y) const {
+  const auto input = x.getLocalViewHost(Tpetra::Access::ReadOnly);
+  const auto output = y.getLocalViewHost(Tpetra::Access::OverwriteAll);
+  const std::size_t rows = x.getLocalLength();
+  for (std::size_t column = 0; column < x.getNumVectors(); ++column) {
+    multiply(triples_view({input.data() + column * input.stride(1), rows}),
+             triples({output.data() + column * output.stride(1), rows}));
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,38 @@
+#include "solver/contact_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/friction_law.hpp"
+#include "solver/gauss_seidel.hpp"
+
+namespace cairn {
+
+SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> impulses) {
+  merit_.reset(problem);
+  if (merit_.all_open()) {
+    std::ranges::fill(impulses, Vec3{});
+    best_.velocities.assign(problem.free_velocity.begin(), problem.free_velocity.end());
+    return {};
+  }
+
+  SolveContext context{problem, merit_, settings_.tolerance};
+  best_.impulses.resize(problem.size());
+  std::ranges::transform(impulses, problem.friction, best_.impulses.begin(), project_on_cone);
+  context.evaluate(best_);
+
+  if (std::isfinite(best_.merit)) {
+    if (settings_.method == SolverMethod::pqn) {
+      pqn_.solve(context, best_, settings_.maximum_iterations);
+      context.report.fell_back = !context.is_done(best_);
+    }
+    if (!context.is_done(best_)) gauss_seidel(context, best_, settings_.maximum_iterations);
+  }
+
+  std::ranges::copy(best_.impulses, impulses.begin());
+  context.report.merit = best_.merit;
+  context.report.converged = best_.merit <= settings_.tolerance;
+  return context.report;
+}
+
+}  // namespace cairn

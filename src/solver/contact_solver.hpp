@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "solver/iterate.hpp"
+#include "solver/pqn.hpp"
+#include "solver/settings.hpp"
+
+namespace cairn {
+
+/// Solves one contact problem after another with the chosen method, keeping its memory.
+class ContactSolver {
+ public:
+  ContactSolver(const SolverSettings& settings, const Communicator& ranks)
+      : settings_(settings), pqn_(ranks) {}
+
+  /// Starts from `impulses`, and leaves the best iterate there, converged or not. Collective.
+  SolveReport solve(const ContactProblem& problem, std::span<Vec3> impulses);
+
+  /// U = W R + B for the last solve's impulses.
+  [[nodiscard]] std::span<const Vec3> velocities() const { return best_.velocities; }
+
+ private:
+  SolverSettings settings_;
+  Merit merit_;
+  Pqn pqn_;
+  Iterate best_;
+};
+
+}  // namespace cairn

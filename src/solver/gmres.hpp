@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/communicator.hpp"
+
+namespace cairn {
+
+/// Belos's GMRES without restarts, built once and used for many small systems of changing size.
+class Gmres {
+ public:
+  /// y = A x, on this rank's rows. It is called on all ranks together.
+  using Product = std::function<void(std::span<const double> x, std::span<double> y)>;
+
+  struct Result {
+    int iterations = 0;
+    double reduction = 0;  ///< ‖b − A x‖ / ‖b‖
+  };
+
+  /// `longest` bounds the iterations of any solve.
+  Gmres(const Communicator& ranks, int longest);
+  ~Gmres();
+  Gmres(const Gmres&) = delete;
+  Gmres& operator=(const Gmres&) = delete;
+
+  /// Starts from x = 0, and stops at the wanted `reduction` or after `most_iterations`. Collective.
+  Result solve(const Product& product, std::span<const double> b, double reduction,
+               int most_iterations, std::span<double> x);
+
+ private:
+  struct Workspace;
+  std::unique_ptr<Workspace> workspace_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solver/contact_problem.hpp"
+
+namespace cairn {
+
+/// The measure of how far impulses are from a solution:
+///
+///   g = Σ C_α · W_αα⁻¹ C_α / Σ' B_α · W_αα⁻¹ B_α,   C_α = (R_α − proj_K(R_α − ρ_α F_α)) / ρ_α
+///
+/// the kinetic energy of the velocities that break the law, over that of the free motion.
+/// ρ_α = 3 / tr W_αα makes g independent of units. Σ' counts only the contacts that close
+/// (B_N < 0), so that listing more open contacts cannot loosen the tolerance.
+class Merit {
+ public:
+  /// A merit below this is round-off.
+  static constexpr double round_off = 1e-26;
+
+  /// Takes the scales from a problem, which must outlive their use. Collective.
+  void reset(const ContactProblem& problem);
+
+  /// g for these impulses and their velocities U = W R + B. Collective.
+  [[nodiscard]] double operator()(std::span<const Vec3> impulses,
+                                  std::span<const Vec3> velocities) const;
+
+  /// Whether no contact closes, so that R = 0 is the solution.
+  [[nodiscard]] bool all_open() const { return free_energy_ == 0; }
+
+  /// √ρ_α. Both R_α / √ρ_α and √ρ_α U_α are roots of an energy.
+  [[nodiscard]] double scale(int contact) const { return scales_[contact]; }
+
+  /// The root mean square of the scaled B over the contacts that close.
+  [[nodiscard]] double typical_velocity() const { return typical_velocity_; }
+
+ private:
+  const ContactProblem* problem_ = nullptr;
+  std::vector<double> scales_;
+  std::vector<Mat3> inverse_blocks_;
+  double free_energy_ = 0;
+  double typical_velocity_ = 0;
+};
+
+}  // namespace cairn
