@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -32,7 +31,7 @@ struct MeshInfoOptions {
 
 struct MeshCubesOptions {
   std::filesystem::path file;
-  std::array<int, 3> count{};
+  std::vector<int> count;
   double size = 0;
   int elements = 0;
   double gap = 0;

@@ -71,6 +71,7 @@ void add_mesh_cubes(CLI::App& mesh, Command& chosen) {
   command.add_option("--count", options.count, "The cubes along x, y and z")
       ->required()
       ->delimiter(',')
+      ->allow_extra_args(false)
       ->type_name("X,Y,Z");
   command.add_option("--size", options.size, "The edge of a cube")->required();
   command.add_option("--elements", options.elements, "The elements along an edge")->required();

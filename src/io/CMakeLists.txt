@@ -1,9 +1,11 @@
 find_library(EXODUS_LIBRARY exoIIv2c REQUIRED)
 find_library(NETCDF_LIBRARY netcdf REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
 
 cairn_layer(exodus PUBLIC cairn_mesh PRIVATE ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})
-cairn_layer(deck PUBLIC cairn_dynamics cairn_exodus PRIVATE Cairn::teuchos)
+cairn_layer(deck PUBLIC cairn_dynamics cairn_exodus PRIVATE Cairn::teuchos EXPAT::EXPAT)
+target_compile_options(cairn_deck PRIVATE -O1)  # it is not hot, and Teuchos is slow to optimise
 cairn_layer(results PUBLIC cairn_dynamics
   PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML)

@@ -3,7 +3,7 @@
 namespace cairn {
 
 struct OutputSettings {
-  /// Simulated time between pictures. It is positive, except that a run of no length may have 0.
+  /// Simulated time between pictures; positive.
   double interval = 0;
 
   /// Whether to write the pictures for ParaView.

@@ -1,0 +1,99 @@
+<!--
+  The scene of cubes.xml, shaken by a sweep from 1 to 10 Hz over the last 2.4 s.
+
+  The sweep gives the velocity of the box. Its acceleration amplitude, sqrt(2) * 0.1 * 2 pi f,
+  rises from 0.9 to 8.9 m/s^2 and is 4.9 at mid-sweep, and the box stays within 0.04 m of its
+  start. A sweep of the acceleration would leave a mean velocity, and the box would drift away.
+-->
+<ParameterList name="Cairn">
+  <Parameter name="Gravity" type="Array(double)" value="{0, 0, -10}"/>
+  <ParameterList name="Time">
+    <Parameter name="Step" type="double" value="5e-4"/>
+    <Parameter name="End" type="double" value="3"/>
+  </ParameterList>
+  <ParameterList name="Materials">
+    <ParameterList name="graphite">
+      <Parameter name="Density" type="double" value="1000"/>
+      <Parameter name="Young Modulus" type="double" value="1e9"/>
+      <Parameter name="Poisson Ratio" type="double" value="0.25"/>
+      <Parameter name="Damping" type="double" value="5e-4"/>
+    </ParameterList>
+  </ParameterList>
+  <ParameterList name="Signals">
+    <ParameterList name="shake">
+      <Parameter name="Type" type="string" value="Sweep"/>
+      <Parameter name="Amplitude" type="double" value="0.1"/>
+      <Parameter name="Start Frequency" type="double" value="1"/>
+      <Parameter name="End Frequency" type="double" value="10"/>
+      <Parameter name="Duration" type="double" value="2.4"/>
+      <Parameter name="Delay" type="double" value="0.6"/>
+    </ParameterList>
+  </ParameterList>
+  <ParameterList name="Bodies">
+    <ParameterList name="cubes">
+      <Parameter name="Kinematics" type="string" value="Finite Element"/>
+      <Parameter name="Mesh" type="string" value="../meshes/cubes.exo"/>
+      <Parameter name="Material" type="string" value="graphite"/>
+    </ParameterList>
+    <ParameterList name="wall xmin">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{1, 0, 0}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+    <ParameterList name="wall xmax">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{-1, 0, 0}"/>
+      <Parameter name="Position" type="Array(double)" value="{0.508, 0, 0}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+    <ParameterList name="wall ymin">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{0, 1, 0}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+    <ParameterList name="wall ymax">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{0, -1, 0}"/>
+      <Parameter name="Position" type="Array(double)" value="{0, 0.508, 0}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+    <ParameterList name="floor">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{0, 0, 1}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+    <ParameterList name="lid">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+      <Parameter name="Normal" type="Array(double)" value="{0, 0, -1}"/>
+      <Parameter name="Position" type="Array(double)" value="{0, 0, 0.508}"/>
+      <ParameterList name="Motion">
+        <Parameter name="Direction" type="Array(double)" value="{1, 1, 0}"/>
+        <Parameter name="Velocity" type="string" value="shake"/>
+      </ParameterList>
+    </ParameterList>
+  </ParameterList>
+  <ParameterList name="Contact">
+    <Parameter name="Friction" type="double" value="0.1"/>
+  </ParameterList>
+</ParameterList>

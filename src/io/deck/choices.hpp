@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// What a deck calls a value of an enumeration.
+template <class Enum>
+struct Choice {
+  std::string_view name;
+  Enum value;
+};
+
+inline constexpr std::array kinematics_choices{
+    Choice<Kinematics>{"Finite Element", Kinematics::finite_element},
+    Choice<Kinematics>{"Obstacle", Kinematics::obstacle}};
+
+inline constexpr std::array solver_choices{
+    Choice<SolverMethod>{"PQN", SolverMethod::pqn},
+    Choice<SolverMethod>{"Gauss-Seidel", SolverMethod::gauss_seidel}};
+
+inline constexpr std::array partitioner_choices{
+    Choice<Partitioner>{"MultiJagged", Partitioner::multi_jagged},
+    Choice<Partitioner>{"RCB", Partitioner::rcb}};
+
+template <class Enum, std::size_t size>
+std::vector<std::string> choice_names(const std::array<Choice<Enum>, size>& choices) {
+  std::vector<std::string> names(size);
+  std::ranges::transform(choices, names.begin(), &Choice<Enum>::name);
+  return names;
+}
+
+/// `value` must be among the choices.
+template <class Enum, std::size_t size>
+std::string_view choice_name(const std::array<Choice<Enum>, size>& choices, Enum value) {
+  return std::ranges::find(choices, value, &Choice<Enum>::value)->name;
+}
+
+/// `name` must be among the choices.
+template <class Enum, std::size_t size>
+Enum choice_value(const std::array<Choice<Enum>, size>& choices, std::string_view name) {
+  return std::ranges::find(choices, name, &Choice<Enum>::name)->value;
+}
+
+}  // namespace cairn

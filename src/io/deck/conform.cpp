@@ -1,0 +1,120 @@
+#include "io/deck/conform.hpp"
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "io/deck/valid_parameters.hpp"
+
+namespace cairn {
+namespace {
+
+using Teuchos::ParameterList;
+
+/// Copies the entries of `written` into `list`, whose name is its path. Values stay text.
+void transcribe(const WrittenEntry& written, ParameterList& list, Sources& sources) {
+  for (const WrittenEntry& entry : written.children) {
+    const std::string path = join_path(list.name(), entry.name);
+    sources.record(path, entry.source);
+    if (list.isParameter(entry.name)) {
+      throw InputError(path, "this name appears twice in its list", "Remove or rename one");
+    }
+    if (entry.value) {
+      list.set(entry.name, *entry.value);
+    } else {
+      transcribe(entry, list.sublist(entry.name).setName(path), sources);
+    }
+  }
+}
+
+/// Teuchos does not say which name it refused, other than in its message.
+[[noreturn]] void refuse_unknown_name(const ParameterList& list, const ParameterList& valid) {
+  auto unknown = list.begin();
+  while (valid.isParameter(list.name(unknown))) ++unknown;
+  std::vector<std::string> known;
+  for (const auto& [name, entry] : entries(valid)) {
+    if (rule_of(entry).kind != EntryKind::unavailable) known.push_back(name);
+  }
+  throw InputError(join_path(list.name(), list.name(unknown)), "the name is unknown",
+                   suggest_name(list.name(unknown), known));
+}
+
+void conform_list(ParameterList& list, const ParameterList& valid);
+
+void conform_named_lists(ParameterList& lists, const ParameterList& pattern) {
+  for (const auto& [name, entry] : entries(lists)) {
+    if (!entry.isList()) {
+      throw InputError(join_path(lists.name(), name), lists.name() + " holds only lists",
+                       "Put the parameter in a ParameterList with a name of your choice");
+    }
+    conform_list(lists.sublist(name), pattern);
+  }
+}
+
+/// Gives an entry that the user left out its default, if it has one.
+void supply(ParameterList& list, const std::string& name, const Teuchos::ParameterEntry& valid) {
+  const Rule& rule = rule_of(valid);
+  const std::string path = join_path(list.name(), name);
+  if (rule.fallback && rule.is_list()) {
+    conform_list(list.sublist(name).setName(path), Teuchos::getValue<ParameterList>(valid));
+  } else if (rule.fallback) {
+    list.setEntry(name, valid);
+  } else if (!rule.optional) {
+    throw InputError(path, "it is missing",
+                     rule.applies.names.empty()
+                         ? "Add it, as it has no default"
+                         : "Add it, as it is needed where " + rule.applies.description());
+  }
+}
+
+void conform_given(ParameterList& list, const std::string& name,
+                   const Teuchos::ParameterEntry& valid) {
+  valid.validator()->validateAndModify(name, list.name(), &list.getEntry(name));
+  if (!valid.isList()) return;
+  const auto& inner = Teuchos::getValue<ParameterList>(valid);
+  if (rule_of(valid).kind == EntryKind::named_lists) {
+    conform_named_lists(list.sublist(name), inner.sublist(any_name));
+  } else {
+    conform_list(list.sublist(name), inner);
+  }
+}
+
+/// A reserved name such as Radius comes with a choice such as Sphere, which is the better thing to
+/// refuse. So the choices are checked before the names.
+void check_choices(const ParameterList& list, const ParameterList& valid) {
+  for (const auto& [name, entry] : entries(valid)) {
+    if (rule_of(entry).kind != EntryKind::choice || !list.isParameter(name)) continue;
+    Teuchos::ParameterEntry copy = list.getEntry(name);
+    entry.validator()->validateAndModify(name, list.name(), &copy);
+  }
+}
+
+void conform_list(ParameterList& list, const ParameterList& valid) {
+  check_choices(list, valid);
+  try {
+    list.validateParameters(valid, 0);  // this level only, as the user names some of the lists
+  } catch (const Teuchos::Exceptions::InvalidParameterName&) {
+    refuse_unknown_name(list, valid);
+  }
+  for (const auto& [name, entry] : entries(valid)) {
+    const Condition& applies = rule_of(entry).applies;
+    if (!list.isParameter(name)) {
+      if (applies.holds(list)) supply(list, name, entry);
+    } else if (applies.holds(list)) {
+      conform_given(list, name, entry);
+    } else {
+      throw InputError(join_path(list.name(), name),
+                       "it applies only where " + applies.description(), "Remove it");
+    }
+  }
+}
+
+}  // namespace
+
+ParameterList conform(const WrittenEntry& deck, Sources& sources) {
+  sources.record("", deck.source);
+  ParameterList list("");
+  transcribe(deck, list, sources);
+  conform_list(list, valid_parameters());
+  return list;
+}
+
+}  // namespace cairn

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <Teuchos_ParameterList.hpp>
+
+#include "io/deck/sources.hpp"
+#include "io/deck/written.hpp"
+
+namespace cairn {
+
+/// Validates a deck against valid_parameters(), and returns it with typed values and its defaults.
+/// Each list in it is named by its path. The place of an InputError is a path, for `sources`, which
+/// this fills, to locate.
+[[nodiscard]] Teuchos::ParameterList conform(const WrittenEntry& deck, Sources& sources);
+
+}  // namespace cairn

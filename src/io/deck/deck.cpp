@@ -1,0 +1,186 @@
+#include "io/deck/deck.hpp"
+
+#include <fmt/format.h>
+
+#include <system_error>
+
+#include "dynamics/validate.hpp"
+#include "io/deck/choices.hpp"
+#include "io/deck/conform.hpp"
+#include "io/deck/mesh_files.hpp"
+#include "io/deck/xml_writer.hpp"
+
+// The lists here have passed conform(), so each has every parameter that applies and is not
+// optional, with the right type.
+
+namespace cairn {
+namespace {
+
+using Teuchos::ParameterList;
+
+template <class T>
+std::vector<T> array_at(const ParameterList& list, const std::string& name) {
+  return list.get<Teuchos::Array<T>>(name).toVector();
+}
+
+/// Zero where the parameter does not apply.
+Vec3 vector_at(const ParameterList& list, const std::string& name) {
+  if (!list.isParameter(name)) return {};
+  const auto values = array_at<double>(list, name);
+  return {values[0], values[1], values[2]};
+}
+
+std::array<int, 3> counts_at(const ParameterList& list, const std::string& name) {
+  const auto values = array_at<int>(list, name);
+  return {values[0], values[1], values[2]};
+}
+
+/// Empty where the parameter is left out.
+std::string text_at(const ParameterList& list, const std::string& name) {
+  return list.isParameter(name) ? list.get<std::string>(name) : "";
+}
+
+Material read_material(const ParameterList& list) {
+  return {.density = list.get<double>("Density"),
+          .young_modulus = list.get<double>("Young Modulus"),
+          .poisson_ratio = list.get<double>("Poisson Ratio"),
+          .damping = list.get<double>("Damping")};
+}
+
+decltype(Signal::wave) read_wave(const ParameterList& list) {
+  const std::string type = text_at(list, "Type");
+  if (type == "Constant") return ConstantWave{list.get<double>("Value")};
+  if (type == "Table") {
+    return TableWave{array_at<double>(list, "Times"), array_at<double>(list, "Values")};
+  }
+  if (type == "Sine") return SineWave{list.get<double>("Amplitude"), list.get<double>("Frequency")};
+  return SweepWave{list.get<double>("Amplitude"), list.get<double>("Start Frequency"),
+                   list.get<double>("End Frequency"), list.get<double>("Duration")};
+}
+
+Signal read_signal(const ParameterList& list) {
+  return {read_wave(list), list.get<double>("Scale"), list.get<double>("Delay")};
+}
+
+/// Makes the path in a parameter absolute, and returns it.
+std::filesystem::path resolve_file(ParameterList& list, const std::string& name,
+                                   const std::filesystem::path& folder) {
+  const std::filesystem::path written = folder / text_at(list, name);
+  std::error_code error;
+  std::filesystem::path file = weakly_canonical(written, error);
+  if (error) file = written;  // Opening it will give the cause.
+  list.get<std::string>(name) = file.string();
+  return file;
+}
+
+Shape read_shape(ParameterList& group, const std::filesystem::path& folder, MeshFiles& meshes) {
+  const std::string shape = text_at(group, "Shape");
+  if (shape == "Box") return BoxShape{vector_at(group, "Size"), counts_at(group, "Elements")};
+  if (shape == "Plane") return PlaneShape{vector_at(group, "Normal")};
+  return MeshShape{meshes.load(resolve_file(group, "Mesh", folder),
+                               array_at<std::string>(group, "Blocks"), group.name())};
+}
+
+Lattice read_array(const ParameterList& list) {
+  return {counts_at(list, "Count"), vector_at(list, "Spacing")};
+}
+
+Motion read_motion(const ParameterList& list) {
+  return {.direction = vector_at(list, "Direction"),
+          .displacement = text_at(list, "Displacement"),
+          .velocity = text_at(list, "Velocity"),
+          .acceleration = text_at(list, "Acceleration"),
+          .axis = vector_at(list, "Axis"),
+          .origin = vector_at(list, "Origin"),
+          .angular_velocity = text_at(list, "Angular Velocity")};
+}
+
+Group read_group(const std::string& name, const ParameterList& list, const Shape& shape) {
+  return {.name = name,
+          .kinematics = choice_value(kinematics_choices, text_at(list, "Kinematics")),
+          .shape = shape,
+          .material = text_at(list, "Material"),
+          .rotation = vector_at(list, "Rotation"),
+          .position = vector_at(list, "Position"),
+          .velocity = vector_at(list, "Velocity"),
+          .angular_velocity = vector_at(list, "Angular Velocity"),
+          .array = list.isSublist("Array") ? read_array(list.sublist("Array")) : Lattice{},
+          .motion = list.isSublist("Motion") ? read_motion(list.sublist("Motion")) : Motion{}};
+}
+
+std::vector<Group> read_groups(ParameterList& bodies, const std::filesystem::path& folder) {
+  MeshFiles meshes;
+  std::vector<Group> groups;
+  for (const auto& named : bodies) {
+    ParameterList& list = bodies.sublist(named.first);
+    groups.push_back(read_group(named.first, list, read_shape(list, folder, meshes)));
+  }
+  return groups;
+}
+
+template <class T>
+std::map<std::string, T> read_named_lists(const ParameterList& deck, const std::string& name,
+                                          T (*read)(const ParameterList&)) {
+  std::map<std::string, T> things;
+  if (!deck.isSublist(name)) return things;
+  const ParameterList& lists = deck.sublist(name);
+  for (const auto& named : lists) things[named.first] = read(lists.sublist(named.first));
+  return things;
+}
+
+Model read_model(ParameterList& deck, const std::filesystem::path& folder) {
+  const ParameterList& time = deck.sublist("Time");
+  const ParameterList& solver = deck.sublist("Solver");
+  const ParameterList& parallel = deck.sublist("Parallel");
+  return {
+      .gravity = vector_at(deck, "Gravity"),
+      .time{.step = time.get<double>("Step"), .end = time.get<double>("End")},
+      .materials = read_named_lists(deck, "Materials", read_material),
+      .signals = read_named_lists(deck, "Signals", read_signal),
+      .groups = read_groups(deck.sublist("Bodies"), folder),
+      .contact{.friction = deck.sublist("Contact").get<double>("Friction")},
+      .solver{.method = choice_value(solver_choices, text_at(solver, "Method")),
+              .tolerance = solver.get<double>("Tolerance"),
+              .maximum_iterations = solver.get<int>("Maximum Iterations")},
+      .parallel{.partitioner = choice_value(partitioner_choices, text_at(parallel, "Partitioner")),
+                .imbalance_tolerance = parallel.get<double>("Imbalance Tolerance")}};
+}
+
+/// It also fills in the interval, whose default depends on the time.
+OutputSettings read_output(ParameterList& list, const TimeSettings& time) {
+  const double interval = list.get("Interval", time.end > 0 ? time.end / 100 : time.step);
+  if (interval <= 0) {
+    throw InputError("Output/Interval", fmt::format("{} is not positive", interval),
+                     "Give the time between pictures, or leave Output/Formats empty for none");
+  }
+  const auto formats = array_at<std::string>(list, "Formats");
+  return {.interval = interval, .vtk = std::ranges::count(formats, "VTK") > 0};
+}
+
+Deck read_on_this_rank(const std::filesystem::path& file,
+                       const std::vector<std::string>& settings) {
+  WrittenEntry written = read_xml_deck(file);
+  for (const std::string& setting : settings) apply_setting(setting, written);
+  Deck deck;
+  try {
+    ParameterList list = conform(written, deck.sources);
+    deck.model = read_model(list, absolute(file).parent_path());
+    validate(deck.model);
+    deck.output = read_output(list.sublist("Output"), deck.model.time);
+    deck.xml = write_xml_deck(list);
+  } catch (const InputError& error) {
+    throw deck.locate(error);
+  }
+  return deck;
+}
+
+}  // namespace
+
+Deck read_deck(const std::filesystem::path& file, const std::vector<std::string>& settings,
+               const Communicator& ranks) {
+  Deck deck;
+  ranks.agree_on_failure([&] { deck = read_on_this_rank(file, settings); });
+  return deck;
+}
+
+}  // namespace cairn

@@ -1,0 +1,78 @@
+#include "io/deck/reference.hpp"
+
+#include <fmt/format.h>
+
+#include "io/deck/valid_parameters.hpp"
+
+namespace cairn {
+namespace {
+
+std::string type_text(const Rule& rule) {
+  switch (rule.kind) {
+    case EntryKind::number:
+      return "double";
+    case EntryKind::integer:
+      return "int";
+    case EntryKind::file:
+      return "string, a path";
+    case EntryKind::choice:
+      return fmt::format("string: `{}`", fmt::join(rule.choices, "`, `"));
+    case EntryKind::vector:
+      return "Array(double) of 3";
+    case EntryKind::numbers:
+      return "Array(double)";
+    case EntryKind::counts:
+      return "Array(int) of 3";
+    case EntryKind::elements:
+      return "Array(int) of 3, or one int for all";
+    case EntryKind::names:
+      return "Array(string)";
+    case EntryKind::choices:
+      return fmt::format("Array(string) of `{}`", fmt::join(rule.choices, "`, `"));
+    default:
+      return "string";
+  }
+}
+
+std::string default_text(const Rule& rule) {
+  if (rule.fallback) return "`" + *rule.fallback + "`";
+  return rule.optional ? "optional" : "required";
+}
+
+std::string meaning_text(const Teuchos::ParameterEntry& entry) {
+  const Condition& applies = rule_of(entry).applies;
+  if (applies.names.empty()) return entry.docString();
+  return fmt::format("Where {}. {}", applies.description(), entry.docString());
+}
+
+/// The table of a list's parameters, then a section for each list inside it.
+std::string describe(const Teuchos::ParameterList& valid, const std::string& path) {
+  std::string table = "| parameter | type | default | meaning |\n| --- | --- | --- | --- |\n";
+  std::string sections;
+  for (const auto& [name, entry] : entries(valid)) {
+    const Rule& rule = rule_of(entry);
+    if (rule.is_list()) {
+      const bool named = rule.kind == EntryKind::named_lists;
+      const auto& inner = valid.sublist(name);
+      const std::string inner_path = join_path(path, named ? join_path(name, any_name) : name);
+      sections += fmt::format("\n## {}\n\n{}\n\n{}", inner_path, meaning_text(entry),
+                              describe(named ? inner.sublist(any_name) : inner, inner_path));
+    } else if (rule.kind != EntryKind::unavailable) {
+      table += fmt::format("| `{}` | {} | {} | {} |\n", name, type_text(rule), default_text(rule),
+                           meaning_text(entry));
+    }
+  }
+  return table + sections;
+}
+
+}  // namespace
+
+std::string parameter_reference() {
+  return "# Parameters\n\n"
+         "`cairn parameters` prints this page from the list that validates every deck. Any\n"
+         "consistent units work. NAME stands for a name of your choice.\n\n"
+         "## Top level\n\n" +
+         describe(valid_parameters(), "");
+}
+
+}  // namespace cairn

@@ -1,0 +1,176 @@
+#include "io/deck/rule.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+#include <string_view>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "io/deck/text.hpp"
+
+namespace cairn {
+namespace {
+
+/// Such as "A, B or C".
+std::string alternatives(const std::vector<std::string>& words) {
+  if (words.size() == 1) return words.front();
+  return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
+}
+
+std::string parse_name(std::string_view text, const std::string& path) {
+  if (text.empty()) throw InputError(path, "the value is empty", "Give one");
+  return std::string(text);
+}
+
+/// The choice that `text` means, in any letter case.
+std::string parse_choice(std::string_view text, const Rule& rule, const std::string& path) {
+  const auto is_meant = [&](const std::string& choice) {
+    return lower_case(choice) == lower_case(text);
+  };
+  const auto found = std::ranges::find_if(rule.choices, is_meant);
+  if (found != rule.choices.end()) return *found;
+  if (std::ranges::any_of(rule.unavailable_choices, is_meant)) {
+    throw InputError(path, in_quotes(text) + " is not available in this version",
+                     "Use " + alternatives(rule.choices));
+  }
+  throw InputError(path, in_quotes(text) + " is not one of the choices",
+                   suggest_name(text, rule.choices));
+}
+
+template <class Parse>
+auto parse_array(std::string_view text, const std::string& path, Parse parse) {
+  using Item = decltype(parse(text, path));
+  Teuchos::Array<Item> array;
+  for (const std::string_view item : split_array(text, std::is_arithmetic_v<Item>, path)) {
+    array.push_back(parse(item, path));
+  }
+  return array;
+}
+
+template <class Item>
+Teuchos::Array<Item> three(Teuchos::Array<Item> array, const std::string& path) {
+  if (array.size() == 3) return array;
+  throw InputError(path, fmt::format("it needs 3 numbers, and has {}", array.size()),
+                   "Write {x, y, z}, with decimal points");
+}
+
+Teuchos::any parse_value(std::string_view text, const Rule& rule, const std::string& path) {
+  using Teuchos::any;
+  switch (rule.kind) {
+    case EntryKind::number:
+      return any(parse_number(text, path));
+    case EntryKind::integer:
+      return any(parse_integer(text, path));
+    case EntryKind::choice:
+      return any(parse_choice(text, rule, path));
+    case EntryKind::vector:
+      return any(three(parse_array(text, path, parse_number), path));
+    case EntryKind::numbers:
+      return any(parse_array(text, path, parse_number));
+    case EntryKind::counts:
+    case EntryKind::elements: {
+      const auto counts = parse_array(text, path, parse_integer);
+      const bool one_for_all = rule.kind == EntryKind::elements && counts.size() == 1;
+      return any(one_for_all ? Teuchos::Array<int>(3, counts[0]) : three(counts, path));
+    }
+    case EntryKind::names:
+      return any(parse_array(text, path, parse_name));
+    case EntryKind::choices:
+      return any(parse_array(text, path, [&](std::string_view item, const std::string& place) {
+        return parse_choice(item, rule, place);
+      }));
+    default:
+      return any(parse_name(text, path));
+  }
+}
+
+class RuleValidator : public Teuchos::ParameterEntryValidator {
+ public:
+  explicit RuleValidator(Rule rule) : rule_(std::move(rule)) {}
+
+  [[nodiscard]] const Rule& rule() const { return rule_; }
+
+  // NOLINTNEXTLINE(readability-const-return-type): Teuchos fixes the type
+  const std::string getXMLTypeName() const override { return "CairnRule"; }
+
+  void printDoc(const std::string& meaning, std::ostream& out) const override {
+    out << "# " << meaning << '\n';
+  }
+
+  ValidStringsList validStringValues() const override {
+    if (rule_.choices.empty()) return Teuchos::null;
+    return Teuchos::rcp(new Teuchos::Array<std::string>(rule_.choices));
+  }
+
+  /// Checks that the entry is a list, or a parameter, as it should be.
+  void validate(const Teuchos::ParameterEntry& entry, const std::string& name,
+                const std::string& list) const override {
+    if (rule_.kind == EntryKind::unavailable) {
+      throw InputError(join_path(list, name), "it is not available in this version", "Remove it");
+    }
+    if (entry.isList() == rule_.is_list()) return;
+    throw InputError(
+        join_path(list, name),
+        rule_.is_list() ? "it is a list, not a parameter" : "it is a parameter, not a list",
+        rule_.is_list() ? "Write it as a ParameterList" : "Write it as a Parameter");
+  }
+
+  void validateAndModify(const std::string& name, const std::string& list,
+                         Teuchos::ParameterEntry* entry) const override {
+    validate(*entry, name, list);
+    if (entry->isList()) return;
+    const auto& text = Teuchos::getValue<std::string>(*entry);
+    entry->setAnyValue(parse_value(text, rule_, join_path(list, name)));
+  }
+
+ private:
+  Rule rule_;
+};
+
+}  // namespace
+
+bool Condition::holds(const Teuchos::ParameterList& list) const {
+  const auto is_met_by = [&](const std::string& name) {
+    return list.isParameter(name) &&
+           (values.empty() || std::ranges::count(values, list.get<std::string>(name)) > 0);
+  };
+  return names.empty() || std::ranges::any_of(names, is_met_by) != negated;
+}
+
+std::string Condition::description() const {
+  return fmt::format("{} is {}{}", alternatives(names), negated ? "not " : "",
+                     values.empty() ? "given" : alternatives(values));
+}
+
+void declare(Teuchos::ParameterList& valid, const std::string& name, const Rule& rule,
+             const std::string& meaning) {
+  Teuchos::ParameterEntry entry;
+  if (rule.is_list()) {
+    entry.setList();
+  } else if (rule.fallback) {
+    entry.setAnyValue(parse_value(*rule.fallback, rule, name));
+  }
+  entry.setDocString(meaning);
+  entry.setValidator(Teuchos::rcp(new RuleValidator(rule)));
+  valid.setEntry(name, entry);
+}
+
+const Rule& rule_of(const Teuchos::ParameterEntry& valid) {
+  return dynamic_cast<const RuleValidator&>(*valid.validator()).rule();
+}
+
+std::vector<std::pair<std::string, const Teuchos::ParameterEntry&>> entries(
+    const Teuchos::ParameterList& list) {
+  std::vector<std::pair<std::string, const Teuchos::ParameterEntry&>> pairs;
+  for (const auto& item : list) pairs.emplace_back(item.first, item.second);
+  return pairs;
+}
+
+std::string join_path(const std::string& path, const std::string& name) {
+  return path.empty() ? name : path + "/" + name;
+}
+
+}  // namespace cairn

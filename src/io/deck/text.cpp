@@ -1,0 +1,114 @@
+#include "io/deck/text.hpp"
+
+#include <expat.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::string_view white_space = " \t\r\n";
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(white_space) + 1 - first);
+}
+
+double parse_number(std::string_view text, const std::string& path) {
+  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+  std::string digits = lower_case(text.substr(has_plus ? 1 : 0));
+  std::ranges::replace(digits, 'd', 'e');
+  double number = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, number);
+  if (error == std::errc::invalid_argument || stop != end) {
+    throw InputError(path, in_quotes(text) + " is not a number",
+                     "Write it like -0.5 or 2e-3, with a decimal point and without a unit or a "
+                     "thousands separator");
+  }
+  if (error != std::errc() || !std::isfinite(number)) {
+    throw InputError(path, in_quotes(text) + " is not a finite number in double precision",
+                     "Give an ordinary number");
+  }
+  return number;
+}
+
+int parse_integer(std::string_view text, const std::string& path) {
+  const double number = parse_number(text, path);
+  if (number != std::trunc(number)) {
+    throw InputError(path, in_quotes(text) + " is not an integer", "Give a whole number");
+  }
+  if (std::abs(number) > std::numeric_limits<int>::max()) {
+    throw InputError(path, in_quotes(text) + " is too large",
+                     fmt::format("The limit is {}", std::numeric_limits<int>::max()));
+  }
+  return static_cast<int>(number);
+}
+
+std::vector<std::string_view> split_array(std::string_view text, bool spaces_separate,
+                                          const std::string& path) {
+  const auto require = [&](bool sound, const char* fault) {
+    if (!sound) throw InputError(path, in_quotes(text) + fault, "Write an array as {a, b, c}");
+  };
+  require(text.starts_with('{') == text.ends_with('}'), " lacks a brace");
+  std::string_view rest = text.starts_with('{') ? trimmed(text.substr(1, text.size() - 2)) : text;
+  if (rest.empty()) return {};
+
+  const bool at_spaces = spaces_separate && rest.find(',') == std::string_view::npos;
+  std::vector<std::string_view> items;
+  while (true) {
+    const std::size_t end = rest.find_first_of(at_spaces ? white_space : ",");
+    items.push_back(trimmed(rest.substr(0, end)));
+    require(!items.back().empty(), " has an empty item");
+    if (end == std::string_view::npos) return items;
+    rest = trimmed(rest.substr(end + 1));
+  }
+}
+
+bool is_xml_text(std::string_view text) {
+  const std::string document = "<a>" + xml_escaped(text) + "</a>";
+  XML_Parser parser = XML_ParserCreate("UTF-8");
+  const auto status = XML_Parse(parser, document.data(), static_cast<int>(document.size()), 1);
+  XML_ParserFree(parser);
+  return status == XML_STATUS_OK;
+}
+
+std::string xml_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    switch (letter) {
+      case '&':
+        escaped += "&amp;";
+        break;
+      case '<':
+        escaped += "&lt;";
+        break;
+      case '>':
+        escaped += "&gt;";
+        break;
+      case '"':
+        escaped += "&quot;";
+        break;
+      case '\t':
+      case '\n':
+      case '\r':  // A reader would turn these into spaces.
+        escaped += fmt::format("&#{};", static_cast<int>(letter));
+        break;
+      default:
+        escaped += letter;
+    }
+  }
+  return escaped;
+}
+
+}  // namespace cairn

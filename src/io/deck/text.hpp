@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn {
+
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+// These throw an InputError at `path` unless the whole of `text` is what they read.
+
+/// A finite decimal number, with e, or Fortran's d, before any exponent.
+[[nodiscard]] double parse_number(std::string_view text, const std::string& path);
+
+/// A number whose value is an int, such as 1000 or 1e3.
+[[nodiscard]] int parse_integer(std::string_view text, const std::string& path);
+
+/// The items of "{a, b, c}". The braces are optional. Where `spaces_separate`, an array without
+/// commas is split at its white space.
+[[nodiscard]] std::vector<std::string_view> split_array(std::string_view text, bool spaces_separate,
+                                                        const std::string& path);
+
+/// Whether XML can hold `text`: it is UTF-8 with no control character but white space.
+[[nodiscard]] bool is_xml_text(std::string_view text);
+
+/// `text` as the value of an XML attribute, without the double quotes around it.
+[[nodiscard]] std::string xml_escaped(std::string_view text);
+
+}  // namespace cairn

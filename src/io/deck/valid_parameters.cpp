@@ -1,0 +1,258 @@
+#include "io/deck/valid_parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <initializer_list>
+
+#include "io/deck/choices.hpp"
+#include "io/output_settings.hpp"
+
+namespace cairn {
+namespace {
+
+using enum EntryKind;
+using Teuchos::ParameterList;
+
+// A default as a user would write it:
+std::string text(double value) { return fmt::format("{}", value); }
+std::string text(const Vec3& value) {
+  return fmt::format("{{{}}}", fmt::join(value.components, ", "));
+}
+std::string text(const std::array<int, 3>& value) {
+  return fmt::format("{{{}}}", fmt::join(value, ", "));
+}
+
+Condition is(const std::string& key, const std::vector<std::string>& values) {
+  return {.names{key}, .values = values};
+}
+
+template <class Enum, std::size_t size>
+Rule choice_of(const std::array<Choice<Enum>, size>& known, Enum fallback,
+               const std::vector<std::string>& later = {}) {
+  return {.kind = choice,
+          .fallback = std::string(choice_name(known, fallback)),
+          .choices = choice_names(known),
+          .unavailable_choices = later};
+}
+
+/// A choice for which this version has one answer.
+Rule only_choice(const std::string& only, const std::string& later, const Condition& applies = {}) {
+  return {.kind = choice,
+          .fallback = only,
+          .applies = applies,
+          .choices{only},
+          .unavailable_choices{later}};
+}
+
+ParameterList& declare_list(ParameterList& valid, const std::string& key, const Rule& rule,
+                            const std::string& meaning) {
+  declare(valid, key, rule, meaning);
+  return valid.sublist(key);
+}
+
+/// A list whose parameters take their defaults if it is left out.
+ParameterList& declare_section(ParameterList& valid, const std::string& key,
+                               const std::string& meaning) {
+  return declare_list(valid, key, {.kind = list, .fallback = ""}, meaning);
+}
+
+/// Returns the pattern of the lists that the user names.
+ParameterList& declare_named_lists(ParameterList& valid, const std::string& key,
+                                   const std::string& meaning) {
+  return declare_list(valid, key, {.kind = named_lists, .optional = true}, meaning)
+      .sublist(any_name);
+}
+
+void reserve(ParameterList& valid, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) declare(valid, key, {.kind = unavailable, .optional = true}, "");
+}
+
+void declare_time(ParameterList& deck) {
+  auto& valid = declare_section(deck, "Time", "The run starts at time 0.");
+  declare(valid, "Step", {number}, "The time step h; positive.");
+  declare(valid, "End", {number}, "The time at which the run ends; 0 or more.");
+}
+
+void declare_materials(ParameterList& deck) {
+  auto& valid = declare_named_lists(deck, "Materials", "An isotropic linear-elastic solid.");
+  declare(valid, "Density", {number}, "Mass per volume; positive.");
+  declare(valid, "Young Modulus", {number}, "E; positive.");
+  declare(valid, "Poisson Ratio", {number}, "ν; above −1 and below 0.5.");
+  declare(valid, "Damping", {number, text(Material{}.damping)},
+          "η of the damping matrix ηK, a time; 0 or more.");
+}
+
+void declare_signals(ParameterList& deck) {
+  auto& valid = declare_named_lists(
+      deck, "Signals",
+      "A function of time: Scale · w(t − Delay) from t = Delay on, and zero before. Frequencies "
+      "are in cycles per unit time, from 0 to 1 / (2 · Time/Step).");
+  const auto of_type = [](EntryKind kind, const std::vector<std::string>& types) {
+    return Rule{.kind = kind, .applies = is("Type", types)};
+  };
+  declare(valid, "Type",
+          {.kind = choice,
+           .choices{"Constant", "Table", "Sine", "Sweep"},
+           .unavailable_choices{"File"}},
+          "The form of w.");
+  declare(valid, "Value", of_type(number, {"Constant"}), "w itself.");
+  declare(valid, "Times", of_type(numbers, {"Table"}),
+          "Increasing times. w is linear between them, and held outside them.");
+  declare(valid, "Values", of_type(numbers, {"Table"}), "w at each of the times.");
+  declare(valid, "Amplitude", of_type(number, {"Sine", "Sweep"}), "The amplitude A.");
+  declare(valid, "Frequency", of_type(number, {"Sine"}), "f in w = A sin(2π f t).");
+  declare(valid, "Start Frequency", of_type(number, {"Sweep"}),
+          "f₀ in w = A sin(2π (f₀ t + (f₁ − f₀) t² / 2T)).");
+  declare(valid, "End Frequency", of_type(number, {"Sweep"}), "f₁, the frequency at t = T.");
+  declare(valid, "Duration", of_type(number, {"Sweep"}), "T; positive. After it w is zero.");
+  declare(valid, "Scale", {number, text(Signal{}.scale)}, "A factor on the value.");
+  declare(valid, "Delay", {number, text(Signal{}.delay)}, "The time of the start; 0 or more.");
+  reserve(valid, {"File"});
+}
+
+void declare_shape(ParameterList& group) {
+  declare(group, "Mesh", {.kind = file, .optional = true},
+          "An Exodus file of HEX8 elements. Each connected piece is one body.");
+  declare(group, "Blocks", {.kind = names, .fallback = "{}", .applies{.names{"Mesh"}}},
+          "The names or ids of the blocks to use; all of them if it is empty.");
+  declare(group, "Shape",
+          {.kind = choice,
+           .applies{.names{"Mesh"}, .negated = true},
+           .choices{"Box", "Plane"},
+           .unavailable_choices{"Sphere", "Ellipsoid", "Convex", "Pipe", "Surface"}},
+          "A shape centred on Position. Every Plane is an obstacle, and every obstacle a Plane.");
+  const Condition box = is("Shape", {"Box"});
+  declare(group, "Size", {.kind = vector, .applies = box}, "The edges along x, y and z; positive.");
+  declare(group, "Elements",
+          {.kind = elements, .fallback = text(BoxShape{}.elements), .applies = box},
+          "The hexahedra along x, y and z.");
+  declare(
+      group, "Normal",
+      {.kind = vector, .fallback = text(PlaneShape{}.normal), .applies = is("Shape", {"Plane"})},
+      "It points out of the solid, and may have any length but zero.");
+  reserve(group, {"Radius", "Radii", "Vertices", "Thickness", "Length", "Facets", "File"});
+}
+
+void declare_array(ParameterList& group) {
+  auto& valid = declare_list(group, "Array", {.kind = list, .optional = true},
+                             "Copies on a lattice, x fastest, the first at Position.");
+  declare(valid, "Count", {counts}, "The copies along x, y and z; each at least 1.");
+  declare(valid, "Spacing", {vector, text(Lattice{}.spacing)},
+          "From one copy to the next along x, y and z; not zero where the count is above 1.");
+}
+
+void declare_motion(ParameterList& group) {
+  auto& valid = declare_list(
+      group, "Motion", {.kind = list, .optional = true, .applies = is("Kinematics", {"Obstacle"})},
+      "A shift, by at most one of Displacement, Velocity and Acceleration, and a turn.");
+  const Rule signal{.kind = name, .optional = true};
+  declare(valid, "Displacement", signal, "A signal for the distance. It must not jump.");
+  declare(valid, "Velocity", signal, "A signal for the speed.");
+  declare(valid, "Acceleration", signal, "A signal for the acceleration, from rest.");
+  declare(valid, "Direction",
+          {.kind = vector, .applies{.names{"Displacement", "Velocity", "Acceleration"}}},
+          "The shift is this vector, not normalised, times the distance.");
+  declare(valid, "Angular Velocity", signal, "A signal for the turn, in radians per unit time.");
+  const Condition turns{.names{"Angular Velocity"}};
+  declare(valid, "Axis", {.kind = vector, .applies = turns}, "The direction of the turn's axis.");
+  declare(valid, "Origin", {.kind = vector, .fallback = text(Motion{}.origin), .applies = turns},
+          "A point on the axis, which moves with the shift.");
+}
+
+void declare_bodies(ParameterList& deck) {
+  auto& valid = declare_named_lists(
+      deck, "Bodies", "A group of one or many bodies. Bodies are numbered in the deck's order.");
+  const Group defaults;
+  const Condition moves{.names{"Kinematics"}, .values{"Obstacle"}, .negated = true};
+  declare(valid, "Kinematics",
+          {.kind = choice,
+           .choices = choice_names(kinematics_choices),
+           .unavailable_choices{"Pseudo-Rigid", "Rigid"}},
+          "An obstacle is at rest or follows its Motion, whatever pushes on it.");
+  declare(valid, "Formulation",
+          only_choice("Corotational", "Total Lagrangian", is("Kinematics", {"Finite Element"})),
+          "Small strain, in a frame that turns with each body.");
+  declare_shape(valid);
+  declare(valid, "Material", {.kind = name, .applies = moves}, "A name under Materials.");
+  declare(valid, "Rotation", {vector, text(defaults.rotation)},
+          "A rotation vector in degrees, about the origin of the shape or mesh.");
+  declare(valid, "Position", {vector, text(defaults.position)}, "A shift, after the rotation.");
+  declare(valid, "Velocity",
+          {.kind = vector, .fallback = text(defaults.velocity), .applies = moves}, "At the start.");
+  declare(valid, "Angular Velocity",
+          {.kind = vector, .fallback = text(defaults.angular_velocity), .applies = moves},
+          "At the start, about each body's centre of mass, in radians per unit time.");
+  declare_array(valid);
+  declare_motion(valid);
+  reserve(valid, {"Pour"});
+}
+
+void declare_contact(ParameterList& deck) {
+  auto& valid = declare_section(deck, "Contact", "The law at every contact.");
+  declare(valid, "Method", only_choice("Node To Surface", "Mortar"),
+          "Between meshes: nodes against faces, and edges against edges.");
+  declare(valid, "Friction", {number, text(ContactSettings{}.friction)},
+          "Coulomb's coefficient μ; 0 or more.");
+  reserve(valid, {"Restitution", "Cohesion", "Rolling Friction", "Spinning Friction", "Pairs"});
+}
+
+void declare_solver(ParameterList& deck) {
+  auto& valid = declare_section(deck, "Solver", "How each step finds the contact impulses.");
+  const SolverSettings defaults;
+  declare(valid, "Method",
+          choice_of(solver_choices, defaults.method,
+                    {"Diagonal PQN", "SOR", "Jacobi", "APGD", "SPG", "GPMINRES", "MPRGP",
+                     "Interior Point", "Penalty"}),
+          "PQN is a projected quasi-Newton method, which falls back on Gauss-Seidel.");
+  declare(valid, "Model", only_choice("Coulomb", "Convex"), "The friction law, solved exactly.");
+  declare(valid, "Tolerance", {number, text(defaults.tolerance)},
+          "The bound on the merit g, a ratio of squares: 1e-8 is a relative residual of 1e-4.");
+  declare(valid, "Maximum Iterations", {integer, std::to_string(defaults.maximum_iterations)},
+          "Newton iterations or Gauss-Seidel sweeps in one step; at least 1.");
+}
+
+void declare_parallel(ParameterList& deck) {
+  auto& valid = declare_section(deck, "Parallel", "How the bodies are divided among MPI ranks.");
+  const ParallelSettings defaults;
+  declare(valid, "Partitioner", choice_of(partitioner_choices, defaults.partitioner),
+          "Zoltan2's multi-jagged cuts, or recursive coordinate bisection.");
+  declare(valid, "Imbalance Tolerance", {number, text(defaults.imbalance_tolerance)},
+          "The largest rank's load over the mean that a partition may have; at least 1.");
+}
+
+void declare_output(ParameterList& deck) {
+  auto& valid = declare_section(deck, "Output", "The pictures. The tables are always written.");
+  declare(valid, "Interval", {.kind = number, .optional = true},
+          "Simulated time between pictures; positive. By default a hundredth of Time/End.");
+  declare(valid, "Formats",
+          {.kind = choices,
+           .fallback = OutputSettings{}.vtk ? "{VTK}" : "{}",
+           .choices{"VTK"},
+           .unavailable_choices{"Exodus"}},
+          "The formats of the pictures; empty for none.");
+  reserve(valid, {"Checkpoint Interval"});
+}
+
+ParameterList declare_deck() {
+  ParameterList deck("Cairn");
+  declare(deck, "Gravity", {vector, text(Model{}.gravity)}, "The acceleration of free fall.");
+  declare_time(deck);
+  declare_materials(deck);
+  declare_signals(deck);
+  declare_bodies(deck);
+  declare_contact(deck);
+  declare_solver(deck);
+  declare_parallel(deck);
+  declare_output(deck);
+  reserve(deck, {"Loads", "Joints"});
+  return deck;
+}
+
+}  // namespace
+
+const ParameterList& valid_parameters() {
+  static const ParameterList valid = declare_deck();
+  return valid;
+}
+
+}  // namespace cairn

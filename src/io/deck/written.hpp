@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cairn {
+
+inline constexpr std::size_t largest_deck_bytes = 64 << 20;
+inline constexpr std::size_t deepest_deck_nesting = 16;
+
+/// A list or a parameter as the user wrote it, before any check of its name or value.
+struct WrittenEntry {
+  std::string name;
+  std::string source;                ///< such as "deck.xml:12"
+  std::optional<std::string> value;  ///< a list has none
+  std::vector<WrittenEntry> children{};
+};
+
+/// Reads a ParameterList in Teuchos's XML format. Teuchos's own reader is not used, as it keeps no
+/// line numbers and converts numbers without a check.
+[[nodiscard]] WrittenEntry read_xml_deck(const std::filesystem::path& file);
+
+/// Overrides or adds the parameter that `setting`, PATH=VALUE, names.
+void apply_setting(const std::string& setting, WrittenEntry& deck);
+
+}  // namespace cairn

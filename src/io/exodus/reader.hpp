@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/vec3.hpp"
+
+namespace cairn {
+
+/// Elements of one type.
+struct ExodusBlock {
+  long long id = 0;
+  std::string name;  ///< may be empty
+  std::string type;  ///< as the file spells it, such as "hex8"
+  int nodes_per_element = 0;
+  std::vector<long long> element_ids;  ///< as the user's mesher shows them
+
+  /// Each element's nodes in turn, from zero and in range. Empty for polygons and polyhedra.
+  std::vector<int> connectivity;
+
+  /// Whether the type starts with `family`, which is in lower case, such as "hex".
+  [[nodiscard]] bool is(std::string_view family) const;
+
+  /// Such as "block 2 ('core')".
+  [[nodiscard]] std::string label() const;
+};
+
+/// The mesh in an Exodus file, whatever its elements.
+struct ExodusMesh {
+  std::filesystem::path file;
+  int dimensions = 3;
+  std::vector<Vec3> nodes;
+  std::vector<ExodusBlock> blocks;
+  long long side_sets = 0;
+  long long node_sets = 0;
+  int pieces = 1;  ///< more than 1 if the file is one piece of a decomposed mesh
+};
+
+/// Throws an InputError, whose place is the file, if it is not a whole and consistent Exodus file.
+[[nodiscard]] ExodusMesh read_exodus(const std::filesystem::path& file);
+
+}  // namespace cairn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "mesh/mesh.hpp"
+
+namespace cairn {
+
+/// The most nodes, and the most elements, in one mesh.
+inline constexpr long long largest_mesh = 50'000'000;
+
+/// What keeps an element from being simulated.
+struct ElementDefect {
+  std::size_t element = 0;  ///< an index into Mesh::elements
+  std::string fault;        ///< a predicate, such as "is inverted"
+  std::string remedy;
+};
+
+/// The first element with a node that is missing, repeated or not finite, or that is inverted.
+[[nodiscard]] std::optional<ElementDefect> first_defect(const Mesh& mesh);
+
+}  // namespace cairn
