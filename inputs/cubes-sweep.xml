@@ -2,7 +2,7 @@
   The scene of cubes.xml, shaken by a sweep from 1 to 10 Hz over the last 2.4 s.
 
   The sweep gives the velocity of the box. Its acceleration amplitude, sqrt(2) * 0.1 * 2 pi f,
-  rises from 0.9 to 8.9 m/s^2 and is 4.9 at mid-sweep, and the box stays within 0.04 m of its
+  rises from 0.9 to 8.9 m/s^2 and is 4.9 at mid-sweep, and the box stays within 0.03 m of its
   start. A sweep of the acceleration would leave a mean velocity, and the box would drift away.
 -->
 <ParameterList name="Cairn">

@@ -1,0 +1,344 @@
+#include "io/deck/deck.hpp"
+
+#include <gmock/gmock.h>
+
+#include <Teuchos_XMLParameterListCoreHelpers.hpp>
+#include <string>
+#include <vector>
+
+#include "io/deck/reference.hpp"
+#include "io/deck/written.hpp"
+#include "io/exodus/writer.hpp"
+#include "mesh/generators.hpp"
+#include "support/refusal.hpp"
+#include "support/scratch.hpp"
+
+namespace cairn {
+namespace {
+
+using std::filesystem::path;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using Settings = std::vector<std::string>;
+
+// The tests count on the numbers of these lines.
+constexpr const char* plain = R"xml(<ParameterList name="Cairn">
+  <Parameter name="Gravity" type="Array(double)" value="{0, 0, -10}"/>
+  <ParameterList name="Time">
+    <Parameter name="Step" type="double" value="1e-3"/>
+    <Parameter name="End" type="double" value="2"/>
+  </ParameterList>
+  <ParameterList name="Materials">
+    <ParameterList name="stone">
+      <Parameter name="Density" type="double" value="2000"/>
+      <Parameter name="Young Modulus" type="double" value="3e10"/>
+      <Parameter name="Poisson Ratio" type="double" value="0.2"/>
+    </ParameterList>
+  </ParameterList>
+  <ParameterList name="Bodies">
+    <ParameterList name="wall">
+      <Parameter name="Kinematics" type="string" value="Finite Element"/>
+      <Parameter name="Mesh" type="string" value="wall.exo"/>
+      <Parameter name="Material" type="string" value="stone"/>
+    </ParameterList>
+    <ParameterList name="floor">
+      <Parameter name="Kinematics" type="string" value="Obstacle"/>
+      <Parameter name="Shape" type="string" value="Plane"/>
+    </ParameterList>
+  </ParameterList>
+</ParameterList>
+)xml";
+
+/// Settings that give each other parameter a value that is not its default.
+Settings everything_else() {
+  Settings settings;
+  const auto add = [&](const std::string& list, const Settings& values) {
+    for (const std::string& value : values) settings.push_back(list + value);
+  };
+  add("Materials/stone/", {"Damping=0.30000000000000004"});
+  add("Signals/a/", {"Type=Constant", "Value=1", "Scale=2", "Delay=3"});
+  add("Signals/b/", {"Type=Table", "Times={0, 1}", "Values={0, 4}"});
+  add("Signals/c/", {"Type=Sine", "Amplitude=5", "Frequency=6"});
+  add("Signals/d/",
+      {"Type=Sweep", "Amplitude=7", "Start Frequency=8", "End Frequency=9", "Duration=10"});
+  add("Bodies/wall/", {"Blocks=bricks", "Formulation=Corotational"});
+  add("Bodies/floor/",
+      {"Normal={0, 1, 1}", "Motion/Direction={1, 2, 3}", "Motion/Acceleration=c",
+       "Motion/Axis={4, 5, 6}", "Motion/Origin={7, 8, 9}", "Motion/Angular Velocity=a"});
+  add("Bodies/box/",
+      {"Kinematics=Finite Element", "Shape=Box", "Size={1, 2, 3}", "Elements={4, 5, 6}",
+       "Material=stone", "Rotation={7, 8, 9}", "Position={10, 11, 12}", "Velocity={13, 14, 15}",
+       "Angular Velocity={16, 17, 18}", "Array/Count={1, 2, 3}", "Array/Spacing={19, 20, 21}"});
+  add("Contact/", {"Method=Node To Surface", "Friction=0.4"});
+  add("Solver/",
+      {"Method=Gauss-Seidel", "Model=Coulomb", "Tolerance=1e-11", "Maximum Iterations=7"});
+  add("Parallel/", {"Partitioner=RCB", "Imbalance Tolerance=1.5"});
+  add("Output/", {"Interval=0.25", "Formats={}"});
+  return settings;
+}
+
+std::string replaced(std::string text, const std::string& old, const std::string& with) {
+  std::size_t at = text.find(old);
+  EXPECT_NE(at, std::string::npos) << old;
+  for (; at != std::string::npos; at = text.find(old, at + with.size())) {
+    text.replace(at, old.size(), with);
+  }
+  return text;
+}
+
+class DeckTest : public testing::Test {
+ protected:
+  DeckTest() { write_exodus(scratch / "wall.exo", cube_stack_mesh({2, 1, 1}, 1, 1, 0), "bricks"); }
+
+  Deck read(const std::string& xml, const Settings& settings = {}) {
+    return read_deck(scratch.write("deck.xml", xml), settings, Communicator());
+  }
+
+  /// The message, with the folder left out of its paths.
+  std::string verdict(const std::string& xml, const Settings& settings = {}) {
+    std::string message = refusal([&] { read(xml, settings); });
+    const std::string folder = scratch / "";
+    return message.find(folder) == std::string::npos ? message : replaced(message, folder, "");
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(DeckTest, FillsInTheDefaults) {
+  const Deck deck = read(plain);
+  EXPECT_EQ(deck.model.materials.at("stone").damping, 0);
+  EXPECT_EQ(deck.model.contact.friction, 0);
+  EXPECT_EQ(deck.model.solver.method, SolverMethod::pqn);
+  EXPECT_EQ(deck.model.solver.tolerance, 1e-8);
+  EXPECT_EQ(std::get<PlaneShape>(deck.model.groups[1].shape).normal, Vec3(0, 0, 1));
+  EXPECT_EQ(deck.output.interval, 0.02);
+  EXPECT_TRUE(deck.output.vtk);
+  EXPECT_THAT(deck.xml, HasSubstr(R"(name="Interval" type="double" value="0.02")"));
+  EXPECT_THAT(deck.xml, HasSubstr(R"(name="Formulation" type="string" value="Corotational")"));
+}
+
+TEST_F(DeckTest, PutsEachSettingAndSignalInItsPlace) {
+  const Deck deck = read(plain, everything_else());
+  const Model& model = deck.model;
+  EXPECT_EQ(model.gravity, Vec3(0, 0, -10));
+  EXPECT_EQ(model.materials.at("stone"), (Material{2000, 3e10, 0.2, 0.1 + 0.2}));
+  EXPECT_THAT(
+      (std::array{model.time.step, model.time.end, model.contact.friction, model.solver.tolerance,
+                  model.parallel.imbalance_tolerance, deck.output.interval}),
+      ElementsAre(1e-3, 2, 0.4, 1e-11, 1.5, 0.25));
+  EXPECT_EQ(model.solver.method, SolverMethod::gauss_seidel);
+  EXPECT_EQ(model.solver.maximum_iterations, 7);
+  EXPECT_EQ(model.parallel.partitioner, Partitioner::rcb);
+  EXPECT_FALSE(deck.output.vtk);
+
+  const Signal& a = model.signals.at("a");
+  const auto& b = std::get<TableWave>(model.signals.at("b").wave);
+  const auto& c = std::get<SineWave>(model.signals.at("c").wave);
+  const auto& d = std::get<SweepWave>(model.signals.at("d").wave);
+  EXPECT_EQ(
+      (std::vector{std::get<ConstantWave>(a.wave).value, a.scale, a.delay, b.values[1], c.amplitude,
+                   c.frequency, d.amplitude, d.start_frequency, d.end_frequency, d.duration}),
+      (std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}));
+}
+
+TEST_F(DeckTest, PutsEachGroupInItsPlace) {
+  const std::vector<Group> groups = read(plain, everything_else()).model.groups;
+  ASSERT_EQ(groups.size(), 3);
+  EXPECT_EQ(groups[0].name + groups[1].name + groups[2].name, "wallfloorbox");
+  EXPECT_EQ(std::get<MeshShape>(groups[0].shape).mesh->elements.size(), 2);
+
+  const Motion& motion = groups[1].motion;
+  EXPECT_EQ(groups[1].kinematics, Kinematics::obstacle);
+  EXPECT_EQ(std::get<PlaneShape>(groups[1].shape).normal, Vec3(0, 1, 1));
+  EXPECT_EQ((std::vector{motion.direction, motion.axis, motion.origin}),
+            (std::vector<Vec3>{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}));
+  EXPECT_EQ(motion.acceleration + motion.angular_velocity, "ca");
+
+  const Group& box = groups[2];
+  EXPECT_EQ(std::get<BoxShape>(box.shape).size, Vec3(1, 2, 3));
+  EXPECT_EQ(std::get<BoxShape>(box.shape).elements, (std::array{4, 5, 6}));
+  EXPECT_EQ(box.array.count, (std::array{1, 2, 3}));
+  EXPECT_EQ((std::vector{box.rotation, box.position, box.velocity, box.angular_velocity,
+                         box.array.spacing}),
+            (std::vector<Vec3>{{7, 8, 9}, {10, 11, 12}, {13, 14, 15}, {16, 17, 18}, {19, 20, 21}}));
+}
+
+TEST_F(DeckTest, TheDeckAsItRanRunsAgainFromAnotherFolder) {
+  const std::string name = "<b>\"a,b\"/..=1 & 'é'";
+  const Deck first = read(
+      replaced(plain, "\"wall\"", "\"&lt;b>&quot;a,b&quot;/..=1 &amp; '&#233;'\""),
+      {"Bodies/" + name + "/Position={1, 2, 3}", "Materials/stone/Damping=0.30000000000000004"});
+  Scratch elsewhere;
+  const Deck again = read_deck(elsewhere.write("deck.xml", first.xml), {}, Communicator());
+  EXPECT_EQ(again.model.groups[0].name, name);
+  EXPECT_EQ(again.model.groups[0].position, Vec3(1, 2, 3));
+  EXPECT_EQ(again.model.materials.at("stone").damping, 0.1 + 0.2);
+  EXPECT_EQ(again.xml, first.xml);
+}
+
+TEST_F(DeckTest, TeuchosReadsWhatCairnWritesAndCairnWhatTeuchosWrites) {
+  const std::string xml = read(plain, everything_else()).xml;
+  const auto list = Teuchos::getParametersFromXmlString(xml);
+  EXPECT_EQ(list->sublist("Solver").get<int>("Maximum Iterations"), 7);
+  Teuchos::writeParameterListToXmlFile(*list, scratch / "teuchos.xml");
+  EXPECT_EQ(read(read_file(scratch / "teuchos.xml")).xml, xml);
+}
+
+TEST_F(DeckTest, ReadsDecksAsPeopleSaveAndTypeThem) {
+  const std::string clean = read(plain).xml;
+  std::string utf16 = "\xFF\xFE";
+  for (const char letter : std::string(plain)) utf16 += {letter, '\0'};
+  for (const std::string& variant : {
+           std::string("\xEF\xBB\xBF<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n") + plain,
+           utf16,
+           replaced(plain, "\n", "\r\n"),
+           replaced(plain, "\n", "<!-- a <note> -->\r"),
+           replaced(plain, "\"", "'"),
+           replaced(plain, "/>", "></Parameter>"),
+           replaced(plain, R"("double" value="2")", R"("int" value="2")"),
+           replaced(plain, R"(type="double" )", ""),
+           replaced(plain, "1e-3", " +1.0D-03 "),
+           replaced(plain, "0.2", ".2"),
+           replaced(plain, "{0, 0, -10}", "{ 0 ,0,\n-10. }"),
+           replaced(plain, "{0, 0, -10}", "0  0\t-10"),
+           replaced(plain, "Finite Element", "finite ELEMENT"),
+           replaced(plain, "wall.exo", scratch / "./wall.exo"),
+       }) {
+    EXPECT_EQ(read(variant).xml, clean) << variant;
+  }
+}
+
+TEST_F(DeckTest, ASettingOverridesTheDeckAndEarlierSettings) {
+  EXPECT_EQ(read(plain, {"Time/End=5", " Time / End = 7 "}).model.time.end, 7);
+  EXPECT_FALSE(read(plain, {"Output/Formats="}).output.vtk);
+  EXPECT_TRUE(read(plain, {"Output/Formats=vtk"}).output.vtk);
+  Settings settings = everything_else();
+  settings.emplace_back("Bodies/box/Elements=3");
+  EXPECT_EQ(std::get<BoxShape>(read(plain, settings).model.groups[2].shape).elements,
+            (std::array{3, 3, 3}));
+}
+
+TEST_F(DeckTest, ANumberMustBeNothingElse) {
+  for (const char* text : {"1e-3x", "0,5", "nan", "inf", "-inf", "", "1e999", "1e-999", "0x10",
+                           "1 2", "1e", "+-1", "1/2", "1 ms", "{1}"}) {
+    EXPECT_THAT(verdict(replaced(plain, "1e-3", text)),
+                StartsWith(std::string("deck.xml:4: Time/Step: '") + text + "' is not a"));
+  }
+}
+
+TEST_F(DeckTest, AnErrorGivesTheLineThePathAndTheCause) {
+  const std::initializer_list<std::array<const char*, 3>> flaws{
+      {"Young Modulus", "Youngs modulus",
+       ":10: Materials/stone/Youngs modulus: the name is unknown. The nearest known name is 'Young "
+       "Modulus'."},
+      {"\"Time\"", "\"time\"", ":3: time: the name is unknown. The nearest known name is 'Time'."},
+      {"\"End\"", "\"Step\"", ":5: Time/Step: this name appears twice"},
+      {"\"floor\"", "\"wall\"", ":20: Bodies/wall: this name appears twice"},
+      {"\"Density\"", "\"Damping\"", ":8: Materials/stone/Density: it is missing"},
+      {R"("Shape" type="string" value="Plane")", R"("Position" value="0,0,0")",
+       ":20: Bodies/floor/Shape: it is missing. Add it, as it is needed where Mesh is not given."},
+      {"\"Gravity\"", "\"Contact\"", ":2: Contact: it is a list, not a parameter"},
+      {"\"Plane\"", "\"Plain\"",
+       ":22: Bodies/floor/Shape: 'Plain' is not one of the choices. The nearest known name is "
+       "'Plane'."},
+      {"0, 0, -10", "0, -10", ":2: Gravity: it needs 3 numbers, and has 2"},
+      {"0, 0, -10", "0, 0, -9,81", ":2: Gravity: it needs 3 numbers, and has 4"},
+      {"0, 0, -10", "0, , -10", ":2: Gravity: '{0, , -10}' has an empty item"},
+      {"-10}", "-10", ":2: Gravity: '{0, 0, -10' lacks a brace"},
+      {"0.2", "0.5", ":11: Materials/stone/Poisson Ratio: 0.5 gives no"},
+      {"value=\"stone", "value=\"stones", ":18: Bodies/wall/Material: 'stones' is not a name"},
+      {"wall.exo", "hall.exo", ":17: Bodies/wall/Mesh: hall.exo: cannot open the mesh: No such"},
+      {"wall.exo", "", ":17: Bodies/wall/Mesh: the value is empty"},
+      {"\"2000\"/>", "\"2000\">", ":10: the Parameter before this element is not closed"},
+      {" value=\"2000\"", "", ":9: the parameter 'Density' has no value"},
+      {"value=\"2000\"", "vaule=\"2000\"", ":9: this element has no attribute 'vaule'"},
+      {"name=\"End\" ", "", ":5: this element has no name"},
+      {"<Parameter name=\"End\"", "Parameter name=\"End\"", ":5: 'Parameter name=\"End\""},
+      {"<Parameter name=\"End\"", "<Param name=\"End\"", ":5: the element 'Param' does not belong"},
+      {"\"wall\"", "\"R&D\"", ":15: the XML is broken at column"},
+      {"\n</ParameterList>", "",
+       ":25: the XML is broken at column 1: no element found. The file ends"},
+      {"<ParameterList name=\"Cairn\">", "<!DOCTYPE a [<!ENTITY b 'c'>]><ParameterList>",
+       ":1: a deck cannot define entities"}};
+  for (const auto& [old, with, message] : flaws) {
+    EXPECT_THAT(verdict(replaced(plain, old, with)), StartsWith(std::string("deck.xml") + message));
+  }
+}
+
+TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
+  const std::initializer_list<std::pair<std::string, const char*>> flaws{
+      {"Time/Step", "no '='"},
+      {"Time//Step=1", "empty name"},
+      {"Time=1", "is a list"},
+      {"Gravity/x=1", "is a parameter"},
+      {"Time/Step=\xE9", "not UTF-8"},
+      {"Time/Step=-1", "Time/Step: -1 is not positive"},
+      {"Solver/Tolerence=1", "nearest known name is 'Tolerance'"},
+      {"Solver/Tolerance/x=1", "is a parameter"},
+      {"Solver/Maximum Iterations=1.5", "not an integer"},
+      {"Solver/Maximum Iterations=1e10", "too large"},
+      {"Materials/Density=1", "holds only lists"},
+      {"Output/Interval=0", "not positive"},
+      {"Bodies/wall/Blocks={brick}", "has no block 'brick'. The nearest known name is 'bricks'"},
+      {"Bodies/box/Array/Count=2", "needs 3 numbers"},
+      {"Bodies/floor/Size={1, 1, 1}", "applies only where Shape is Box"},
+      {"Bodies/floor/Material=stone", "applies only where Kinematics is not Obstacle"},
+      {"Bodies/wall/Motion/Velocity=a", "applies only where Kinematics is Obstacle"},
+      {"Bodies/wall/Shape=Box", "applies only where Mesh is not given"},
+      {"Signals/b/Amplitude=1", "applies only where Type is Sine or Sweep"},
+      {"Bodies/wall/Kinematics=Rigid", "'Rigid' is not available in this version"},
+      {"Bodies/box/Shape=sphere", "'sphere' is not available in this version"},
+      {"Contact/Method=Mortar", "not available in this version. Use Node To Surface"},
+      {"Contact/Restitution=0.5", "not available in this version"},
+      {"Loads/push/Type=Force", "Loads: it is not available in this version"},
+      {"Output/Formats={VTK, Exodus}", "'Exodus' is not available in this version"}};
+  for (const auto& [setting, cause] : flaws) {
+    Settings settings = everything_else();
+    settings.push_back(setting);
+    const std::string message = verdict(plain, settings);
+    EXPECT_THAT(message, StartsWith("--set '" + setting + "': "));
+    EXPECT_THAT(message, HasSubstr(cause));
+  }
+}
+
+TEST_F(DeckTest, LocatesAnErrorThatTheSimulationFinds) {
+  const Deck deck = read(plain);
+  EXPECT_EQ(deck.locate({"Bodies/wall/Velocity", "a", "B"}).place(),
+            (scratch / "deck.xml:15: Bodies/wall/Velocity").string());
+}
+
+TEST_F(DeckTest, RefusesWhatIsNotADeck) {
+  const auto verdict_on = [](const path& file) {
+    return refusal([&] { std::ignore = read_deck(file, {}, Communicator()); });
+  };
+  EXPECT_THAT(verdict_on(scratch / "none.xml"), HasSubstr("No such file"));
+  EXPECT_THAT(verdict_on(scratch.path()), HasSubstr("directory"));
+  EXPECT_THAT(verdict_on(scratch / "wall.exo"), HasSubstr("A deck is XML"));
+  EXPECT_THAT(verdict(" \n"), HasSubstr("empty"));
+
+  std::string nested;
+  for (int depth = 0; depth < 100'000; ++depth) nested += "<ParameterList name='a'>\n";
+  EXPECT_THAT(verdict(nested), StartsWith("deck.xml:17: lists are nested beyond the limit"));
+  resize_file(scratch / "deck.xml", largest_deck_bytes + 1);
+  EXPECT_THAT(verdict_on(scratch / "deck.xml"), HasSubstr("over the limit of 64 MiB"));
+}
+
+TEST(ShippedDecks, AreValid) {
+  int decks = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(CAIRN_SOURCE_DIR "/inputs")) {
+    const path& file = entry.path();
+    if (file.extension() != ".xml") continue;
+    EXPECT_EQ(refusal([&] { std::ignore = read_deck(file, {}, Communicator()); }), "accepted");
+    ++decks;
+  }
+  EXPECT_GT(decks, 0);
+}
+
+TEST(ParameterReference, InTheManualIsCurrent) {
+  EXPECT_EQ(read_file(CAIRN_SOURCE_DIR "/doc/parameters.md"), parameter_reference())
+      << "Run: build/cairn parameters > doc/parameters.md";
+}
+
+}  // namespace
+}  // namespace cairn
