@@ -7,6 +7,7 @@
 #include <iostream>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "commands.hpp"
@@ -93,8 +94,11 @@ void add_commands(CLI::App& app, Command& chosen) {
 
 /// The words of the command line that have named a command, as in "cairn mesh info".
 std::string command_so_far(const CLI::App& app) {
-  const auto next = app.get_subcommands();
-  return app.get_name() + (next.empty() ? "" : " " + command_so_far(*next.front()));
+  std::string words = app.get_name();
+  for (auto next = app.get_subcommands(); !next.empty(); next = next.front()->get_subcommands()) {
+    words += " " + next.front()->get_name();
+  }
+  return words;
 }
 
 int parse_and_run(int argc, char** argv, const Communicator& ranks) {

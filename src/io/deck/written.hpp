@@ -8,6 +8,7 @@
 namespace cairn {
 
 inline constexpr std::size_t largest_deck_bytes = 64 << 20;
+inline constexpr std::size_t most_deck_entries = 250'000;
 inline constexpr std::size_t deepest_deck_nesting = 16;
 
 /// A list or a parameter as the user wrote it, before any check of its name or value.

@@ -128,6 +128,11 @@ class XmlReader {
       refuse(fmt::format("lists are nested beyond the limit of {}", deepest_deck_nesting),
              "Close each list with </ParameterList>");
     }
+    if (++entries_ > most_deck_entries) {
+      refuse(
+          fmt::format("the deck has over the limit of {} lists and parameters", most_deck_entries),
+          "Describe many bodies by an Array, or put them in one mesh");
+    }
     open_.push_back(new_entry(is_list, read_attributes(is_list, attributes)));
   }
 
@@ -181,6 +186,7 @@ class XmlReader {
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
                                                                        XML_ParserFree};
   std::vector<WrittenEntry> open_;  ///< the elements that have begun, the outermost first
+  std::size_t entries_ = 0;
   std::exception_ptr failure_;
 };
 

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "io/exodus/writer.hpp"
@@ -37,7 +36,7 @@ class BadInput : public testing::TestWithParam<int> {};
 TEST_P(BadInput, GetsOneMessageAndStatusTwo) {
   Scratch scratch;
   Mesh mesh = box_mesh({1, 1, 1}, {2, 1, 1});
-  std::ranges::rotate(mesh.elements[1], mesh.elements[1].begin() + 4);
+  std::swap(mesh.elements[1][0], mesh.elements[1][4]);
   write_exodus(scratch / "inverted.exo", mesh, "bar");
   const std::string whole = read_file(CAIRN_SOURCE_DIR "/meshes/three-cubes.exo");
   scratch.write("cut.exo", whole.substr(0, whole.size() - 100));

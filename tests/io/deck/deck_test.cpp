@@ -320,6 +320,9 @@ TEST_F(DeckTest, RefusesWhatIsNotADeck) {
   std::string nested;
   for (int depth = 0; depth < 100'000; ++depth) nested += "<ParameterList name='a'>\n";
   EXPECT_THAT(verdict(nested), StartsWith("deck.xml:17: lists are nested beyond the limit"));
+  std::string wide = "<ParameterList>";
+  for (std::size_t i = 0; i < most_deck_entries; ++i) wide += "<ParameterList name='a'/>";
+  EXPECT_THAT(verdict(wide), HasSubstr("over the limit of 250000 lists and parameters"));
   resize_file(scratch / "deck.xml", largest_deck_bytes + 1);
   EXPECT_THAT(verdict_on(scratch / "deck.xml"), HasSubstr("over the limit of 64 MiB"));
 }
