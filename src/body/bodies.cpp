@@ -7,6 +7,14 @@
 #include "core/threads.hpp"
 
 namespace cairn {
+namespace {
+
+void rotate(const Mat3& rotation, std::span<const Vec3> vectors, std::span<Vec3> rotated) {
+  const Mat3 local = rotation;  // a copy, which the stores cannot change
+  for (std::size_t i = 0; i < vectors.size(); ++i) rotated[i] = local * vectors[i];
+}
+
+}  // namespace
 
 Bodies::Bodies(std::vector<BodySeed> seeds, PrototypeLibrary& library)
     : library_(&library), seeds_(std::move(seeds)) {
@@ -27,7 +35,7 @@ Bodies::Bodies(std::vector<BodySeed> seeds, PrototypeLibrary& library)
       velocities_.push_back(seed.velocity + cross(seed.angular_velocity, arm));
     }
   }
-  for (auto* nodal : {&free_velocities_, &free_changes_, &half_travel_, &scratch_}) {
+  for (auto* nodal : {&free_velocities_, &half_travel_, &loads_, &changes_}) {
     nodal->resize(velocities_.size());
   }
   move_surfaces();
@@ -67,66 +75,76 @@ void Bodies::compute_free_velocity(const Vec3& gravity, double time_step) {
     const double damping = body.prototype->material().damping;
     const auto x = body.all_of(positions_);
     const auto u = body.all_of(velocities_);
-    const auto strained = body.all_of(free_changes_);  // −h (d + η u)
+    const auto strained = body.all_of(changes_);  // −h (d + η u)
     for (std::size_t i = 0; i < mesh.size(); ++i) {
       const Vec3 arm = transpose_times(rotations_[b], x[i] - x[0] + damping * (u[i] - u[0]));
       strained[i] = -time_step * (arm - (mesh[i] - mesh[0]));
     }
   });
   for (const Batch& batch : batches_) {
-    batch.prototype->stiffness().multiply(batch.of(free_changes_), batch.of(scratch_));
-    batch.prototype->compliance().solve(batch.of(scratch_), batch.of(free_changes_));
+    batch.prototype->stiffness().multiply(batch.of(changes_), batch.of(loads_));
+    batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
   }
   for_each_index(std::ssize(seeds_), 32, [&](int b) {
     const Body& body = bodies_[b];
-    const auto changes = body.all_of(free_changes_);
     // A⁻¹ M g = g exactly, and elastic forces have no resultant beyond round-off.
-    const Vec3 uniform =
-        transpose_times(rotations_[b], time_step * gravity) - body.prototype->mean(changes);
-    for (int i = 0; i < std::ssize(changes); ++i) {
+    const Vec3 resultant = body.prototype->mean(body.all_of(changes_));
+    for (int i = 0; i < body.prototype->node_count(); ++i) {
       const int node = body.first_node + i;
-      changes[i] += uniform;
-      free_velocities_[node] = transpose_times(rotations_[b], velocities_[node]) + changes[i];
+      const Vec3 change = rotations_[b] * (changes_[node] - resultant) + time_step * gravity;
+      free_velocities_[node] = velocities_[node] + change;
     }
   });
 }
 
+void Bodies::rotate_into_loads(std::span<const Vec3> impulses) const {
+  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+    rotate(transposed(rotations_[b]), bodies_[b].all_of(impulses), bodies_[b].all_of(loads_));
+  });
+}
+
 void Bodies::respond(std::span<const Vec3> impulses, std::span<Vec3> responses) const {
+  rotate_into_loads(impulses);
   for (const Batch& batch : batches_) {
-    batch.prototype->compliance().solve_on_surface(batch.of(impulses), batch.of(responses));
+    batch.prototype->compliance().solve_on_surface(batch.of(loads_), batch.of(changes_));
   }
+  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+    rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(responses));
+  });
 }
 
 void Bodies::finish_step(std::span<const Vec3> impulses, double time_step) {
+  rotate_into_loads(impulses);
   for (const Batch& batch : batches_) {
-    batch.prototype->compliance().solve(batch.of(impulses), batch.of(scratch_));
+    batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
   }
   for_each_index(std::ssize(seeds_), 32, [&](int b) {
     const Body& body = bodies_[b];
-    const auto responses = body.all_of(scratch_);
     // Momentum changes by the impulses' sum exactly, however ill-conditioned A is.
     Vec3 total;
-    for (const Vec3& impulse : body.surface_of(impulses)) total += impulse;
-    const Vec3 uniform = total / body.prototype->inertia().mass - body.prototype->mean(responses);
-    for (int i = 0; i < std::ssize(responses); ++i) {
+    for (const Vec3& impulse : body.surface_of(loads_)) total += impulse;
+    const Vec3 missing =
+        total / body.prototype->inertia().mass - body.prototype->mean(body.all_of(changes_));
+    for (int i = 0; i < body.prototype->node_count(); ++i) {
       const int node = body.first_node + i;
-      const Vec3 before = velocities_[node];
-      velocities_[node] += rotations_[b] * (free_changes_[node] + responses[i] + uniform);
-      positions_[node] += time_step / 2 * velocities_[node];
-      half_travel_[node] = time_step / 4 * (before + velocities_[node]);
+      const Vec3 after = free_velocities_[node] + rotations_[b] * (changes_[node] + missing);
+      half_travel_[node] = time_step / 4 * (velocities_[node] + after);
+      positions_[node] += time_step / 2 * after;
+      velocities_[node] = after;
     }
   });
 }
 
 void Bodies::displace_rigidly(std::span<const Vec3> impulses, double duration) {
+  rotate_into_loads(impulses);
   for (int b = 0; b < std::ssize(seeds_); ++b) {
     const Body& body = bodies_[b];
     const Prototype& prototype = *body.prototype;
     Vec3 total;
     Vec3 moment;
     for (int i = 0; i < prototype.surface_node_count(); ++i) {
-      total += impulses[body.first_node + i];
-      moment += cross(prototype.mesh().nodes[i], impulses[body.first_node + i]);
+      total += loads_[body.first_node + i];
+      moment += cross(prototype.mesh().nodes[i], loads_[body.first_node + i]);
     }
     if (total == Vec3{} && moment == Vec3{}) continue;
     const Vec3 shift = rotations_[b] * (duration / prototype.inertia().mass * total);

@@ -57,8 +57,7 @@ struct Batch {
 /// The co-rotated finite-element bodies of one rank, and their linearly implicit step.
 ///
 /// Nodal arrays hold the owned bodies, then the ghosts. With one rotation Λ a body,
-/// A⁻¹ = Λ A₀⁻¹ Λᵀ. Impulses and their responses are kept in each body's own frame, so that Λ can
-/// be folded into H and equal bodies take one matrix product.
+/// A⁻¹ = Λ A₀⁻¹ Λᵀ, so between the two rotations equal bodies take one matrix product.
 class Bodies {
  public:
   /// `library` must outlive this object.
@@ -75,10 +74,10 @@ class Bodies {
   /// b = u + h g − h A⁻¹ K (d + η u), where d is the displacement from the rotated mesh.
   void compute_free_velocity(const Vec3& gravity, double time_step);
 
-  /// responses = A₀⁻¹ impulses, on the surfaces.
+  /// responses = A⁻¹ impulses, on the surfaces.
   void respond(std::span<const Vec3> impulses, std::span<Vec3> responses) const;
 
-  /// u = b + Λ A₀⁻¹ impulses, then q += h/2 u.
+  /// u = b + A⁻¹ impulses, then q += h/2 u.
   void finish_step(std::span<const Vec3> impulses, double time_step);
 
   /// Moves each body rigidly, as far as `impulses` would carry it in `duration`. It gains no
@@ -103,9 +102,7 @@ class Bodies {
 
   // Owned bodies only:
   [[nodiscard]] std::span<const Vec3> velocities() const { return velocities_; }
-  [[nodiscard]] std::span<const Vec3> free_velocities() const {
-    return free_velocities_;
-  }  ///< Λᵀ b
+  [[nodiscard]] std::span<const Vec3> free_velocities() const { return free_velocities_; }
 
   /// The mean of the positions at the start and at the end of the last step, up to a rigid motion.
   /// The step balances its forces there.
@@ -113,6 +110,7 @@ class Bodies {
 
  private:
   void add_body(const BodyIdentity& identity, bool owned);
+  void rotate_into_loads(std::span<const Vec3> impulses) const;
 
   PrototypeLibrary* library_;
   std::vector<BodySeed> seeds_;
@@ -122,9 +120,11 @@ class Bodies {
   std::vector<Vec3> positions_;
   std::vector<Vec3> velocities_;
   std::vector<Vec3> free_velocities_;
-  std::vector<Vec3> free_changes_;  ///< Λᵀ (b − u)
-  std::vector<Vec3> half_travel_;   ///< half of the last step's displacement
-  std::vector<Vec3> scratch_;
+  std::vector<Vec3> half_travel_;  ///< half of the last step's displacement
+
+  // Scratch, in the bodies' own frames:
+  mutable std::vector<Vec3> loads_;
+  mutable std::vector<Vec3> changes_;
 };
 
 }  // namespace cairn

@@ -4,29 +4,28 @@
 
 namespace cairn {
 
-void BodyDelassus::update() {
-  resize(rows_.size());
+void BodyDelassus::update(std::span<const Contact> contacts) {
+  contacts_ = contacts;
   impulses_.resize(bodies_.node_count());
   velocities_.resize(bodies_.node_count());
   used_nodes_.assign(bodies_.node_count(), 0);
-  diagonal_.assign(rows_.size(), Mat3{});
-  sweep_blocks_.assign(rows_.size(), Mat3{});
+  diagonal_.resize(contacts.size());
   for (int contact = 0; contact < rows_.size(); ++contact) {
-    for (const ContactRows::Side& side : rows_.sides(contact)) {
-      const Mat3 block = side_block(side);
-      diagonal_[contact] += block;
-      sweep_blocks_[contact] += ghosts_.sharers(side.body) * block;
-      for (int k = 0; k < side.point.count; ++k) used_nodes_[side.point.nodes[k]] = 1;
-    }
+    diagonal_[contact] = block(contact, false);
+    for (const int node : rows_.nodes(contact)) used_nodes_[node] = 1;
   }
   ghosts_.select_nodes(used_nodes_);
 }
 
-Mat3 BodyDelassus::side_block(const ContactRows::Side& side) const {
-  const Body& body = bodies_.all()[side.body];
-  SurfacePoint point = side.point;
-  for (int& node : point.nodes) node -= body.first_node;
-  return side.to_contact * body.prototype->compliance().at(point) * transposed(side.to_contact);
+Mat3 BodyDelassus::block(int contact, bool shared) const {
+  Mat3 sum;
+  contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double /*sign*/) {
+    const Mat3 to_contact = rows_.frame(contact) * bodies_.rotations()[body];
+    const Mat3 compliance = bodies_.all()[body].prototype->compliance().at(point);
+    sum +=
+        (shared ? ghosts_.sharers(body) : 1) * (to_contact * compliance * transposed(to_contact));
+  });
+  return sum;
 }
 
 std::span<const Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) const {
@@ -48,20 +47,38 @@ void BodyDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3> velo
   rows_.gather(velocities_, velocities);
 }
 
-Mat3 BodyDelassus::sweep_block(int contact) const { return sweep_blocks_[contact]; }
+void BodyDelassus::begin_sweep() const { sweep_changes_.assign(bodies_.node_count(), {}); }
 
-Vec3 BodyDelassus::sweep_velocity(int contact) const { return rows_.gather(contact, velocities_); }
+Mat3 BodyDelassus::sweep_block(int contact) const {
+  bool shared = false;
+  contacts_[contact].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+    shared = shared || ghosts_.sharers(body) > 1;
+  });
+  return shared ? block(contact, true) : diagonal_[contact];
+}
+
+Vec3 BodyDelassus::sweep_change(int contact) const {
+  Vec3 relative;
+  contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double sign) {
+    const auto changes = bodies_.all()[body].surface_of(sweep_changes_);
+    Vec3 sum;
+    for (int k = 0; k < point.count; ++k) sum += point.weights[k] * changes[point.nodes[k]];
+    relative += sign * (bodies_.rotations()[body] * sum);
+  });
+  return rows_.frame(contact) * relative;
+}
 
 void BodyDelassus::sweep_add(int contact, const Vec3& impulse) const {
-  for (const ContactRows::Side& side : rows_.sides(contact)) {
-    const Body& body = bodies_.all()[side.body];
-    const Vec3 share = ghosts_.sharers(side.body) * transpose_times(side.to_contact, impulse);
-    for (int k = 0; k < side.point.count; ++k) {
-      body.prototype->compliance().add_response(side.point.nodes[k] - body.first_node,
-                                                side.point.weights[k] * share,
-                                                body.surface_of(velocities_));
+  const Vec3 in_space = transpose_times(rows_.frame(contact), impulse);
+  contacts_[contact].for_each_side([&](int index, const SurfacePoint& point, double sign) {
+    const Body& body = bodies_.all()[index];
+    const Vec3 own =
+        sign * ghosts_.sharers(index) * transpose_times(bodies_.rotations()[index], in_space);
+    for (int k = 0; k < point.count; ++k) {
+      body.prototype->compliance().add_response(point.nodes[k], point.weights[k] * own,
+                                                body.surface_of(sweep_changes_));
     }
-  }
+  });
 }
 
 }  // namespace cairn

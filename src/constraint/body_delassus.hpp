@@ -14,10 +14,10 @@ class BodyDelassus final : public Delassus {
  public:
   BodyDelassus(const ContactRows& rows, const Bodies& bodies, GhostExchange& ghosts,
                const Communicator& ranks)
-      : Delassus(ranks), rows_(rows), bodies_(bodies), ghosts_(ghosts) {}
+      : rows_(rows), bodies_(bodies), ghosts_(ghosts), ranks_(ranks) {}
 
-  /// Follows a change of the rows. Collective.
-  void update();
+  /// Follows a change of the rows. The contacts must last until the next. Collective.
+  void update(std::span<const Contact> contacts);
 
   /// Hᵀ impulses on the owned nodes, from the contacts of all ranks. Collective.
   [[nodiscard]] std::span<const Vec3> nodal_impulses(std::span<const Vec3> impulses) const;
@@ -28,23 +28,30 @@ class BodyDelassus final : public Delassus {
   /// relative = H velocities, from the velocities of the owned nodes. Collective.
   void relative_velocities(std::span<const Vec3> velocities, std::span<Vec3> relative) const;
 
+  [[nodiscard]] const Communicator& ranks() const override { return ranks_; }
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }
+  void begin_sweep() const override;
   [[nodiscard]] Mat3 sweep_block(int contact) const override;
-  [[nodiscard]] Vec3 sweep_velocity(int contact) const override;
+  [[nodiscard]] Vec3 sweep_change(int contact) const override;
   void sweep_add(int contact, const Vec3& impulse) const override;
 
  private:
-  [[nodiscard]] Mat3 side_block(const ContactRows::Side& side) const;
+  /// W_αα, with each body as many times lighter as ranks share it, or as it is.
+  [[nodiscard]] Mat3 block(int contact, bool shared) const;
 
   const ContactRows& rows_;
   const Bodies& bodies_;
   GhostExchange& ghosts_;
+  Communicator ranks_;
+  std::span<const Contact> contacts_;
   std::vector<Mat3> diagonal_;
-  std::vector<Mat3> sweep_blocks_;
+
+  // Nodal:
   std::vector<char> used_nodes_;
-  mutable std::vector<Vec3> impulses_;    ///< nodal
-  mutable std::vector<Vec3> velocities_;  ///< nodal
+  mutable std::vector<Vec3> impulses_;
+  mutable std::vector<Vec3> velocities_;
+  mutable std::vector<Vec3> sweep_changes_;  ///< in the bodies' own frames
 };
 
 }  // namespace cairn

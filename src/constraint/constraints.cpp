@@ -24,16 +24,21 @@ Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, Gh
       delassus_(rows_, bodies, ghosts, ranks) {}
 
 void Constraints::update(const Vec3& gravity) {
-  for (int c = 0; c < rows_.size(); ++c) impulses_[c] = impulse_in_space(c);
-  warm_start_.remember(contacts_, impulses_);
+  for (int c = 0; c < rows_.size(); ++c) histories_[c].push(impulse_in_space(c));
+  warm_start_.remember(contacts_, histories_);
 
   deepest_overlap_ = search_.find(gravity, time_step_, contacts_);
   rows_.assign(contacts_, bodies_);
-  delassus_.update();
+  delassus_.update(contacts_);
 
+  histories_.resize(contacts_.size());
+  warm_start_.recall(contacts_, histories_);
   impulses_.resize(contacts_.size());
-  warm_start_.recall(contacts_, impulses_);
-  for (int c = 0; c < rows_.size(); ++c) impulses_[c] = rows_.frame(c) * impulses_[c];
+  forecast_.resize(contacts_.size());
+  for (int c = 0; c < rows_.size(); ++c) {
+    impulses_[c] = rows_.frame(c) * histories_[c].last();
+    forecast_[c] = rows_.frame(c) * histories_[c].forecast();
+  }
 }
 
 ContactProblem Constraints::problem() {

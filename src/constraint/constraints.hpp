@@ -27,6 +27,9 @@ class Constraints {
   [[nodiscard]] std::span<Vec3> impulses() { return impulses_; }
   [[nodiscard]] std::span<const Vec3> impulses() const { return impulses_; }
 
+  /// A guess at the impulses from the last three steps.
+  [[nodiscard]] std::span<const Vec3> forecast() const { return forecast_; }
+
   /// Whether some overlap here is too deep to leave to the gentle push in problem().
   [[nodiscard]] bool has_deep_overlap() const;
 
@@ -57,6 +60,8 @@ class Constraints {
   // One for each contact:
   std::vector<Contact> contacts_;
   std::vector<Vec3> impulses_;
+  std::vector<Vec3> forecast_;
+  std::vector<ImpulseHistory> histories_;
   std::vector<Vec3> free_velocity_;
   std::vector<double> frictions_;
   std::vector<double> kept_overlap_;  ///< what the step does not remove

@@ -32,6 +32,13 @@ struct Contact {
 
   [[nodiscard]] bool on_obstacle() const { return pair.second < 0; }
   [[nodiscard]] int obstacle() const { return static_cast<int>(-1 - pair.second); }
+
+  /// Calls visit(body, point, sign) for each moving body. The impulse on it is sign · R.
+  template <class Visit>
+  void for_each_side(const Visit& visit) const {
+    visit(first_body, touch.first, 1.0);
+    if (!on_obstacle()) visit(second_body, touch.second, -1.0);
+  }
 };
 
 }  // namespace cairn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -8,41 +9,20 @@
 
 namespace cairn {
 
-/// H, which takes nodal velocities in their bodies' frames to relative velocities in the contacts'
-/// frames. It does not communicate.
+/// H, which takes nodal velocities to relative velocities in the contacts' frames. It does not
+/// communicate.
 class ContactRows {
  public:
-  /// One body's part of a contact's three rows: to_contact · Σ weights[k] · u[nodes[k]].
-  struct Side {
-    Mat3 to_contact{};     ///< ± frame · Λ, negative for the second body
-    SurfacePoint point{};  ///< with its nodes as indices into the nodal arrays
-    int body = 0;
-    int contact = 0;
-
-    [[nodiscard]] Vec3 gather(std::span<const Vec3> nodal) const {
-      Vec3 sum = point.weights[0] * nodal[point.nodes[0]];
-      for (int k = 1; k < point.count; ++k) sum += point.weights[k] * nodal[point.nodes[k]];
-      return to_contact * sum;
-    }
-  };
-
   void assign(std::span<const Contact> contacts, const Bodies& bodies);
 
-  [[nodiscard]] int size() const { return static_cast<int>(frames_.size()); }
+  [[nodiscard]] int size() const { return static_cast<int>(rows_.size()); }
 
   /// Its rows are the contact's two tangents and its normal.
-  [[nodiscard]] const Mat3& frame(int contact) const { return frames_[contact]; }
+  [[nodiscard]] const Mat3& frame(int contact) const { return rows_[contact].frame; }
 
-  /// One side for a contact with an obstacle, otherwise two.
-  [[nodiscard]] std::span<const Side> sides(int contact) const {
-    return std::span(sides_).subspan(first_side_[contact],
-                                     first_side_[contact + 1] - first_side_[contact]);
-  }
-
-  [[nodiscard]] Vec3 gather(int contact, std::span<const Vec3> nodal) const {
-    Vec3 sum;
-    for (const Side& side : sides(contact)) sum += side.gather(nodal);
-    return sum;
+  /// The entries of the nodal arrays that the contact uses.
+  [[nodiscard]] std::span<const int> nodes(int contact) const {
+    return std::span(rows_[contact].nodes).first(rows_[contact].count);
   }
 
   /// relative = H nodal
@@ -52,9 +32,16 @@ class ContactRows {
   void scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const;
 
  private:
-  std::vector<Mat3> frames_;
-  std::vector<Side> sides_;
-  std::vector<int> first_side_;
+  /// frame · Σ weights[k] · u[nodes[k]], over a node and a face at the most. The second body's
+  /// weights are negative.
+  struct Row {
+    Mat3 frame{};
+    std::array<double, 5> weights{};
+    std::array<int, 5> nodes{};
+    int count = 0;
+  };
+
+  std::vector<Row> rows_;
 };
 
 }  // namespace cairn

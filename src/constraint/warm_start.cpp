@@ -21,17 +21,19 @@ const Contact* successor(std::span<const Contact> pair, const Vec3& point, const
 
 }  // namespace
 
-void WarmStart::remember(std::span<const Contact> contacts, std::span<const Vec3> impulses) {
+void WarmStart::remember(std::span<const Contact> contacts,
+                         std::span<const ImpulseHistory> histories) {
   memories_.clear();
   for (std::size_t c = 0; c < contacts.size(); ++c) {
     const Touch& touch = contacts[c].touch;
-    if (impulses[c] == Vec3{}) continue;
-    memories_.push_back({contacts[c].pair, touch.key, touch.point, touch.normal, impulses[c]});
+    if (histories[c].impulses == ImpulseHistory{}.impulses) continue;
+    memories_.push_back({contacts[c].pair, touch.key, touch.point, touch.normal, histories[c]});
   }
 }
 
-void WarmStart::recall(std::span<const Contact> contacts, std::span<Vec3> impulses) const {
-  std::ranges::fill(impulses, Vec3{});
+void WarmStart::recall(std::span<const Contact> contacts,
+                       std::span<ImpulseHistory> histories) const {
+  std::ranges::fill(histories, ImpulseHistory{});
   auto begin = contacts.begin();
   auto end = contacts.begin();
   for (const Memory& memory : memories_) {
@@ -44,7 +46,9 @@ void WarmStart::recall(std::span<const Contact> contacts, std::span<Vec3> impuls
     const Contact* heir = same != end && same->touch.key == memory.key
                               ? &*same
                               : successor({begin, end}, memory.point, memory.normal);
-    if (heir != nullptr) impulses[heir - contacts.data()] += memory.impulse;
+    if (heir == nullptr) continue;
+    auto& impulses = histories[heir - contacts.data()].impulses;
+    for (int age = 0; age < 3; ++age) impulses[age] += memory.history.impulses[age];
   }
 }
 

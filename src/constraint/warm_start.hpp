@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -7,15 +8,27 @@
 
 namespace cairn {
 
-/// Last step's impulses, from which this step's solve starts.
+/// A contact's impulses in the last three steps, in space, the latest first.
+struct ImpulseHistory {
+  std::array<Vec3, 3> impulses{};
+
+  void push(const Vec3& impulse) { impulses = {impulse, impulses[0], impulses[1]}; }
+  [[nodiscard]] const Vec3& last() const { return impulses[0]; }
+
+  /// Exact for a linear trend plus a term that changes sign at each step. The latter is how a stiff
+  /// body rings under this integrator, for hundreds of steps after an impact.
+  [[nodiscard]] Vec3 forecast() const { return impulses[0] + impulses[1] - impulses[2]; }
+};
+
+/// The last steps' impulses, from which this step's solve starts.
 class WarmStart {
  public:
-  /// Both lists of contacts are in the order of their pairs and keys, and impulses are in space.
-  void remember(std::span<const Contact> contacts, std::span<const Vec3> impulses);
+  /// Both lists of contacts are in the order of their pairs and keys.
+  void remember(std::span<const Contact> contacts, std::span<const ImpulseHistory> histories);
 
   /// A contact gets the impulse that its key had. The impulse of a key that is gone passes to the
   /// nearest contact of the pair, as when a node slides off a face and a crossing takes over.
-  void recall(std::span<const Contact> contacts, std::span<Vec3> impulses) const;
+  void recall(std::span<const Contact> contacts, std::span<ImpulseHistory> histories) const;
 
  private:
   struct Memory {
@@ -23,7 +36,7 @@ class WarmStart {
     FeatureKey key;
     Vec3 point;
     Vec3 normal;
-    Vec3 impulse;
+    ImpulseHistory history;
   };
 
   std::vector<Memory> memories_;

@@ -1,6 +1,12 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstring>
+#include <span>
+#include <utility>
+
+#include "core/vec3.hpp"
 
 namespace cairn {
 
@@ -25,6 +31,88 @@ inline Lanes load_lanes(const double* source) {
 
 inline void store_lanes(double* target, const Lanes& lanes) {
   std::memcpy(target, &lanes, sizeof lanes);
+}
+
+inline double sum_of(const Lanes& lanes) {
+  double sum = 0;
+  for (int lane = 0; lane < simd_width; ++lane) sum += lanes[lane];
+  return sum;
+}
+
+/// A formula that uses root() for √ and ?: for its cases serves both double and Lanes.
+inline double root(double x) { return std::sqrt(x); }
+inline Lanes root(Lanes x) {
+  for (int lane = 0; lane < simd_width; ++lane) x[lane] = std::sqrt(x[lane]);
+  return x;
+}
+
+// An array is worked through in packs of simd_width items. The last pack is padded.
+
+inline int pack_count(std::size_t items) {
+  return static_cast<int>((items + simd_width - 1) / simd_width);
+}
+
+inline Lanes load_pack(std::span<const double> items, int pack) {
+  const auto rest = items.subspan(pack * simd_width);
+  if (rest.size() >= simd_width) return load_lanes(rest.data());
+  Lanes lanes{};
+  std::memcpy(&lanes, rest.data(), rest.size_bytes());
+  return lanes;
+}
+
+namespace detail {
+
+/// Lane i of the result is entry source(i) of the three registers, taken as one array.
+template <int (*Source)(int), int... Lane>
+Lanes pick(const std::array<Lanes, 3>& from, std::integer_sequence<int, Lane...> /*lanes*/) {
+  constexpr int two = 2 * simd_width;
+  const Lanes early = __builtin_shufflevector(from[0], from[1], (Source(Lane) % two)...);
+  return __builtin_shufflevector(early, from[2],
+                                 (Source(Lane) < two ? Lane : Source(Lane) - simd_width)...);
+}
+
+template <int Axis>
+constexpr int interleaved(int lane) {
+  return 3 * lane + Axis;
+}
+
+template <int Register>
+constexpr int separated(int lane) {
+  const int entry = Register * simd_width + lane;
+  return entry % 3 * simd_width + entry / 3;
+}
+
+inline constexpr auto all_lanes = std::make_integer_sequence<int, simd_width>{};
+
+}  // namespace detail
+
+inline Triple<Lanes> load_pack(std::span<const Vec3> items, int pack) {
+  using detail::all_lanes, detail::interleaved, detail::pick;
+  const auto rest = flat_view(items.subspan(pack * simd_width));
+  std::array<Lanes, 3> raw{};
+  if (rest.size_bytes() >= sizeof raw) {
+    for (int r = 0; r < 3; ++r) raw[r] = load_lanes(&rest[r * simd_width]);
+  } else {
+    std::array<Lanes, 3> padded{};
+    std::memcpy(padded.data(), rest.data(), rest.size_bytes());
+    raw = padded;
+  }
+  return {pick<interleaved<0>>(raw, all_lanes), pick<interleaved<1>>(raw, all_lanes),
+          pick<interleaved<2>>(raw, all_lanes)};
+}
+
+inline void store_pack(std::span<Vec3> items, int pack, const Triple<Lanes>& values) {
+  using detail::all_lanes, detail::pick, detail::separated;
+  const auto rest = flat(items.subspan(pack * simd_width));
+  const std::array raw{pick<separated<0>>(values.components, all_lanes),
+                       pick<separated<1>>(values.components, all_lanes),
+                       pick<separated<2>>(values.components, all_lanes)};
+  if (rest.size_bytes() >= sizeof raw) {
+    for (int r = 0; r < 3; ++r) store_lanes(&rest[r * simd_width], raw[r]);
+  } else {
+    const std::array padded = raw;
+    std::memcpy(rest.data(), padded.data(), rest.size_bytes());
+  }
 }
 
 }  // namespace cairn

@@ -1,22 +1,37 @@
 #pragma once
 
 #include <Teuchos_RCP.hpp>
-#include <Tpetra_CrsMatrix_fwd.hpp>
-#include <Tpetra_Map_fwd.hpp>
-#include <Tpetra_MultiVector_fwd.hpp>
-#include <Tpetra_Operator_fwd.hpp>
 #include <cstddef>
 #include <span>
 
 #include "core/communicator.hpp"
 
+// Tpetra's own forward declarations include all of Kokkos, which takes seconds to compile.
+// NOLINTBEGIN(readability-identifier-naming)
+namespace Kokkos {
+class Serial;
+class HostSpace;
+namespace Compat {
+template <class ExecutionSpace, class MemorySpace>
+class KokkosDeviceWrapperNode;
+}  // namespace Compat
+}  // namespace Kokkos
+namespace Tpetra {
+template <class LocalOrdinal, class GlobalOrdinal, class Node>
+class Map;
+template <class Scalar, class LocalOrdinal, class GlobalOrdinal, class Node>
+class MultiVector;
+template <class Scalar, class LocalOrdinal, class GlobalOrdinal, class Node>
+class CrsMatrix;
+}  // namespace Tpetra
+// NOLINTEND(readability-identifier-naming)
+
 namespace cairn {
 
-// Only declared here, because Tpetra's full headers take seconds to compile.
-using Map = Tpetra::Map<>;
-using MultiVector = Tpetra::MultiVector<double>;
-using CrsMatrix = Tpetra::CrsMatrix<double>;
-using Operator = Tpetra::Operator<double>;
+using TpetraNode = Kokkos::Compat::KokkosDeviceWrapperNode<Kokkos::Serial, Kokkos::HostSpace>;
+using Map = Tpetra::Map<int, long long, TpetraNode>;
+using MultiVector = Tpetra::MultiVector<double, int, long long, TpetraNode>;
+using CrsMatrix = Tpetra::CrsMatrix<double, int, long long, TpetraNode>;
 
 /// A map that numbers the ranks' `local_size` entries one rank after the other. Collective.
 [[nodiscard]] Teuchos::RCP<const Map> distributed_map(std::size_t local_size,

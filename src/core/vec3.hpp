@@ -7,35 +7,41 @@
 
 namespace cairn {
 
-/// A point or a vector in space. An array of them is a flat array of doubles.
-struct Vec3 {
-  std::array<double, 3> components{};
+/// Three numbers, or three vector registers that hold several such triples.
+template <class Number>
+struct Triple {
+  std::array<Number, 3> components{};
 
-  constexpr Vec3() = default;
-  constexpr Vec3(double x, double y, double z) : components{x, y, z} {}
+  constexpr Triple() = default;
+  constexpr Triple(Number x, Number y, Number z) : components{x, y, z} {}
 
-  constexpr double& operator[](int i) { return components[i]; }
-  constexpr const double& operator[](int i) const { return components[i]; }
-  constexpr bool operator==(const Vec3&) const = default;
+  constexpr Number& operator[](int i) { return components[i]; }
+  constexpr const Number& operator[](int i) const { return components[i]; }
+
+  friend constexpr Triple operator+(const Triple& a, const Triple& b) {
+    return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+  }
+  friend constexpr Triple operator-(const Triple& a, const Triple& b) {
+    return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+  }
+  friend constexpr Triple operator-(const Triple& a) { return {-a[0], -a[1], -a[2]}; }
+  friend constexpr Triple operator*(Number s, const Triple& a) {
+    return {s * a[0], s * a[1], s * a[2]};
+  }
+  friend constexpr Triple operator/(const Triple& a, Number s) { return (1 / s) * a; }
+  friend constexpr Triple& operator+=(Triple& a, const Triple& b) { return a = a + b; }
+  friend constexpr Triple& operator-=(Triple& a, const Triple& b) { return a = a - b; }
+  friend constexpr Number dot(const Triple& a, const Triple& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  }
 };
 
+/// A point or a vector in space. An array of them is a flat array of doubles.
+using Vec3 = Triple<double>;
 static_assert(sizeof(Vec3) == 3 * sizeof(double));
 
-constexpr Vec3 operator+(const Vec3& a, const Vec3& b) {
-  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
-}
-constexpr Vec3 operator-(const Vec3& a, const Vec3& b) {
-  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-}
-constexpr Vec3 operator-(const Vec3& a) { return {-a[0], -a[1], -a[2]}; }
-constexpr Vec3 operator*(double s, const Vec3& a) { return {s * a[0], s * a[1], s * a[2]}; }
-constexpr Vec3 operator/(const Vec3& a, double s) { return (1 / s) * a; }
-constexpr Vec3& operator+=(Vec3& a, const Vec3& b) { return a = a + b; }
-constexpr Vec3& operator-=(Vec3& a, const Vec3& b) { return a = a - b; }
+constexpr bool operator==(const Vec3& a, const Vec3& b) { return a.components == b.components; }
 
-constexpr double dot(const Vec3& a, const Vec3& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }

@@ -25,19 +25,16 @@ double quadratic_form(const Bodies& bodies, Matrix matrix, std::span<const Vec3>
 std::vector<double> contact_pressures(const Scene& scene) {
   const Constraints& constraints = scene.constraints;
   std::vector<Vec3> sums(scene.bodies.node_count());  // in the first component, to use the halo
-  const auto add = [&](int index, const SurfacePoint& point, const Vec3& outward, double force) {
-    const Body& body = scene.bodies.all()[index];
-    for (int k = 0; k < point.count; ++k) {
-      const double area = body.surface.facing_area(point.nodes[k], outward);
-      if (area > 0) sums[body.first_node + point.nodes[k]][0] += point.weights[k] * force / area;
-    }
-  };
   for (std::size_t c = 0; c < constraints.contacts().size(); ++c) {
     const Contact& contact = constraints.contacts()[c];
-    const Touch& touch = contact.touch;
     const double force = constraints.impulses()[c][2] / scene.time_step;
-    add(contact.first_body, touch.first, -touch.normal, force);
-    if (!contact.on_obstacle()) add(contact.second_body, touch.second, touch.normal, force);
+    contact.for_each_side([&](int index, const SurfacePoint& point, double sign) {
+      const Body& body = scene.bodies.all()[index];
+      for (int k = 0; k < point.count; ++k) {
+        const double area = body.surface.facing_area(point.nodes[k], -sign * contact.touch.normal);
+        if (area > 0) sums[body.first_node + point.nodes[k]][0] += point.weights[k] * force / area;
+      }
+    });
   }
   constraints.delassus().add_to_owners(sums);
   std::vector<double> pressures(scene.bodies.owned_node_count());

@@ -65,7 +65,8 @@ StepReport Simulation::State::step() {
   const ContactProblem problem = constraints.problem();  // W = H A⁻¹ Hᵀ, B = H b, cones
   seconds.contact += clock.lap();
 
-  const SolveReport solve = solver.solve(problem, constraints.impulses());  // U = W R + B
+  // U = W R + B
+  const SolveReport solve = solver.solve(problem, constraints.impulses(), constraints.forecast());
   seconds.solver += clock.lap();
 
   // u = b + A⁻¹ Hᵀ R, q += h/2 u
@@ -93,7 +94,8 @@ StepReport Simulation::State::record(const SolveReport& solve, bool& deep_overla
   }
   deep_overlap = worst[1] > 0;
 
-  const auto contacts = scene.constraints.delassus().global_size();
+  const auto contacts =
+      std::llround(scene.ranks.sum(static_cast<double>(scene.constraints.contacts().size())));
   totals.contacts_mean += static_cast<double>(contacts);
   totals.iterations_mean += solve.iterations;
   totals.matvecs += solve.matvecs;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solver/friction_law.hpp"
 #include "solver/gauss_seidel.hpp"
 
 namespace cairn {
 
-SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> impulses) {
+SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> impulses,
+                                 std::optional<std::span<const Vec3>> forecast) {
   merit_.reset(problem);
   if (merit_.all_open()) {
     std::ranges::fill(impulses, Vec3{});
@@ -17,9 +17,13 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
   }
 
   SolveContext context{problem, merit_, settings_.tolerance};
-  best_.impulses.resize(problem.size());
-  std::ranges::transform(impulses, problem.friction, best_.impulses.begin(), project_on_cone);
-  context.evaluate(best_);
+  best_.impulses.assign(impulses.begin(), impulses.end());
+  context.project_and_evaluate(best_);
+  if (forecast && !context.is_done(best_)) {
+    rival_.impulses.assign(forecast->begin(), forecast->end());
+    context.project_and_evaluate(rival_);
+    if (rival_.merit < best_.merit) std::swap(best_, rival_);
+  }
 
   if (std::isfinite(best_.merit)) {
     if (settings_.method == SolverMethod::pqn) {

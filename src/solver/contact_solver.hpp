@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "solver/iterate.hpp"
@@ -15,7 +16,13 @@ class ContactSolver {
       : settings_(settings), pqn_(ranks) {}
 
   /// Starts from `impulses`, and leaves the best iterate there, converged or not. Collective.
-  SolveReport solve(const ContactProblem& problem, std::span<Vec3> impulses);
+  SolveReport solve(const ContactProblem& problem, std::span<Vec3> impulses) {
+    return solve(problem, impulses, std::nullopt);
+  }
+
+  /// The same, but it starts from `forecast` if that is the better of the two.
+  SolveReport solve(const ContactProblem& problem, std::span<Vec3> impulses,
+                    std::optional<std::span<const Vec3>> forecast);
 
   /// U = W R + B for the last solve's impulses.
   [[nodiscard]] std::span<const Vec3> velocities() const { return best_.velocities; }
@@ -25,6 +32,7 @@ class ContactSolver {
   Merit merit_;
   Pqn pqn_;
   Iterate best_;
+  Iterate rival_;
 };
 
 }  // namespace cairn

@@ -31,19 +31,19 @@ void gauss_seidel(SolveContext& context, Iterate& best, int most_sweeps) {
   const ContactProblem& problem = context.problem;
   const Delassus& delassus = problem.delassus;
   Iterate current = best;
-  context.evaluate(current);  // a sweep starts from the last product
   for (int sweep = 0; sweep < most_sweeps && !context.is_done(best); ++sweep) {
+    delassus.begin_sweep();
     for (int c = 0; c < problem.size(); ++c) {
       Vec3& impulse = current.impulses[c];
       const Mat3 block = delassus.sweep_block(c);
-      const Vec3 free = delassus.sweep_velocity(c) + problem.free_velocity[c] - block * impulse;
+      const Vec3 free = current.velocities[c] + delassus.sweep_change(c) - block * impulse;
       const Vec3 solved = solve_one_contact(block, free, problem.friction[c], impulse);
       if (solved != impulse) delassus.sweep_add(c, solved - impulse);
       impulse = solved;
     }
     ++context.report.iterations;
     ++context.report.matvecs;
-    context.evaluate(current);
+    context.project_and_evaluate(current);
     if (current.merit < best.merit) best = current;
   }
 }

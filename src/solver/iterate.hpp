@@ -29,14 +29,8 @@ struct SolveContext {
   double tolerance = 0;
   SolveReport report{};
 
-  /// Computes U = W R + B and g for the iterate's impulses. Collective.
-  void evaluate(Iterate& iterate) {
-    iterate.velocities.resize(problem.size());
-    problem.delassus.multiply(iterate.impulses, iterate.velocities);
-    for (int c = 0; c < problem.size(); ++c) iterate.velocities[c] += problem.free_velocity[c];
-    iterate.merit = merit(iterate.impulses, iterate.velocities);
-    ++report.matvecs;
-  }
+  /// Projects the iterate's impulses on their cones, then computes U = W R + B and g. Collective.
+  void project_and_evaluate(Iterate& iterate);
 
   /// g is a ratio of squares, so a warm start that only just passes would leave a steady velocity,
   /// and stacks would creep. Hence at least one iteration, unless g is round-off.

@@ -21,9 +21,7 @@ double local_dot(std::span<const double> x, std::span<const double> y) {
       sums[r] += load_lanes(&x[i + r * simd_width]) * load_lanes(&y[i + r * simd_width]);
     }
   }
-  const Lanes lanes = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-  double sum = 0;
-  for (int lane = 0; lane < simd_width; ++lane) sum += lanes[lane];
+  double sum = sum_of((sums[0] + sums[1]) + (sums[2] + sums[3]));
   for (; i < x.size(); ++i) sum += x[i] * y[i];
   return sum;
 }

@@ -9,18 +9,24 @@ namespace cairn {
 
 void Merit::reset(const ContactProblem& problem) {
   problem_ = &problem;
-  scales_.resize(problem.size());
-  inverse_blocks_.resize(problem.size());
+  packs_.assign(pack_count(problem.size()), {});
   const auto blocks = problem.delassus.diagonal();
   std::array<double, 2> sums{};
   auto& [energy, closing] = sums;
   for (int c = 0; c < problem.size(); ++c) {
     const double rho = 3 / trace(blocks[c]);
-    scales_[c] = std::sqrt(rho);
-    inverse_blocks_[c] = inverse(rho * blocks[c]);
+    const Mat3 weight = inverse(rho * blocks[c]);
+    Pack& pack = packs_[c / simd_width];
+    const int lane = c % simd_width;
+    pack.scale[lane] = std::sqrt(rho);
+    pack.inverse_scale[lane] = 1 / pack.scale[lane];
+    for (int i = 0; i < 3; ++i) {
+      pack.diagonal[i][lane] = weight[i][i];
+      pack.off_diagonal[i][lane] = 2 * weight[i][(i + 1) % 3];
+    }
     const Vec3& free = problem.free_velocity[c];
     if (free[2] >= 0) continue;
-    energy += rho * dot(free, inverse_blocks_[c] * free);
+    energy += rho * dot(free, weight * free);
     ++closing;
   }
   problem.delassus.ranks().sum_each(sums);
@@ -29,13 +35,17 @@ void Merit::reset(const ContactProblem& problem) {
 }
 
 double Merit::operator()(std::span<const Vec3> impulses, std::span<const Vec3> velocities) const {
-  double energy = 0;
-  for (int c = 0; c < problem_->size(); ++c) {
-    const Vec3 residual =
-        law_residual(impulses[c] / scales_[c], scales_[c] * velocities[c], problem_->friction[c]);
-    energy += dot(residual, inverse_blocks_[c] * residual);
+  Lanes energy{};
+  for (int p = 0; p < std::ssize(packs_); ++p) {
+    const Pack& pack = packs_[p];
+    const Triple<Lanes> c =
+        law_residual(pack.inverse_scale * load_pack(impulses, p),
+                     pack.scale * load_pack(velocities, p), load_pack(problem_->friction, p));
+    for (int i = 0; i < 3; ++i) {
+      energy += c[i] * (pack.diagonal[i] * c[i] + pack.off_diagonal[i] * c[(i + 1) % 3]);
+    }
   }
-  return problem_->delassus.ranks().sum(energy) / free_energy_;
+  return problem_->delassus.ranks().sum(sum_of(energy)) / free_energy_;
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/simd.hpp"
 #include "solver/contact_problem.hpp"
 
 namespace cairn {
@@ -29,16 +30,24 @@ class Merit {
   /// Whether no contact closes, so that R = 0 is the solution.
   [[nodiscard]] bool all_open() const { return free_energy_ == 0; }
 
-  /// √ρ_α. Both R_α / √ρ_α and √ρ_α U_α are roots of an energy.
-  [[nodiscard]] double scale(int contact) const { return scales_[contact]; }
+  /// √ρ_α and its reciprocal, in packs. Both R_α / √ρ_α and √ρ_α U_α are roots of an energy.
+  [[nodiscard]] const Lanes& scale(int pack) const { return packs_[pack].scale; }
+  [[nodiscard]] const Lanes& inverse_scale(int pack) const { return packs_[pack].inverse_scale; }
 
   /// The root mean square of the scaled B over the contacts that close.
   [[nodiscard]] double typical_velocity() const { return typical_velocity_; }
 
  private:
+  /// In the padding, all is zero.
+  struct Pack {
+    Lanes scale{};
+    Lanes inverse_scale{};
+    Triple<Lanes> diagonal{};      ///< of (ρ W_αα)⁻¹
+    Triple<Lanes> off_diagonal{};  ///< twice its entries 01, 12 and 20
+  };
+
   const ContactProblem* problem_ = nullptr;
-  std::vector<double> scales_;
-  std::vector<Mat3> inverse_blocks_;
+  std::vector<Pack> packs_;
   double free_energy_ = 0;
   double typical_velocity_ = 0;
 };

@@ -1,0 +1,108 @@
+#include "solver/newton_step.hpp"
+
+#include <Tpetra_MultiVector.hpp>
+
+#include "core/threads.hpp"
+#include "solver/delassus_operator.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr int least_threaded_packs = 128;
+
+}  // namespace
+
+/// W and the two Tpetra vectors that it is applied between, which view the last two members.
+struct NewtonStep::TpetraProduct {
+  explicit TpetraProduct(const ContactProblem& problem)
+      : delassus(problem.delassus),
+        impulses(problem.size()),
+        velocities(problem.size()),
+        domain(as_vectors(delassus.getDomainMap(), flat(impulses))),
+        range(as_vectors(delassus.getRangeMap(), flat(velocities))) {}
+
+  DelassusOperator delassus;
+  std::vector<Vec3> impulses;
+  std::vector<Vec3> velocities;
+  Teuchos::RCP<MultiVector> domain;
+  Teuchos::RCP<MultiVector> range;
+};
+
+NewtonStep::NewtonStep(const Communicator& ranks, int longest) : gmres_(ranks, longest) {}
+
+NewtonStep::~NewtonStep() = default;
+
+void NewtonStep::begin(const SolveContext& context) {
+  context_ = &context;
+  const int size = context.problem.size();
+  delassus_ = std::make_unique<TpetraProduct>(context.problem);
+  residual_.resize(size);
+  scratch_.resize(size);
+  jacobians_.resize(pack_count(size));
+  scaled_blocks_.assign(pack_count(size), {});
+  const auto blocks = context.problem.delassus.diagonal();
+  for (int c = 0; c < size; ++c) {
+    const double scale = context.merit.scale(c / simd_width)[c % simd_width];
+    for (int i = 0; i < 3; ++i) {
+      for (int j = 0; j < 3; ++j) {
+        scaled_blocks_[c / simd_width][i][j][c % simd_width] = scale * scale * blocks[c][i][j];
+      }
+    }
+  }
+}
+
+void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
+  const Merit& merit = context_->merit;
+  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
+    const auto [residual, jacobian] =
+        linearise_law(merit.inverse_scale(p) * load_pack(from.impulses, p),
+                      merit.scale(p) * load_pack(from.velocities, p),
+                      load_pack(context_->problem.friction, p), controls.omega);
+    store_pack(residual_, p, residual);
+    jacobians_[p] = jacobian;
+
+    // High friction can make an entry of the diagonal small or negative, and so no guide.
+    Triple<Lanes> diagonal;
+    for (int i = 0; i < 3; ++i) {
+      Triple<Lanes> unit;
+      unit[i] += 1;
+      const Lanes entry = jacobian(unit, scaled_blocks_[p][i])[i];
+      const Lanes least = 0.1 * scaled_blocks_[p][i][i];
+      diagonal[i] = (entry > least ? entry : least) + controls.delta;
+    }
+    store_pack(scratch_, p, diagonal);
+  });
+  preconditioner_.compute(scratch_);
+}
+
+void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product) {
+  const Merit& merit = context_->merit;
+  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
+    store_pack(delassus_->impulses, p, merit.scale(p) * load_pack(change, p));
+  });
+  delassus_->delassus.apply(*delassus_->domain, *delassus_->range);
+  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
+    const Triple<Lanes> dr = load_pack(change, p);
+    const Triple<Lanes> du = merit.scale(p) * load_pack(delassus_->velocities, p);
+    store_pack(product, p, jacobians_[p](dr, du) + (Lanes{} + delta) * dr);
+  });
+}
+
+Gmres::Result NewtonStep::take(const Iterate& from, const Controls& controls,
+                               std::span<Vec3> impulses) {
+  linearise(from, controls);
+  const Gmres::Result result = gmres_.solve(
+      [&](std::span<const double> x, std::span<double> y) {
+        multiply(preconditioner_.apply(triples_view(x)), controls.delta, triples(y));
+      },
+      flat_view(residual_), controls.reduction, controls.most_iterations, flat(scratch_));
+
+  const auto change = preconditioner_.apply(scratch_);
+  for (int p = 0; p < std::ssize(jacobians_); ++p) {
+    store_pack(impulses, p,
+               load_pack(from.impulses, p) - context_->merit.scale(p) * load_pack(change, p));
+  }
+  return result;
+}
+
+}  // namespace cairn

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/friction_law.hpp"
+#include "solver/gmres.hpp"
+#include "solver/iterate.hpp"
+#include "solver/jacobi.hpp"
+
+namespace cairn {
+
+/// The linear step of PQN: (∇C_ω + δ I) ΔR = C_ω, scaled as the merit is, and solved inexactly by
+/// GMRES with a preconditioner on the right. ∇C_ω is never assembled.
+class NewtonStep {
+ public:
+  struct Controls {
+    double delta = 0;      ///< beside a scaled W whose diagonal is about 1
+    double omega = 0;      ///< a scaled velocity
+    double reduction = 0;  ///< of the linear residual, at which GMRES stops
+    int most_iterations = 0;
+  };
+
+  /// No step may ask for more than `longest` iterations of GMRES.
+  NewtonStep(const Communicator& ranks, int longest);
+  ~NewtonStep();
+  NewtonStep(const NewtonStep&) = delete;
+  NewtonStep& operator=(const NewtonStep&) = delete;
+
+  /// Prepares for the steps of one solve, during which `context` must last. Collective.
+  void begin(const SolveContext& context);
+
+  /// Sets `impulses` to R − ΔR, for the R of `from`. Collective.
+  Gmres::Result take(const Iterate& from, const Controls& controls, std::span<Vec3> impulses);
+
+ private:
+  struct TpetraProduct;
+
+  void linearise(const Iterate& from, const Controls& controls);
+  void multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product);
+
+  const SolveContext* context_ = nullptr;
+  Gmres gmres_;
+  Jacobi preconditioner_;
+  std::unique_ptr<TpetraProduct> delassus_;
+  std::vector<LawJacobian<Lanes>> jacobians_;
+  std::vector<std::array<Triple<Lanes>, 3>> scaled_blocks_;  ///< ρ W_αα
+  std::vector<Vec3> residual_;
+  std::vector<Vec3> scratch_;
+};
+
+}  // namespace cairn
