@@ -17,7 +17,7 @@ struct StepReport {
   double merit = 0;
   double penetration = 0;  ///< the deepest overlap
   bool converged = true;
-  bool fell_back = false;  ///< PQN handed over to Gauss–Seidel
+  bool fell_back = false;  ///< PQN needed sweeps of Gauss–Seidel
 };
 
 struct Energies {

@@ -17,41 +17,6 @@ constexpr double face_margin = 0.1;
 /// Sideways overlap must be this share of the depth. Below 1, a tie keeps both ways out.
 constexpr double depth_share = 0.9;
 
-/// x(ξ, η) = centre + ξ along_xi + η along_eta + ξ η twist, for ξ and η in [−1, 1].
-struct BilinearFace {
-  Vec3 centre, along_xi, along_eta, twist;
-
-  BilinearFace(std::span<const Vec3> x, const std::array<int, 4>& n)
-      : centre(0.25 * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]])),
-        along_xi(0.25 * (x[n[1]] - x[n[0]] + x[n[2]] - x[n[3]])),
-        along_eta(0.25 * (x[n[3]] - x[n[0]] + x[n[2]] - x[n[1]])),
-        twist(0.25 * (x[n[0]] - x[n[1]] + x[n[2]] - x[n[3]])) {}
-
-  [[nodiscard]] Vec3 at(double xi, double eta) const {
-    return centre + xi * along_xi + eta * (along_eta + xi * twist);
-  }
-
-  /// Newton's method for the (ξ, η) under `point`, looking along `direction`. False if it fails,
-  /// as it may for a point well outside the face.
-  bool locate(const Vec3& point, const Vec3& direction, double& xi, double& eta) const {
-    for (int iteration = 0; iteration < 10; ++iteration) {
-      const Vec3 d_xi = along_xi + eta * twist;
-      const Vec3 d_eta = along_eta + xi * twist;
-      const Vec3 turned = cross(direction, point - at(xi, eta));
-      const double area = dot(direction, cross(d_xi, d_eta));
-      if (area <= 0) return false;
-      const double step_xi = dot(turned, d_eta) / area;
-      const double step_eta = -dot(turned, d_xi) / area;
-      xi += step_xi;
-      eta += step_eta;
-      // The step leaves an error of exactly step_xi · step_eta · twist.
-      const double leftover = step_xi * step_eta;
-      if (leftover * leftover * squared_norm(twist) < 1e-20 * area) return true;
-    }
-    return false;
-  }
-};
-
 /// Whether an edge from the node dives steeply against `normal`.
 bool dives(const Surface& surface, int node, const Vec3& normal) {
   const auto positions = surface.positions();
@@ -67,8 +32,8 @@ bool in_cone(const Surface& surface, const SurfaceTopology::Ridge& ridge, const 
              const Vec3& outward) {
   // normal × tangent points from the ridge into its left face, and out of its right face.
   const Vec3 across = cross(tangent, outward);
-  return dot(surface.normal(ridge.faces[0]), across) <= ridge_cone_slack &&
-         dot(surface.normal(ridge.faces[1]), across) >= -ridge_cone_slack;
+  return dot(surface.face(ridge.faces[0]).normal, across) <= ridge_cone_slack &&
+         dot(surface.face(ridge.faces[1]).normal, across) >= -ridge_cone_slack;
 }
 
 /// The distance along a ridge's line, from the point at `fraction` of it to the nearer corner.
@@ -82,47 +47,53 @@ SurfacePoint point_on(const SurfaceTopology::Ridge& ridge, double fraction) {
 
 }  // namespace
 
-std::optional<NodeTouch> node_on_face(const Surface& first, int node, const Surface& second,
-                                      int face, const TouchLimits& limits) {
-  const Vec3& direction = second.normal(face);
-  const Vec3& inward = first.inward(node);
-  if (dot(inward, direction) <= 0) return std::nullopt;
-
+std::optional<Hover> node_over_face(const Surface& first, int node, const Surface& second, int face,
+                                    const TouchLimits& limits) {
+  const BilinearFace& shape = second.face(face);
   const Vec3& point = first.positions()[node];
-  const auto& target = second.topology().faces[face];
-  const BilinearFace patch(second.positions(), target.nodes);
-  const double height = dot(point - patch.centre, direction);
-  const double warp = std::abs(dot(patch.twist, direction));
-  if (height > limits.reach + warp || height < -limits.depth - warp) return std::nullopt;
-
-  // Sideways overlap: a point a little inside the node's body must still be over the face.
-  const double inset = std::max(limits.flush, -depth_share * (height + warp));
-  double xi = 0;
-  double eta = 0;
-  if (!patch.locate(point + inset * inward, direction, xi, eta)) return std::nullopt;
-  const std::array overhangs{-1 - eta, xi - 1, eta - 1, -1 - xi};
-  for (int side = 0; side < 4; ++side) {
-    if (overhangs[side] > (target.brinks[side] ? 0 : face_margin)) return std::nullopt;
-  }
-  if (dives(first, node, direction) || !patch.locate(point, direction, xi, eta)) {
+  const Vec3& inward = first.inward(node);
+  const double height = dot(point - shape.centre, shape.normal);
+  if (height > limits.reach + shape.warp || height < -limits.depth - shape.warp ||
+      dot(inward, shape.normal) <= 0) {
     return std::nullopt;
   }
 
+  // Sideways overlap: a point a little inside the node's body must still be over the face.
+  const double inset = std::max(limits.flush, -depth_share * (height + shape.warp));
+  Hover hover{.face = face};
+  if (!shape.locate(point + inset * inward, hover.xi, hover.eta)) return std::nullopt;
+  const std::array overhangs{-1 - hover.eta, hover.xi - 1, hover.eta - 1, -1 - hover.xi};
+  const auto& brinks = second.topology().faces[face].brinks;
+  for (int side = 0; side < 4; ++side) {
+    if (overhangs[side] > (brinks[side] ? 0 : face_margin)) return std::nullopt;
+  }
+  hover.overhang = std::ranges::max(overhangs);
+  return hover;
+}
+
+std::optional<Touch> node_on_face(const Surface& first, int node, const Surface& second,
+                                  const Hover& hover, const TouchLimits& limits) {
+  const BilinearFace& shape = second.face(hover.face);
+  const Vec3& point = first.positions()[node];
+  double xi = hover.xi;
+  double eta = hover.eta;
+  if (dives(first, node, shape.normal) || !shape.locate(point, xi, eta)) return std::nullopt;
+
   const Vec3 normal =
-      normalized(cross(patch.along_xi + eta * patch.twist, patch.along_eta + xi * patch.twist));
-  const double gap = dot(point - patch.at(xi, eta), normal);
+      normalized(cross(shape.along_xi + eta * shape.twist, shape.along_eta + xi * shape.twist));
+  const double gap = dot(point - shape.at(xi, eta), normal);
   if (gap > limits.reach) return std::nullopt;
+  const auto& face = second.topology().faces[hover.face];
   const SurfacePoint under{{(1 - xi) * (1 - eta) / 4, (1 + xi) * (1 - eta) / 4,
                             (1 + xi) * (1 + eta) / 4, (1 - xi) * (1 + eta) / 4},
-                           target.nodes,
+                           face.nodes,
                            4};
-  return NodeTouch{{.first = SurfacePoint::at_node(node),
-                    .second = under,
-                    .point = point,
-                    .normal = normal,
-                    .gap = gap,
-                    .size = std::min(first.topology().nodes[node].size, target.size)},
-                   std::ranges::max(overhangs)};
+  return Touch{.first = SurfacePoint::at_node(node),
+               .second = under,
+               .point = point,
+               .normal = normal,
+               .gap = gap,
+               .size = std::min(first.topology().nodes[node].size, face.size)};
 }
 
 std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
@@ -150,7 +121,7 @@ std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
   }
 
   const double across_length = std::sqrt(across_squared);
-  const Vec3 b_outward = second.normal(b.faces[0]) + second.normal(b.faces[1]);
+  const Vec3 b_outward = second.face(b.faces[0]).normal + second.face(b.faces[1]).normal;
   const Vec3 normal = across / std::copysign(across_length, dot(across, b_outward));
   const double gap = -dot(offset, normal);
   if (gap > limits.reach || gap < -limits.depth) return std::nullopt;

@@ -14,21 +14,29 @@ struct TouchLimits {
   double flush = 0;  ///< the least sideways overlap that can carry load
 };
 
-// Where cubes line up, a node lies on three faces at once and offers false normals. Both tests
+// Where cubes line up, a node lies on three faces at once and offers false normals. The tests
 // below therefore ask for two things beyond a small gap.
 //   1. The normal lies near both features' normal cones, so no part of one dives into the other.
 //   2. The bodies overlap sideways by more than `flush`, and by more than they overlap along the
 //      normal. So a sliding cube does not see the side of the next cube in a flush floor.
 
-struct NodeTouch {
-  Touch touch;
-  double overhang = 0;  ///< how far the node is beyond the face, in natural coordinates; < 0 inside
+/// Where a node is over a face, in the face's natural coordinates.
+struct Hover {
+  int face = 0;
+  double xi = 0;
+  double eta = 0;
+  double overhang = 0;  ///< beyond the nearest side; negative inside
 };
 
-/// A node of `first` against a face of `second`. The key is left for the caller.
-[[nodiscard]] std::optional<NodeTouch> node_on_face(const Surface& first, int node,
-                                                    const Surface& second, int face,
-                                                    const TouchLimits& limits);
+/// Whether a node of `first` is closely over a face of `second`.
+[[nodiscard]] std::optional<Hover> node_over_face(const Surface& first, int node,
+                                                  const Surface& second, int face,
+                                                  const TouchLimits& limits);
+
+/// The touch of such a node, if it passes the remaining tests. The key is left for the caller.
+[[nodiscard]] std::optional<Touch> node_on_face(const Surface& first, int node,
+                                                const Surface& second, const Hover& hover,
+                                                const TouchLimits& limits);
 
 struct RidgeTouch {
   Touch touch;

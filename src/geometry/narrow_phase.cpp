@@ -34,35 +34,33 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
 }
 
 void NarrowPhase::add_nodes(const Surface& nodes, const Surface& faces,
-                            const std::vector<FeaturePair>& pairs, FeatureKey::Kind kind) {
+                            std::span<const FeaturePair> pairs, FeatureKey::Kind kind) {
   constexpr std::array standings{Standing::corner, Standing::ridge_node, Standing::flat_node};
-  for (const auto& [node, face] : pairs) {
-    const auto found = node_on_face(nodes, node, faces, face, limits_);
-    if (!found) continue;
-    Candidate candidate{found->touch,
-                        standings[static_cast<int>(nodes.topology().nodes[node].kind)],
-                        found->overhang};
-    Touch& touch = candidate.touch;
-    touch.key = {kind, node, faces.topology().faces[face].patch};
-    if (kind == FeatureKey::Kind::second_node) {
-      std::swap(touch.first, touch.second);
-      touch.normal = -touch.normal;
-    }
-
+  const auto patch = [&](int face) { return faces.topology().faces[face].patch; };
+  for (auto pair = pairs.begin(); pair != pairs.end();) {
     // A node touches a patch once, on the face that it is most inside.
-    const auto stop = std::find_if(candidates_.rbegin(), candidates_.rend(), [&](const auto& c) {
-      return c.touch.key == touch.key || c.touch.key.feature != touch.key.feature;
-    });
-    if (stop == candidates_.rend() || stop->touch.key != touch.key) {
-      candidates_.push_back(candidate);
-    } else if (candidate.overhang < stop->overhang) {
-      *stop = candidate;
+    const int node = pair->feature;
+    const FeatureKey key{kind, node, patch(pair->target)};
+    std::optional<Hover> best;
+    for (; pair != pairs.end() && pair->feature == node && patch(pair->target) == key.target;
+         ++pair) {
+      if (best && best->overhang <= 0) continue;
+      const auto hover = node_over_face(nodes, node, faces, pair->target, limits_);
+      if (hover && (!best || hover->overhang < best->overhang)) best = hover;
     }
+    auto touch = best ? node_on_face(nodes, node, faces, *best, limits_) : std::nullopt;
+    if (!touch) continue;
+    touch->key = key;
+    if (kind == FeatureKey::Kind::second_node) {
+      std::swap(touch->first, touch->second);
+      touch->normal = -touch->normal;
+    }
+    candidates_.push_back({*touch, standings[static_cast<int>(nodes.topology().nodes[node].kind)]});
   }
 }
 
 void NarrowPhase::add_ridges(const Surface& first, const Surface& second,
-                             const std::vector<FeaturePair>& pairs) {
+                             std::span<const FeaturePair> pairs) {
   for (const auto& [ridge, other] : pairs) {
     auto found = ridge_on_ridge(first, ridge, second, other, limits_);
     if (!found) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "geometry/feature_contact.hpp"
@@ -25,7 +26,6 @@ class NarrowPhase {
   struct Candidate {
     Touch touch;
     Standing standing = Standing::corner;
-    double overhang = 0;
   };
 
   struct Station {
@@ -33,10 +33,9 @@ class NarrowPhase {
     int candidate = 0;
   };
 
-  void add_nodes(const Surface& nodes, const Surface& faces, const std::vector<FeaturePair>& pairs,
+  void add_nodes(const Surface& nodes, const Surface& faces, std::span<const FeaturePair> pairs,
                  FeatureKey::Kind kind);
-  void add_ridges(const Surface& first, const Surface& second,
-                  const std::vector<FeaturePair>& pairs);
+  void add_ridges(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs);
   [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
   void keep_distinct(std::vector<Touch>& touches);
 

@@ -22,8 +22,8 @@ struct FeaturePair {
   int target = 0;
 };
 
-/// The features of two surfaces that are close enough to touch soon. Each list is grouped by
-/// `feature`.
+/// The features of two surfaces that are close enough to touch soon. A node's faces stand
+/// together, patch by patch.
 struct NearFeatures {
   std::vector<FeaturePair> first_nodes;   ///< a node of the first, a face of the second
   std::vector<FeaturePair> second_nodes;  ///< a node of the second, a face of the first

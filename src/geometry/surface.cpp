@@ -6,14 +6,15 @@ namespace cairn {
 
 void Surface::move_to(std::span<const Vec3> positions) {
   positions_ = positions.first(topology_->nodes.size());
-  normals_.resize(topology_->faces.size());
+  faces_.resize(topology_->faces.size());
   inward_.resize(positions_.size());
-  for (std::size_t f = 0; f < normals_.size(); ++f) {
-    normals_[f] = normalized(area_vector(positions_, topology_->faces[f].nodes));
+  for (std::size_t f = 0; f < faces_.size(); ++f) {
+    faces_[f] = BilinearFace(positions_, topology_->faces[f].nodes);
   }
   for (std::size_t n = 0; n < inward_.size(); ++n) {
     Vec3 sum;
-    for (const auto& [face, weight] : topology_->nodes[n].faces) sum -= weight * normals_[face];
+    for (const auto& [face, weight] : topology_->nodes[n].faces)
+      sum -= weight * faces_[face].normal;
     inward_[n] = sum;
   }
 }

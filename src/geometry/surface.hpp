@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/bilinear_face.hpp"
 #include "geometry/surface_topology.hpp"
 
 namespace cairn {
@@ -12,14 +13,13 @@ class Surface {
  public:
   explicit Surface(const SurfaceTopology& topology) : topology_(&topology) {}
 
-  /// Views the first of `positions`, and recomputes the directions below.
+  /// Views the first of `positions`, and recomputes the faces and directions below.
   void move_to(std::span<const Vec3> positions);
 
   [[nodiscard]] const SurfaceTopology& topology() const { return *topology_; }
   [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
 
-  /// The outward unit normal at a face's centre.
-  [[nodiscard]] const Vec3& normal(int face) const { return normals_[face]; }
+  [[nodiscard]] const BilinearFace& face(int index) const { return faces_[index]; }
 
   /// The shift that takes a node about one unit behind each of its faces.
   [[nodiscard]] const Vec3& inward(int node) const { return inward_[node]; }
@@ -30,7 +30,7 @@ class Surface {
  private:
   const SurfaceTopology* topology_;
   std::span<const Vec3> positions_;
-  std::vector<Vec3> normals_;
+  std::vector<BilinearFace> faces_;
   std::vector<Vec3> inward_;
 };
 

@@ -28,7 +28,7 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
   if (std::isfinite(best_.merit)) {
     if (settings_.method == SolverMethod::pqn) {
       pqn_.solve(context, best_, settings_.maximum_iterations);
-      context.report.fell_back = !context.is_done(best_);
+      if (!context.is_done(best_)) context.report.fell_back = true;
     }
     if (!context.is_done(best_)) gauss_seidel(context, best_, settings_.maximum_iterations);
   }

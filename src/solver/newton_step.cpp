@@ -66,9 +66,9 @@ void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
     for (int i = 0; i < 3; ++i) {
       Triple<Lanes> unit;
       unit[i] += 1;
-      const Lanes entry = jacobian(unit, scaled_blocks_[p][i])[i];
-      const Lanes least = 0.1 * scaled_blocks_[p][i][i];
-      diagonal[i] = (entry > least ? entry : least) + controls.delta;
+      const Triple<Lanes> column = scaled_blocks_[p][i] + (Lanes{} + controls.delta) * unit;
+      const Lanes entry = jacobian(unit, column)[i];
+      diagonal[i] = entry > 0.1 * column[i] ? entry : 0.1 * column[i];
     }
     store_pack(scratch_, p, diagonal);
   });
@@ -84,7 +84,7 @@ void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<
   for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
     const Triple<Lanes> dr = load_pack(change, p);
     const Triple<Lanes> du = merit.scale(p) * load_pack(delassus_->velocities, p);
-    store_pack(product, p, jacobians_[p](dr, du) + (Lanes{} + delta) * dr);
+    store_pack(product, p, jacobians_[p](dr, du + (Lanes{} + delta) * dr));
   });
 }
 

@@ -12,8 +12,9 @@
 
 namespace cairn {
 
-/// The linear step of PQN: (∇C_ω + δ I) ΔR = C_ω, scaled as the merit is, and solved inexactly by
-/// GMRES with a preconditioner on the right. ∇C_ω is never assembled.
+/// The linear step of PQN: (X (W + δ I) + Y) ΔR = C_ω, where dC_ω = X dU + Y dR. It is scaled as
+/// the merit is, and solved inexactly by GMRES with a preconditioner on the right. No matrix is
+/// assembled.
 class NewtonStep {
  public:
   struct Controls {

@@ -1,39 +1,82 @@
 #include "solver/pqn.hpp"
 
-#include <cstdio>
-#include <cstdlib>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "solver/gauss_seidel.hpp"
 
 namespace cairn {
-static double knob(const char* n, double d) {
-  const char* s = getenv(n);
-  return s ? atof(s) : d;
-}
+namespace {
 
-Pqn::Pqn(const Communicator& ranks) : step_(ranks, 100) {}
+// δ stands beside a scaled W whose diagonal is about 1, so these suit any units.
+constexpr double first_delta = 0.1;
+constexpr double least_delta = 1e-8;
+constexpr double greatest_delta = 1;
+
+/// The contacts change state between iterations, so an accurate linear step would be wasted.
+constexpr double linear_reduction = 0.5;
+constexpr int shortest_gmres = 10;
+constexpr int longest_gmres = 160;
+
+/// Newton's method can cycle between states of a few contacts. If this many iterations do not halve
+/// the merit, this many sweeps of Gauss–Seidel break the cycle.
+constexpr int patience = 15;
+constexpr int rescue_sweeps = 10;
+
+}  // namespace
+
+Pqn::Pqn(const Communicator& ranks) : step_(ranks, longest_gmres) {}
 
 void Pqn::solve(SolveContext& context, Iterate& best, int most_iterations) {
-  static const double eps = knob("EPS", 0.35), M = knob("M", 10), D0 = knob("D0", .3),
-                      DOWN = knob("DOWN", 0.5), UP = knob("UP", 4), REJ = knob("REJ", 100),
-                      OM = knob("OM", 0), DMIN = knob("DMIN", .1);
-  const bool V = knob("V", 0);
   step_.begin(context);
   current_ = best;
   trial_.impulses.resize(context.problem.size());
-  double delta = D0;
-  for (int k = 0; k < most_iterations && !context.is_done(best); ++k) {
-    const double omega = context.merit.typical_velocity() *
-                         (1e-3 * context.tolerance + OM * std::sqrt(current_.merit));
-    const auto r = step_.take(current_, {delta, omega, eps, (int)M}, trial_.impulses);
-    context.report.matvecs += r.iterations;
-    ++context.report.iterations;
+  NewtonStep::Controls controls{.delta = first_delta,
+                                .omega = 1e-3 * std::max(context.tolerance, Merit::round_off) *
+                                         context.merit.typical_velocity(),
+                                .reduction = linear_reduction,
+                                .most_iterations = shortest_gmres};
+  double merit_to_halve = best.merit;
+  int stalled = 0;
+
+  for (int iteration = 0; iteration < most_iterations && !context.is_done(best); ++iteration) {
+    const Gmres::Result linear = step_.take(current_, controls, trial_.impulses);
     context.project_and_evaluate(trial_);
-    if (V)
-      printf("  k %d g %.2e -> %.2e delta %.1e gmres %d %.2f\n", k, current_.merit, trial_.merit,
-             delta, r.iterations, r.reduction);
-    delta = trial_.merit < current_.merit ? std::max(DMIN, delta * DOWN) : delta * UP;
-    if (trial_.merit < best.merit) best = trial_;
-    if (trial_.merit < REJ * best.merit) std::swap(current_, trial_);
+    context.report.matvecs += linear.iterations;
+    ++context.report.iterations;
+
+    if (linear.reduction > 1.2 * linear_reduction) {
+      controls.most_iterations = std::min(longest_gmres, 2 * controls.most_iterations);
+    }
+    const bool trusted = proximal_merit(context, controls.delta) < current_.merit;
+    controls.delta = std::clamp(controls.delta * (trusted ? 0.5 : 4), least_delta, greatest_delta);
+    // The way to the solution may lead uphill, so every finite step is taken.
+    if (std::isfinite(trial_.merit)) std::swap(current_, trial_);
+
+    if (current_.merit < merit_to_halve / 2 || current_.merit <= context.tolerance) {
+      merit_to_halve = current_.merit;
+      stalled = 0;
+    } else if (++stalled > patience) {
+      context.report.fell_back = true;
+      current_.merit = std::numeric_limits<double>::infinity();  // so that the sweeps replace it
+      gauss_seidel(context, current_, rescue_sweeps);
+      stalled = 0;
+    }
+    if (current_.merit < best.merit) best = current_;
   }
+}
+
+double Pqn::proximal_merit(const SolveContext& context, double delta) {
+  shifted_velocities_.resize(context.problem.size());
+  for (int p = 0; p < pack_count(shifted_velocities_.size()); ++p) {
+    const Lanes& inverse_scale = context.merit.inverse_scale(p);
+    const Triple<Lanes> change = load_pack(trial_.impulses, p) - load_pack(current_.impulses, p);
+    store_pack(shifted_velocities_, p,
+               load_pack(trial_.velocities, p) + delta * inverse_scale * inverse_scale * change);
+  }
+  return context.merit(trial_.impulses, shifted_velocities_);
 }
 
 }  // namespace cairn
