@@ -103,10 +103,11 @@ void Bodies::rotate_into_loads(std::span<const Vec3> impulses) const {
   });
 }
 
-void Bodies::respond(std::span<const Vec3> impulses, std::span<Vec3> responses) const {
+void Bodies::respond(Response response, std::span<const Vec3> impulses,
+                     std::span<Vec3> responses) const {
   rotate_into_loads(impulses);
   for (const Batch& batch : batches_) {
-    batch.prototype->compliance().solve_on_surface(batch.of(loads_), batch.of(changes_));
+    batch.prototype->compliance(response).solve_on_surface(batch.of(loads_), batch.of(changes_));
   }
   for_each_index(std::ssize(seeds_), 32, [&](int b) {
     rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(responses));
@@ -140,16 +141,10 @@ void Bodies::displace_rigidly(std::span<const Vec3> impulses, double duration) {
   for (int b = 0; b < std::ssize(seeds_); ++b) {
     const Body& body = bodies_[b];
     const Prototype& prototype = *body.prototype;
-    Vec3 total;
-    Vec3 moment;
-    for (int i = 0; i < prototype.surface_node_count(); ++i) {
-      total += loads_[body.first_node + i];
-      moment += cross(prototype.mesh().nodes[i], loads_[body.first_node + i]);
-    }
-    if (total == Vec3{} && moment == Vec3{}) continue;
-    const Vec3 shift = rotations_[b] * (duration / prototype.inertia().mass * total);
-    const Mat3 turn = rotation_matrix(rotations_[b] *
-                                      (duration * (inverse(prototype.inertia().inertia) * moment)));
+    const Twist twist = prototype.inertia().respond(prototype.mesh().nodes, body.all_of(loads_));
+    if (twist.velocity == Vec3{} && twist.spin == Vec3{}) continue;
+    const Vec3 shift = duration * (rotations_[b] * twist.velocity);
+    const Mat3 turn = rotation_matrix(duration * (rotations_[b] * twist.spin));
     const Vec3 centre = prototype.mean(body.all_of(positions_));
     const Vec3 velocity = prototype.mean(body.all_of(velocities_));
     for (Vec3& x : body.all_of(positions_)) x = centre + shift + turn * (x - centre);

@@ -75,7 +75,7 @@ class Bodies {
   void compute_free_velocity(const Vec3& gravity, double time_step);
 
   /// responses = A⁻¹ impulses, on the surfaces.
-  void respond(std::span<const Vec3> impulses, std::span<Vec3> responses) const;
+  void respond(Response response, std::span<const Vec3> impulses, std::span<Vec3> responses) const;
 
   /// u = b + A⁻¹ impulses, then q += h/2 u.
   void finish_step(std::span<const Vec3> impulses, double time_step);

@@ -4,11 +4,15 @@
 #include <span>
 
 #include "body/assembly.hpp"
+#include "body/mass_properties.hpp"
 #include "core/mat3.hpp"
 #include "geometry/surface_topology.hpp"
 #include "geometry/touch.hpp"
 
 namespace cairn {
+
+/// Whether a body answers an impulse as it is, or as if it were rigid.
+enum class Response { elastic, rigid };
 
 /// A₀⁻¹, the change of velocity that impulses give a body, in the body's own frame. Equal bodies
 /// share one. The nodes of the surface are numbered first.
@@ -20,8 +24,9 @@ class Compliance {
   virtual void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const = 0;
 
   /// The same for impulses that are zero off the surface, where the result may be left unset.
-  virtual void solve_on_surface(std::span<const Vec3> impulses,
-                                std::span<Vec3> velocities) const = 0;
+  virtual void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
+    solve(impulses, velocities);
+  }
 
   /// The change of a point's velocity for an impulse at that point.
   [[nodiscard]] virtual Mat3 at(const SurfacePoint& point) const = 0;
@@ -53,5 +58,9 @@ class Compliance {
 /// `surface` must outlive the result.
 [[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(const BodyMatrix& matrix,
                                                             const SurfaceTopology& surface);
+
+/// The compliance of the same body if it were rigid. Both arguments must outlive the result.
+[[nodiscard]] std::unique_ptr<Compliance> rigid_compliance(const Mesh& mesh,
+                                                           const MassProperties& inertia);
 
 }  // namespace cairn

@@ -4,6 +4,16 @@
 
 namespace cairn {
 
+Twist MassProperties::respond(std::span<const Vec3> arms, std::span<const Vec3> impulses) const {
+  Vec3 total;
+  Vec3 moment;
+  for (std::size_t i = 0; i < impulses.size(); ++i) {
+    total += impulses[i];
+    moment += cross(arms[i], impulses[i]);
+  }
+  return {total / mass, inverse_inertia * moment};
+}
+
 MassProperties mass_properties(const Mesh& mesh, double density) {
   MassProperties body{.node_masses = std::vector<double>(mesh.nodes.size()),
                       .node_moments = std::vector<Vec3>(mesh.nodes.size())};
@@ -31,7 +41,7 @@ MassProperties mass_properties(const Mesh& mesh, double density) {
     body.node_moments[i] -= body.node_masses[i] * shift;
     second_moment += outer(mesh.nodes[i] - body.centre, body.node_moments[i]);
   }
-  body.inertia = Mat3::diagonal(trace(second_moment)) - second_moment;
+  body.inverse_inertia = inverse(Mat3::diagonal(trace(second_moment)) - second_moment);
   return body;
 }
 

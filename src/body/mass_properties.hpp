@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/mat3.hpp"
@@ -7,14 +8,25 @@
 
 namespace cairn {
 
+/// The change of a rigid body's motion.
+struct Twist {
+  Vec3 velocity{};
+  Vec3 spin{};
+
+  [[nodiscard]] Vec3 at(const Vec3& arm) const { return velocity + cross(spin, arm); }
+};
+
 struct MassProperties {
   double mass = 0;
   Vec3 centre{};
-  Mat3 inertia{};  ///< about the centre
+  Mat3 inverse_inertia{};  ///< about the centre
 
   // With the consistent mass M and the shape function Nᵢ of each node:
   std::vector<double> node_masses{};  ///< ∫ ρ Nᵢ
   std::vector<Vec3> node_moments{};   ///< ∫ ρ Nᵢ (X − centre)
+
+  /// What impulses at these arms from the centre do to the body if it is rigid.
+  [[nodiscard]] Twist respond(std::span<const Vec3> arms, std::span<const Vec3> impulses) const;
 };
 
 [[nodiscard]] MassProperties mass_properties(const Mesh& mesh, double density);

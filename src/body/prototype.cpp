@@ -26,7 +26,8 @@ Prototype::Prototype(const Mesh& piece, const Material& material, double time_st
       inertia_(mass_properties(mesh_, material.density)),
       surface_(mesh_.nodes, boundary_faces(mesh_)),
       mass_(BodyMatrix::mass(mesh_, material)),
-      stiffness_(BodyMatrix::stiffness(mesh_, material)) {
+      stiffness_(BodyMatrix::stiffness(mesh_, material)),
+      rigid_compliance_(rigid_compliance(mesh_, inertia_)) {
   const BodyMatrix step_matrix(mesh_, material, 1,
                                material.damping * time_step / 2 + time_step * time_step / 4);
   compliance_ = node_count() <= most_dense_nodes ? dense_compliance(step_matrix, surface_)

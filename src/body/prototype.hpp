@@ -33,7 +33,9 @@ class Prototype {
   [[nodiscard]] const SurfaceTopology& surface() const { return surface_; }
   [[nodiscard]] const BodyMatrix& mass() const { return mass_; }
   [[nodiscard]] const BodyMatrix& stiffness() const { return stiffness_; }
-  [[nodiscard]] const Compliance& compliance() const { return *compliance_; }
+  [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
+    return response == Response::elastic ? *compliance_ : *rigid_compliance_;
+  }
 
   /// The mean of a nodal field, weighted by mass.
   [[nodiscard]] Vec3 mean(std::span<const Vec3> field) const;
@@ -60,6 +62,7 @@ class Prototype {
   BodyMatrix mass_;
   BodyMatrix stiffness_;
   std::unique_ptr<Compliance> compliance_;
+  std::unique_ptr<Compliance> rigid_compliance_;
   std::vector<ElementMeans> elements_;
 };
 

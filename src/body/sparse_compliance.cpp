@@ -25,10 +25,6 @@ class SparseCompliance final : public Compliance {
                     as_vectors(map_, flat_view(impulses)).get());
   }
 
-  void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
-    solve(impulses, velocities);
-  }
-
   [[nodiscard]] Mat3 at(const SurfacePoint& point) const override {
     return interpolate(point, [&](int row, int column) { return block(row, column); });
   }

@@ -8,20 +8,16 @@ void BodyDelassus::update(std::span<const Contact> contacts) {
   contacts_ = contacts;
   impulses_.resize(bodies_.node_count());
   velocities_.resize(bodies_.node_count());
-  used_nodes_.assign(bodies_.node_count(), 0);
   diagonal_.resize(contacts.size());
-  for (int contact = 0; contact < rows_.size(); ++contact) {
+  for (int contact = 0; contact < rows_.size(); ++contact)
     diagonal_[contact] = block(contact, false);
-    for (const int node : rows_.nodes(contact)) used_nodes_[node] = 1;
-  }
-  ghosts_.select_nodes(used_nodes_);
 }
 
 Mat3 BodyDelassus::block(int contact, bool shared) const {
   Mat3 sum;
   contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double /*sign*/) {
     const Mat3 to_contact = rows_.frame(contact) * bodies_.rotations()[body];
-    const Mat3 compliance = bodies_.all()[body].prototype->compliance().at(point);
+    const Mat3 compliance = bodies_.all()[body].prototype->compliance(response_).at(point);
     sum +=
         (shared ? ghosts_.sharers(body) : 1) * (to_contact * compliance * transposed(to_contact));
   });
@@ -42,7 +38,7 @@ void BodyDelassus::relative_velocities(std::span<const Vec3> velocities,
 }
 
 void BodyDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
-  bodies_.respond(nodal_impulses(impulses), velocities_);
+  bodies_.respond(response_, nodal_impulses(impulses), velocities_);
   ghosts_.copy_to_ghosts(velocities_);
   rows_.gather(velocities_, velocities);
 }
@@ -60,10 +56,8 @@ Mat3 BodyDelassus::sweep_block(int contact) const {
 Vec3 BodyDelassus::sweep_change(int contact) const {
   Vec3 relative;
   contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double sign) {
-    const auto changes = bodies_.all()[body].surface_of(sweep_changes_);
-    Vec3 sum;
-    for (int k = 0; k < point.count; ++k) sum += point.weights[k] * changes[point.nodes[k]];
-    relative += sign * (bodies_.rotations()[body] * sum);
+    const Vec3 own = point.value_of(bodies_.all()[body].surface_of(sweep_changes_));
+    relative += sign * (bodies_.rotations()[body] * own);
   });
   return rows_.frame(contact) * relative;
 }
@@ -75,8 +69,8 @@ void BodyDelassus::sweep_add(int contact, const Vec3& impulse) const {
     const Vec3 own =
         sign * ghosts_.sharers(index) * transpose_times(bodies_.rotations()[index], in_space);
     for (int k = 0; k < point.count; ++k) {
-      body.prototype->compliance().add_response(point.nodes[k], point.weights[k] * own,
-                                                body.surface_of(sweep_changes_));
+      body.prototype->compliance(response_).add_response(point.nodes[k], point.weights[k] * own,
+                                                         body.surface_of(sweep_changes_));
     }
   });
 }

@@ -12,9 +12,9 @@ namespace cairn {
 /// W = H A⁻¹ Hᵀ, never assembled: a scatter to the nodes, the bodies' compliance, and a gather.
 class BodyDelassus final : public Delassus {
  public:
-  BodyDelassus(const ContactRows& rows, const Bodies& bodies, GhostExchange& ghosts,
-               const Communicator& ranks)
-      : rows_(rows), bodies_(bodies), ghosts_(ghosts), ranks_(ranks) {}
+  BodyDelassus(Response response, const ContactRows& rows, const Bodies& bodies,
+               GhostExchange& ghosts, const Communicator& ranks)
+      : response_(response), rows_(rows), bodies_(bodies), ghosts_(ghosts), ranks_(ranks) {}
 
   /// Follows a change of the rows. The contacts must last until the next. Collective.
   void update(std::span<const Contact> contacts);
@@ -40,6 +40,7 @@ class BodyDelassus final : public Delassus {
   /// W_αα, with each body as many times lighter as ranks share it, or as it is.
   [[nodiscard]] Mat3 block(int contact, bool shared) const;
 
+  Response response_;
   const ContactRows& rows_;
   const Bodies& bodies_;
   GhostExchange& ghosts_;
@@ -48,7 +49,6 @@ class BodyDelassus final : public Delassus {
   std::vector<Mat3> diagonal_;
 
   // Nodal:
-  std::vector<char> used_nodes_;
   mutable std::vector<Vec3> impulses_;
   mutable std::vector<Vec3> velocities_;
   mutable std::vector<Vec3> sweep_changes_;  ///< in the bodies' own frames

@@ -18,10 +18,12 @@ Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, Gh
                          double friction, double time_step, const Communicator& ranks)
     : bodies_(bodies),
       obstacles_(obstacles),
+      ghosts_(ghosts),
       friction_(friction),
       time_step_(time_step),
       search_(bodies, obstacles, ghosts, ranks),
-      delassus_(rows_, bodies, ghosts, ranks) {}
+      delassus_(Response::elastic, rows_, bodies, ghosts, ranks),
+      rigid_delassus_(Response::rigid, rows_, bodies, ghosts, ranks) {}
 
 void Constraints::update(const Vec3& gravity) {
   for (int c = 0; c < rows_.size(); ++c) histories_[c].push(impulse_in_space(c));
@@ -29,6 +31,7 @@ void Constraints::update(const Vec3& gravity) {
 
   deepest_overlap_ = search_.find(gravity, time_step_, contacts_);
   rows_.assign(contacts_, bodies_);
+  ghosts_.select_nodes(rows_.used_nodes(bodies_.node_count()));
   delassus_.update(contacts_);
 
   histories_.resize(contacts_.size());
@@ -77,7 +80,8 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
     const double deepest = -longest_separation * contacts_[c].touch.size;
     free_velocity_[c] = {0, 0, std::max(next_gap, deepest) / time_step_};
   }
-  return {delassus_, free_velocity_, frictions_};
+  rigid_delassus_.update(contacts_);
+  return {rigid_delassus_, free_velocity_, frictions_};
 }
 
 }  // namespace cairn

@@ -33,8 +33,8 @@ class Constraints {
   /// Whether some overlap here is too deep to leave to the gentle push in problem().
   [[nodiscard]] bool has_deep_overlap() const;
 
-  /// The frictionless problem whose impulses, applied for one step, would remove the overlap that
-  /// is left by `velocities`, the solution of problem().
+  /// The problem, for rigid and frictionless bodies, whose impulses would remove in one step the
+  /// overlap that is left by `velocities`, the solution of problem().
   [[nodiscard]] ContactProblem separation_problem(std::span<const Vec3> velocities);
 
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
@@ -49,11 +49,13 @@ class Constraints {
  private:
   const Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
+  GhostExchange& ghosts_;
   double friction_;
   double time_step_;
   ContactSearch search_;
   ContactRows rows_;
   BodyDelassus delassus_;
+  BodyDelassus rigid_delassus_;
   WarmStart warm_start_;
   double deepest_overlap_ = 0;
 

@@ -22,6 +22,14 @@ void ContactRows::assign(std::span<const Contact> contacts, const Bodies& bodies
   });
 }
 
+std::vector<char> ContactRows::used_nodes(int node_count) const {
+  std::vector<char> used(node_count);
+  for (const Row& row : rows_) {
+    for (int k = 0; k < row.count; ++k) used[row.nodes[k]] = 1;
+  }
+  return used;
+}
+
 void ContactRows::gather(std::span<const Vec3> nodal, std::span<Vec3> relative) const {
   for_each_index(size(), 512, [&](int c) {
     const Row& row = rows_[c];

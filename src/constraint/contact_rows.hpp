@@ -20,10 +20,8 @@ class ContactRows {
   /// Its rows are the contact's two tangents and its normal.
   [[nodiscard]] const Mat3& frame(int contact) const { return rows_[contact].frame; }
 
-  /// The entries of the nodal arrays that the contact uses.
-  [[nodiscard]] std::span<const int> nodes(int contact) const {
-    return std::span(rows_[contact].nodes).first(rows_[contact].count);
-  }
+  /// For each entry of the nodal arrays, whether a contact uses it.
+  [[nodiscard]] std::vector<char> used_nodes(int node_count) const;
 
   /// relative = H nodal
   void gather(std::span<const Vec3> nodal, std::span<Vec3> relative) const;

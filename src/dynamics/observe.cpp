@@ -151,7 +151,7 @@ std::vector<BodyState> observe_bodies(const Scene& scene) {
       spin += cross(positions[i] - centre, momenta[body.first_node + i]);
     }
     const Mat3 inverse_inertia =
-        rotation * inverse(prototype.inertia().inertia) * transposed(rotation);
+        rotation * prototype.inertia().inverse_inertia * transposed(rotation);
     states.push_back(
         {.id = body.identity.id,
          .group = body.identity.group,

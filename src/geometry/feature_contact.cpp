@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace cairn {
 namespace {
@@ -14,8 +15,19 @@ constexpr double ridge_cone_slack = 0.1;
 /// wedge between the normals of two faces on a convex surface.
 constexpr double face_margin = 0.1;
 
-/// Sideways overlap must be this share of the depth. Below 1, a tie keeps both ways out.
-constexpr double depth_share = 0.9;
+/// How far (ξ, η) is beyond each side of a face.
+std::array<double, 4> overhangs(double xi, double eta) {
+  return {-1 - eta, xi - 1, eta - 1, -1 - xi};
+}
+
+/// Whether (ξ, η) is off the face over a brink, or by more than `margin` over another side.
+bool is_off(const SurfaceTopology::Face& face, double xi, double eta, double margin) {
+  const auto beyond = overhangs(xi, eta);
+  for (int side = 0; side < 4; ++side) {
+    if (beyond[side] > (face.brinks[side] ? 0 : margin)) return true;
+  }
+  return false;
+}
 
 /// Whether an edge from the node dives steeply against `normal`.
 bool dives(const Surface& surface, int node, const Vec3& normal) {
@@ -59,20 +71,17 @@ std::optional<Hover> node_over_face(const Surface& first, int node, const Surfac
   }
 
   // Sideways overlap: a point a little inside the node's body must still be over the face.
-  const double inset = std::max(limits.flush, -depth_share * (height + shape.warp));
   Hover hover{.face = face};
-  if (!shape.locate(point + inset * inward, hover.xi, hover.eta)) return std::nullopt;
-  const std::array overhangs{-1 - hover.eta, hover.xi - 1, hover.eta - 1, -1 - hover.xi};
-  const auto& brinks = second.topology().faces[face].brinks;
-  for (int side = 0; side < 4; ++side) {
-    if (overhangs[side] > (brinks[side] ? 0 : face_margin)) return std::nullopt;
+  if (!shape.locate(point + limits.flush * inward, hover.xi, hover.eta) ||
+      is_off(second.topology().faces[face], hover.xi, hover.eta, face_margin)) {
+    return std::nullopt;
   }
-  hover.overhang = std::ranges::max(overhangs);
+  hover.overhang = std::ranges::max(overhangs(hover.xi, hover.eta));
   return hover;
 }
 
-std::optional<Touch> node_on_face(const Surface& first, int node, const Surface& second,
-                                  const Hover& hover, const TouchLimits& limits) {
+std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const Surface& second,
+                                         const Hover& hover, const TouchLimits& limits) {
   const BilinearFace& shape = second.face(hover.face);
   const Vec3& point = first.positions()[node];
   double xi = hover.xi;
@@ -88,17 +97,21 @@ std::optional<Touch> node_on_face(const Surface& first, int node, const Surface&
                             (1 + xi) * (1 + eta) / 4, (1 - xi) * (1 + eta) / 4},
                            face.nodes,
                            4};
-  return Touch{.first = SurfacePoint::at_node(node),
-               .second = under,
-               .point = point,
-               .normal = normal,
-               .gap = gap,
-               .size = std::min(first.topology().nodes[node].size, face.size)};
+  const bool doubtful = -gap > limits.flush &&
+                        shape.locate(point - gap * first.inward(node), xi, eta) &&
+                        is_off(face, xi, eta, std::numeric_limits<double>::infinity());
+  return FeatureTouch{{.first = SurfacePoint::at_node(node),
+                       .second = under,
+                       .point = point,
+                       .normal = normal,
+                       .gap = gap,
+                       .size = std::min(first.topology().nodes[node].size, face.size)},
+                      doubtful};
 }
 
-std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
-                                         const Surface& second, int second_ridge,
-                                         const TouchLimits& limits) {
+std::optional<FeatureTouch> ridge_on_ridge(const Surface& first, int first_ridge,
+                                           const Surface& second, int second_ridge,
+                                           const TouchLimits& limits) {
   const auto& a = first.topology().ridges[first_ridge];
   const auto& b = second.topology().ridges[second_ridge];
   const Vec3& a_start = first.positions()[a.nodes[0]];
@@ -135,19 +148,20 @@ std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
   const double sine = across_length / (a_length * b_length);
   const double sideways = sine * std::min(distance_to_corner(a, a_length, a_fraction),
                                           distance_to_corner(b, b_length, b_fraction));
-  if (sideways < std::max(limits.flush / 2, -depth_share * gap)) return std::nullopt;
+  if (sideways < limits.flush / 2) return std::nullopt;
 
   if (!in_cone(second, b, b_edge / b_length, normal) ||
       !in_cone(first, a, a_edge / a_length, -normal)) {
     return std::nullopt;
   }
-  return RidgeTouch{{.first = point_on(a, a_fraction),
-                     .second = point_on(b, b_fraction),
-                     .point = a_start + a_fraction * a_edge,
-                     .normal = normal,
-                     .gap = gap,
-                     .size = std::min(a_length, b_length)},
-                    sine};
+  return FeatureTouch{{.first = point_on(a, a_fraction),
+                       .second = point_on(b, b_fraction),
+                       .point = a_start + a_fraction * a_edge,
+                       .normal = normal,
+                       .gap = gap,
+                       .size = std::min(a_length, b_length)},
+                      sideways < -gap,
+                      sine};
 }
 
 }  // namespace cairn

@@ -17,8 +17,18 @@ struct TouchLimits {
 // Where cubes line up, a node lies on three faces at once and offers false normals. The tests
 // below therefore ask for two things beyond a small gap.
 //   1. The normal lies near both features' normal cones, so no part of one dives into the other.
-//   2. The bodies overlap sideways by more than `flush`, and by more than they overlap along the
-//      normal. So a sliding cube does not see the side of the next cube in a flush floor.
+//   2. The bodies overlap sideways by more than `flush`. So a sliding cube does not see the side of
+//      the next cube in a flush floor.
+
+/// A touch of two features. Its key is left for the caller.
+struct FeatureTouch {
+  Touch touch;
+
+  /// The bodies overlap less sideways than along the normal, so there may be a shorter way apart.
+  bool doubtful = false;
+
+  double sine = 1;  ///< of the angle at which two ridges cross
+};
 
 /// Where a node is over a face, in the face's natural coordinates.
 struct Hover {
@@ -33,19 +43,14 @@ struct Hover {
                                                   const Surface& second, int face,
                                                   const TouchLimits& limits);
 
-/// The touch of such a node, if it passes the remaining tests. The key is left for the caller.
-[[nodiscard]] std::optional<Touch> node_on_face(const Surface& first, int node,
-                                                const Surface& second, const Hover& hover,
-                                                const TouchLimits& limits);
-
-struct RidgeTouch {
-  Touch touch;
-  double sine = 0;  ///< of the angle at which the ridges cross
-};
-
-/// A ridge of `first` across a ridge of `second`. The key is left for the caller.
-[[nodiscard]] std::optional<RidgeTouch> ridge_on_ridge(const Surface& first, int first_ridge,
-                                                       const Surface& second, int second_ridge,
+/// The touch of such a node, if it passes the remaining tests.
+[[nodiscard]] std::optional<FeatureTouch> node_on_face(const Surface& first, int node,
+                                                       const Surface& second, const Hover& hover,
                                                        const TouchLimits& limits);
+
+/// A ridge of `first` across a ridge of `second`.
+[[nodiscard]] std::optional<FeatureTouch> ridge_on_ridge(const Surface& first, int first_ridge,
+                                                         const Surface& second, int second_ridge,
+                                                         const TouchLimits& limits);
 
 }  // namespace cairn

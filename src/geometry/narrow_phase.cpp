@@ -12,6 +12,7 @@ namespace {
 constexpr double merge_radius = 0.3;
 constexpr double outline_merge_radius = 0.05;
 constexpr double cos_same_normal = 0.95;
+constexpr double cos_other_way = 0.7;
 
 }  // namespace
 
@@ -26,6 +27,7 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
   add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
   add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
   add_ridges(first, second, near.ridges);
+  drop_long_ways_apart();
   keep_distinct(touches);
 
   double overlap = 0;
@@ -48,14 +50,16 @@ void NarrowPhase::add_nodes(const Surface& nodes, const Surface& faces,
       const auto hover = node_over_face(nodes, node, faces, pair->target, limits_);
       if (hover && (!best || hover->overhang < best->overhang)) best = hover;
     }
-    auto touch = best ? node_on_face(nodes, node, faces, *best, limits_) : std::nullopt;
-    if (!touch) continue;
-    touch->key = key;
+    const auto found = best ? node_on_face(nodes, node, faces, *best, limits_) : std::nullopt;
+    if (!found) continue;
+    const Standing standing = standings[static_cast<int>(nodes.topology().nodes[node].kind)];
+    Touch& touch =
+        candidates_.emplace_back(Candidate{found->touch, found->doubtful, standing}).touch;
+    touch.key = key;
     if (kind == FeatureKey::Kind::second_node) {
-      std::swap(touch->first, touch->second);
-      touch->normal = -touch->normal;
+      std::swap(touch.first, touch.second);
+      touch.normal = -touch.normal;
     }
-    candidates_.push_back({*touch, standings[static_cast<int>(nodes.topology().nodes[node].kind)]});
   }
 }
 
@@ -66,8 +70,20 @@ void NarrowPhase::add_ridges(const Surface& first, const Surface& second,
     if (!found) continue;
     found->touch.key = {FeatureKey::Kind::ridges, ridge, other};
     // Nearly parallel ridges cross at a point that runs along them at the least motion.
-    candidates_.push_back(
-        {found->touch, found->sine > 0.5 ? Standing::crossing : Standing::grazing});
+    candidates_.push_back({found->touch, found->doubtful,
+                           found->sine > 0.5 ? Standing::crossing : Standing::grazing});
+  }
+}
+
+void NarrowPhase::drop_long_ways_apart() {
+  // A cube that has sunk a little into the one below is also behind that one's side, by much more.
+  for (auto c = std::ssize(candidates_) - 1; c >= 0; --c) {
+    if (!candidates_[c].doubtful) continue;
+    const Touch& touch = candidates_[c].touch;
+    const bool has_shorter_way = std::ranges::any_of(candidates_, [&](const Candidate& other) {
+      return other.touch.gap > touch.gap && dot(other.touch.normal, touch.normal) < cos_other_way;
+    });
+    if (has_shorter_way) candidates_.erase(candidates_.begin() + c);
   }
 }
 

@@ -25,6 +25,7 @@ class NarrowPhase {
 
   struct Candidate {
     Touch touch;
+    bool doubtful = false;
     Standing standing = Standing::corner;
   };
 
@@ -36,6 +37,7 @@ class NarrowPhase {
   void add_nodes(const Surface& nodes, const Surface& faces, std::span<const FeaturePair> pairs,
                  FeatureKey::Kind kind);
   void add_ridges(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs);
+  void drop_long_ways_apart();
   [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
   void keep_distinct(std::vector<Touch>& touches);
 

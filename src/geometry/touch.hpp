@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <span>
 
 #include "core/vec3.hpp"
 
@@ -15,6 +16,13 @@ struct SurfacePoint {
   int count = 0;
 
   static SurfacePoint at_node(int node) { return {{1}, {node}, 1}; }
+
+  /// A nodal field at the point.
+  [[nodiscard]] Vec3 value_of(std::span<const Vec3> field) const {
+    Vec3 sum;
+    for (int k = 0; k < count; ++k) sum += weights[k] * field[nodes[k]];
+    return sum;
+  }
 };
 
 /// Names a touch within a pair of surfaces. It stays the same while they slide a little.

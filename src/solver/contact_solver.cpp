@@ -24,13 +24,14 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
     context.project_and_evaluate(rival_);
     if (rival_.merit < best_.merit) std::swap(best_, rival_);
   }
+  context.first_merit = best_.merit;
 
   if (std::isfinite(best_.merit)) {
-    if (settings_.method == SolverMethod::pqn) {
-      pqn_.solve(context, best_, settings_.maximum_iterations);
-      if (!context.is_done(best_)) context.report.fell_back = true;
-    }
-    if (!context.is_done(best_)) gauss_seidel(context, best_, settings_.maximum_iterations);
+    const bool newton = settings_.method == SolverMethod::pqn;
+    if (newton) pqn_.solve(context, best_, settings_.maximum_iterations);
+    const bool failed = newton && best_.merit > settings_.tolerance;
+    if (failed) context.report.fell_back = true;
+    if (failed || !newton) gauss_seidel(context, best_, settings_.maximum_iterations);
   }
 
   std::ranges::copy(best_.impulses, impulses.begin());

@@ -27,15 +27,21 @@ struct SolveContext {
   const ContactProblem& problem;
   const Merit& merit;
   double tolerance = 0;
+  double first_merit = 0;
   SolveReport report{};
 
   /// Projects the iterate's impulses on their cones, then computes U = W R + B and g. Collective.
   void project_and_evaluate(Iterate& iterate);
 
-  /// g is a ratio of squares, so a warm start that only just passes would leave a steady velocity,
-  /// and stacks would creep. Hence at least one iteration, unless g is round-off.
+  /// Whether `best` passes the tolerance and improves on the start.
+  ///
+  /// A warm start that only just passes would leave its error in the bodies at every step, so
+  /// stacks would creep and tremble. So the solve also cuts the start's residual tenfold, unless
+  /// that takes many iterations or the residual is round-off. A scene at rest then settles to
+  /// round-off.
   [[nodiscard]] bool is_done(const Iterate& best) const {
-    return best.merit <= tolerance && (report.iterations > 0 || best.merit <= Merit::round_off);
+    const bool improved = best.merit <= first_merit / 100 || report.iterations >= 6;
+    return best.merit <= tolerance && (improved || best.merit <= Merit::round_off);
   }
 };
 

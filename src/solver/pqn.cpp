@@ -15,6 +15,9 @@ constexpr double first_delta = 0.1;
 constexpr double least_delta = 1e-8;
 constexpr double greatest_delta = 1;
 
+/// ω as a share of the typical residual, so that the smoothing fades as the solve converges.
+constexpr double smoothing = 0.05;
+
 /// The contacts change state between iterations, so an accurate linear step would be wasted.
 constexpr double linear_reduction = 0.5;
 constexpr int shortest_gmres = 10;
@@ -33,15 +36,13 @@ void Pqn::solve(SolveContext& context, Iterate& best, int most_iterations) {
   step_.begin(context);
   current_ = best;
   trial_.impulses.resize(context.problem.size());
-  NewtonStep::Controls controls{.delta = first_delta,
-                                .omega = 1e-3 * std::max(context.tolerance, Merit::round_off) *
-                                         context.merit.typical_velocity(),
-                                .reduction = linear_reduction,
-                                .most_iterations = shortest_gmres};
+  NewtonStep::Controls controls{
+      .delta = first_delta, .reduction = linear_reduction, .most_iterations = shortest_gmres};
   double merit_to_halve = best.merit;
   int stalled = 0;
 
   for (int iteration = 0; iteration < most_iterations && !context.is_done(best); ++iteration) {
+    controls.omega = smoothing * std::sqrt(current_.merit) * context.merit.typical_velocity();
     const Gmres::Result linear = step_.take(current_, controls, trial_.impulses);
     context.project_and_evaluate(trial_);
     context.report.matvecs += linear.iterations;

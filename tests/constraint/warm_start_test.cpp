@@ -1,0 +1,43 @@
+#include "constraint/warm_start.hpp"
+
+#include <gtest/gtest.h>
+
+#include "support/vectors.hpp"
+
+namespace cairn {
+namespace {
+
+Contact contact(PairKey pair, int node, double x) {
+  return {.pair = pair,
+          .touch = {.key = {.feature = node}, .point = {x, 0, 0}, .normal = {0, 0, 1}, .size = 1}};
+}
+
+ImpulseHistory pressed(double impulse) {
+  ImpulseHistory history;
+  history.push({0, 0, impulse});
+  return history;
+}
+
+TEST(WarmStart, ImpulsesFollowTheirKeysOrPassToANearContactOfThePair) {
+  WarmStart warm_start;
+  warm_start.remember(
+      std::vector{contact({7, -1}, 0, 0), contact({1, 2}, 3, 0), contact({1, 2}, 4, 1),
+                  contact({1, 2}, 5, 5), contact({1, 3}, 3, 0)},
+      std::vector{pressed(1), pressed(2), pressed(3), pressed(4), pressed(5)});
+  const std::vector now{contact({7, -1}, 0, 9), contact({1, 2}, 3, 0), contact({1, 2}, 8, 1.1),
+                        contact({1, 2}, 9, 3), contact({1, 4}, 3, 0)};
+  std::vector<ImpulseHistory> recalled(now.size());
+  warm_start.recall(now, recalled);
+  const std::array expected{1.0, 2.0, 3.0, 0.0, 0.0};
+  for (std::size_t c = 0; c < now.size(); ++c) EXPECT_EQ(recalled[c].last()[2], expected[c]);
+}
+
+TEST(WarmStart, ForecastIsExactForATrendThatRings) {
+  const auto impulse = [](int step) { return Vec3{0, 0, 10 + 2.0 * step + std::pow(-1, step)}; };
+  ImpulseHistory history;
+  for (int step = 0; step < 3; ++step) history.push(impulse(step));
+  EXPECT_EQ(history.forecast(), impulse(3));
+}
+
+}  // namespace
+}  // namespace cairn
