@@ -1,7 +1,5 @@
 #pragma once
 
-#include <compare>
-
 namespace cairn {
 
 /// An isotropic linear-elastic solid.
@@ -11,7 +9,7 @@ struct Material {
   double poisson_ratio = 0;  ///< in (−1, 0.5)
   double damping = 0;        ///< η of the damping matrix ηK, a time
 
-  auto operator<=>(const Material&) const = default;
+  bool operator==(const Material&) const = default;
 };
 
 }  // namespace cairn

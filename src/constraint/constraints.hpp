@@ -39,7 +39,7 @@ class Constraints {
 
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
-  [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
+  [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }  ///< on any rank
 
   /// On the contact's first body.
   [[nodiscard]] Vec3 impulse_in_space(int contact) const {

@@ -83,6 +83,7 @@ ContactSearch::Survey ContactSearch::survey(const Vec3& gravity, double time_ste
 }
 
 void ContactSearch::rebuild_lists(double reach) {
+  const bool first_lists = listed_reach_ < 0;
   listed_reach_ = reach;
   std::copy_n(bodies_.positions().begin(), listed_positions_.size(), listed_positions_.begin());
   const auto padding = [&](const Body& body) {
@@ -94,7 +95,6 @@ void ContactSearch::rebuild_lists(double reach) {
   }
   const std::vector<BodyPair> found = ghosts_.find_pairs(padded);
   ghosts_.update_ghosts();
-  bodies_.move_surfaces();
 
   const auto all = bodies_.all();
   std::vector<std::optional<SurfaceIndex>> indices(all.size());
@@ -109,8 +109,12 @@ void ContactSearch::rebuild_lists(double reach) {
   std::ranges::sort(pairs_, {}, &Pair::key);
   for_each_index(std::ssize(pairs_), 16, [&](int p) {
     const auto [first, second] = pairs_[p].bodies;
+    // An overlap keeps features apart too. At the start it may be as deep as can be seen at all.
+    const double deepest = all[first].prototype->surface().half_thickness +
+                           all[second].prototype->surface().half_thickness;
+    const double overlap = first_lists ? deepest : std::min(deepest, overlap_);
     pairs_[p].near = find_near_features(*indices[first], *indices[second],
-                                        padding(all[first]) + padding(all[second]));
+                                        padding(all[first]) + padding(all[second]) + overlap);
   });
 }
 
@@ -141,7 +145,6 @@ double ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Co
   const Survey now = survey(gravity, time_step);
   if (now.lists_hold) {
     ghosts_.update_ghosts();
-    bodies_.move_surfaces();
   } else {
     rebuild_lists(now.reach);
   }
@@ -165,7 +168,8 @@ double ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Co
       contacts.push_back({pair.key, pair.bodies.first, pair.bodies.second, touch});
     }
   }
-  return overlap;
+  overlap_ = ranks_.max(overlap);
+  return overlap_;
 }
 
 }  // namespace cairn

@@ -19,7 +19,7 @@ class ContactSearch {
                 const Communicator& ranks);
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
-  /// order of their pairs and keys. Returns the deepest overlap among them, or zero. Collective.
+  /// order of their pairs and keys. Returns the deepest overlap on any rank, or zero. Collective.
   double find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts);
 
  private:
@@ -50,6 +50,7 @@ class ContactSearch {
   std::vector<BoundingBox> boxes_;      ///< around the owned bodies now
   std::vector<Vec3> listed_positions_;  ///< of the owned nodes, when the lists were built
   double listed_reach_ = -1;            ///< negative before the first lists
+  double overlap_ = 0;                  ///< the deepest of the last step, on any rank
 };
 
 }  // namespace cairn

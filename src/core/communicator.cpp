@@ -35,6 +35,11 @@ double Communicator::max(double value) const {
   return value;
 }
 
+long long Communicator::count(long long own) const {
+  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_LONG_LONG, MPI_SUM, handle_);
+  return own;
+}
+
 void Communicator::broadcast(std::string& text, int root) const {
   auto length = static_cast<int>(text.size());
   MPI_Bcast(&length, 1, MPI_INT, root, handle_);

@@ -25,6 +25,10 @@ class Communicator {
   [[nodiscard]] double sum(double value) const;
   [[nodiscard]] double max(double value) const;
 
+  /// The sum of a count over the ranks.
+  [[nodiscard]] long long count(long long own) const;
+  [[nodiscard]] bool any(bool own) const { return count(own ? 1 : 0) > 0; }
+
   /// Gives every rank the text of `root`.
   void broadcast(std::string& text, int root) const;
 

@@ -102,6 +102,7 @@ void Ghosts::build_halos(const std::vector<int>& neighbours, const std::vector<H
 void Ghosts::update_ghosts() {
   nodes_.copy_to_ghosts(bodies_.positions());
   rotations_.copy_to_ghosts(bodies_.rotations());
+  bodies_.move_surfaces();
 }
 
 }  // namespace cairn

@@ -1,11 +1,8 @@
 #include "dynamics/populate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numbers>
 
-#include "core/error.hpp"
 #include "core/rotation.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
@@ -99,21 +96,6 @@ std::vector<Obstacle> build_obstacles(const Model& model) {
     }
   }
   return obstacles;
-}
-
-void check_clear_of_obstacles(const Model& model, std::span<const BodySeed> seeds,
-                              std::span<const Obstacle> obstacles) {
-  for (const BodySeed& seed : seeds) {
-    for (const Obstacle& obstacle : obstacles) {
-      if (obstacle.distance_to(seed.centre) > 0) continue;
-      throw InputError(
-          "Bodies/" + model.groups[seed.identity.group].name,
-          fmt::format("the centre of body {} starts on or behind the plane \"{}\", which is solid "
-                      "on that side",
-                      seed.identity.id, model.groups[obstacle.group()].name),
-          "Change the Position of either, or point the plane's Normal at the bodies");
-    }
-  }
 }
 
 }  // namespace cairn

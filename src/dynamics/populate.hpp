@@ -17,8 +17,4 @@ namespace cairn {
 /// All the obstacles, which every rank holds.
 [[nodiscard]] std::vector<Obstacle> build_obstacles(const Model& model);
 
-/// Throws an InputError if the centre of an owned body starts inside an obstacle.
-void check_clear_of_obstacles(const Model& model, std::span<const BodySeed> seeds,
-                              std::span<const Obstacle> obstacles);
-
 }  // namespace cairn

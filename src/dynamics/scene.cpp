@@ -7,14 +7,10 @@
 namespace cairn {
 namespace {
 
-Bodies build_bodies(const Model& model, std::span<const Obstacle> obstacles,
-                    PrototypeLibrary& library, const Communicator& ranks) {
+Bodies build_bodies(const Model& model, PrototypeLibrary& library, const Communicator& ranks) {
   std::vector<BodySeed> seeds = seed_bodies(model, library, ranks);
   Bodies bodies({}, library);
-  ranks.agree_on_failure([&] {
-    check_clear_of_obstacles(model, seeds, obstacles);
-    bodies = Bodies(std::move(seeds), library);
-  });
+  ranks.agree_on_failure([&] { bodies = Bodies(std::move(seeds), library); });
   return bodies;
 }
 
@@ -28,7 +24,7 @@ Scene::Scene(const Model& model, const Communicator& communicator)
       group_count(static_cast<int>(model.groups.size())),
       library(time_step),
       obstacles(build_obstacles(model)),
-      bodies(build_bodies(model, obstacles, library, ranks)),
+      bodies(build_bodies(model, library, ranks)),
       ghosts(bodies, ranks),
       constraints(bodies, obstacles, ghosts, friction, time_step, ranks) {}
 

@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/timer.hpp"
 #include "dynamics/observe.hpp"
 #include "dynamics/scene.hpp"
+#include "dynamics/start_check.hpp"
+#include "dynamics/tally.hpp"
 #include "dynamics/validate.hpp"
-#include "parallel/partition.hpp"
 #include "solver/contact_solver.hpp"
 
 namespace cairn {
@@ -37,22 +37,22 @@ struct Simulation::State {
   [[nodiscard]] double time() const { return static_cast<double>(steps) * scene.time_step; }
 
   StepReport step();
-  StepReport record(const SolveReport& solve, bool& deep_overlap);
-  void separate();
+  void separate_deep_overlaps();
+  [[nodiscard]] StepReport report(const SolveReport& solve) const;
 
   Scene scene;
   ContactSolver solver;
   ContactSolver separator;
   long long total_steps;
   long long steps = 0;
-  RunStatistics totals{};  ///< with sums in place of the means
+  Tally tally{};
 };
 
 StepReport Simulation::State::step() {
   const double h = scene.time_step;
   Bodies& bodies = scene.bodies;
   Constraints& constraints = scene.constraints;
-  PhaseSeconds& seconds = totals.phase_seconds;
+  PhaseSeconds& seconds = tally.seconds();
   Stopwatch clock;
   ++steps;
 
@@ -71,55 +71,50 @@ StepReport Simulation::State::step() {
 
   // u = b + A⁻¹ Hᵀ R, q += h/2 u
   bodies.finish_step(constraints.delassus().nodal_impulses(constraints.impulses()), h);
-  bool deep_overlap = false;
-  const StepReport report = record(solve, deep_overlap);
   seconds.bodies += clock.lap();
 
-  if (deep_overlap) separate();
+  const StepReport done = report(solve);
+  separate_deep_overlaps();
   seconds.solver += clock.lap();
-  return report;
+
+  tally.add(done);
+  tally.add_matvecs(solve.matvecs);
+  return done;
 }
 
-StepReport Simulation::State::record(const SolveReport& solve, bool& deep_overlap) {
+void Simulation::State::separate_deep_overlaps() {
+  if (!scene.ranks.any(scene.constraints.has_deep_overlap())) return;
+  const ContactProblem problem = scene.constraints.separation_problem(solver.velocities());
+  std::vector<Vec3> impulses(problem.size());
+  tally.add_matvecs(separator.solve(problem, impulses).matvecs);
+  scene.bodies.displace_rigidly(scene.constraints.delassus().nodal_impulses(impulses),
+                                scene.time_step);
+}
+
+StepReport Simulation::State::report(const SolveReport& solve) const {
   const bool finite = std::ranges::all_of(
       scene.bodies.positions(), [](const Vec3& x) { return std::isfinite(squared_norm(x)); });
-  std::array worst{scene.constraints.deepest_overlap(),
-                   scene.constraints.has_deep_overlap() ? 1.0 : 0.0, finite ? 0.0 : 1.0};
-  scene.ranks.max_each(worst);
-  if (worst[2] > 0 || !std::isfinite(solve.merit)) {
+  if (scene.ranks.any(!finite) || !std::isfinite(solve.merit)) {
     throw RunError(fmt::format(
         "the motion is no longer finite in step {}, at time {:g}. Check the units of the materials "
         "and velocities, or shorten Time/Step.",
         steps, time()));
   }
-  deep_overlap = worst[1] > 0;
-
-  const auto contacts =
-      std::llround(scene.ranks.sum(static_cast<double>(scene.constraints.contacts().size())));
-  totals.contacts_mean += static_cast<double>(contacts);
-  totals.iterations_mean += solve.iterations;
-  totals.matvecs += solve.matvecs;
-  totals.unconverged_steps += solve.converged ? 0 : 1;
-  totals.fallback_steps += solve.fell_back ? 1 : 0;
-  totals.merit_max = std::max(totals.merit_max, solve.merit);
-  totals.penetration_max = std::max(totals.penetration_max, worst[0]);
-  return {time(),   contacts,        solve.iterations, solve.merit,
-          worst[0], solve.converged, solve.fell_back};
-}
-
-void Simulation::State::separate() {
-  const ContactProblem problem = scene.constraints.separation_problem(solver.velocities());
-  std::vector<Vec3> impulses(problem.size());
-  totals.matvecs += separator.solve(problem, impulses).matvecs;
-  scene.bodies.displace_rigidly(scene.constraints.delassus().nodal_impulses(impulses),
-                                scene.time_step);
+  return {.time = time(),
+          .contacts = scene.ranks.count(std::ssize(scene.constraints.contacts())),
+          .iterations = solve.iterations,
+          .merit = solve.merit,
+          .penetration = scene.constraints.deepest_overlap(),
+          .converged = solve.converged,
+          .fell_back = solve.fell_back};
 }
 
 Simulation::Simulation(const Model& model, const Communicator& ranks) {
   const Stopwatch clock;
   validate(model);
   state_ = std::make_unique<State>(model, ranks);
-  state_->totals.phase_seconds.setup = clock.seconds();
+  check_start(model, state_->scene);
+  state_->tally.seconds().setup = clock.seconds();
 }
 
 Simulation::~Simulation() = default;
@@ -139,22 +134,6 @@ std::vector<GroupState> Simulation::groups() const { return observe_groups(state
 std::vector<BodyState> Simulation::bodies() const { return observe_bodies(state_->scene); }
 Fields Simulation::fields() const { return observe_fields(state_->scene); }
 std::vector<ContactState> Simulation::contacts() const { return observe_contacts(state_->scene); }
-
-RunStatistics Simulation::statistics() const {
-  const Scene& scene = state_->scene;
-  const auto nodes = static_cast<double>(scene.bodies.owned_node_count());
-  RunStatistics statistics = state_->totals;
-  statistics.bodies =
-      std::llround(scene.ranks.sum(static_cast<double>(scene.bodies.owned().size())));
-  statistics.dofs = 3 * std::llround(scene.ranks.sum(nodes));
-  statistics.contacts_mean /= static_cast<double>(std::max(steps(), 1LL));
-  statistics.iterations_mean /= static_cast<double>(std::max(steps(), 1LL));
-  statistics.body_imbalance = imbalance(nodes, scene.ranks);
-  statistics.constraint_imbalance =
-      imbalance(static_cast<double>(scene.constraints.contacts().size()), scene.ranks);
-  auto& [setup, bodies, contact, solver] = statistics.phase_seconds;
-  for (double* seconds : {&setup, &bodies, &contact, &solver}) *seconds = scene.ranks.max(*seconds);
-  return statistics;
-}
+RunStatistics Simulation::statistics() const { return state_->tally.statistics(state_->scene); }
 
 }  // namespace cairn

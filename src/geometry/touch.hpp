@@ -33,6 +33,7 @@ struct FeatureKey {
   int feature = 0;  ///< the node, or the first surface's ridge
   int target = 0;   ///< the patch under the node, or the second surface's ridge
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
   auto operator<=>(const FeatureKey&) const = default;
 };
 

@@ -19,7 +19,7 @@ PointArrays as_arrays(std::span<const WeightedPoint> points) {
 
 std::vector<int> partition(std::span<const WeightedPoint> points, const ParallelSettings& settings,
                            const Communicator& ranks) {
-  const double total = ranks.sum(static_cast<double>(points.size()));
+  const long long total = ranks.count(std::ssize(points));
   if (ranks.size() > 1 && total > ranks.size()) {
     return zoltan2_partition(as_arrays(points), settings, ranks.handle());
   }

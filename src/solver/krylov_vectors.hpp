@@ -26,8 +26,7 @@ class KrylovVectors {
  public:
   KrylovVectors(const KrylovSpace& space, int count)
       : space_(&space),
-        storage_(std::make_shared_for_overwrite<double[]>(space.capacity *
-                                                          count)),  // NOLINT(*-c-arrays)
+        storage_(std::make_shared<std::vector<double>>(space.capacity * count)),
         count_(count) {}
 
   /// A view of `count` neighbouring columns.
@@ -39,8 +38,7 @@ class KrylovVectors {
   }
 
   [[nodiscard]] std::span<double> operator[](int column) const {
-    return {&storage_[static_cast<std::ptrdiff_t>((first_ + column) * space_->capacity)],
-            space_->length};
+    return std::span(*storage_).subspan((first_ + column) * space_->capacity, space_->length);
   }
 
   [[nodiscard]] int count() const { return count_; }
@@ -48,7 +46,7 @@ class KrylovVectors {
 
  private:
   const KrylovSpace* space_;
-  std::shared_ptr<double[]> storage_;  // NOLINT(*-c-arrays): it must not be cleared on each clone
+  std::shared_ptr<std::vector<double>> storage_;
   int first_ = 0;
   int count_;
 };

@@ -99,14 +99,22 @@ TEST(Resting, ADroppedCubeStopsAtTheFloorWithoutSinkingIn) {
 TEST(Resting, OverlapIsRemovedWithoutThrowingBodiesApart) {
   Model model = empty_world();
   model.gravity = {};
-  model.groups = {cube("lower", {}), cube("upper", {0.01, 0, 0.096})};
+  model.groups = {cube("lower", {}, 4), cube("upper", {0.01, 0, 0.091}, 4)};
   Simulation simulation(model);
   const auto bodies = run_to(simulation, 0.05);
-  EXPECT_NEAR(simulation.statistics().penetration_max, 0.004, 1e-9);
+  EXPECT_NEAR(simulation.statistics().penetration_max, 0.009, 1e-9);
   EXPECT_LT(simulation.step().penetration, 2e-5);
   // They part by about the overlap, and then stay.
   EXPECT_NEAR(bodies[1].centre[2] - bodies[0].centre[2], 0.1, 2e-4);
   for (const BodyState& body : bodies) EXPECT_LT(norm(body.velocity), 1e-9);
+}
+
+TEST(Resting, ABodyDeepInsideAnotherIsRefused) {
+  for (const Vec3& centre : {Vec3{0, 0, 0.25}, Vec3{0.05, 0.05, 0.3}, Vec3{0, 0, 0.32}}) {
+    Model model = three_cubes();
+    model.groups.push_back(cube("intruder", centre));
+    EXPECT_THROW(Simulation{model}, InputError) << centre;
+  }
 }
 
 TEST(Resting, ABodyBehindAPlaneIsRefused) {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "dynamics/model.hpp"
+#include "dynamics/scene.hpp"
+
+namespace cairn {
+
+/// Throws an InputError if a body starts too deep inside an obstacle or another body to be pushed
+/// out. Collective.
+void check_start(const Model& model, Scene& scene);
+
+}  // namespace cairn
