@@ -9,6 +9,8 @@
 namespace cairn {
 namespace {
 
+constexpr int least_threaded_bodies = 32;
+
 void rotate(const Mat3& rotation, std::span<const Vec3> vectors, std::span<Vec3> rotated) {
   const Mat3 local = rotation;  // a copy, which the stores cannot change
   for (std::size_t i = 0; i < vectors.size(); ++i) rotated[i] = local * vectors[i];
@@ -28,16 +30,16 @@ Bodies::Bodies(std::vector<BodySeed> seeds, PrototypeLibrary& library)
     }
     batches_.back().node_count += body.prototype->node_count();
 
-    rotations_.back() = seed.rotation;
-    for (int i = 0; i < body.prototype->node_count(); ++i) {
-      const Vec3 arm = seed.rotation * body.prototype->mesh().nodes[i];
-      positions_[body.first_node + i] = seed.centre + arm;
-      velocities_.push_back(seed.velocity + cross(seed.angular_velocity, arm));
-    }
+    const Mat3 inertia = inverse(body.prototype->inertia().inverse_inertia);
+    const Vec3 own_spin = transpose_times(seed.rotation, seed.angular_velocity);
+    motions_.push_back(
+        {seed.centre, seed.rotation, seed.velocity, seed.rotation * (inertia * own_spin)});
   }
-  for (auto* nodal : {&free_velocities_, &half_travel_, &loads_, &changes_}) {
-    nodal->resize(velocities_.size());
+  for (auto* nodal : {&deformations_, &rates_, &velocities_, &free_velocities_,
+                      &starting_deformations_, &loads_, &changes_}) {
+    nodal->resize(positions_.size());
   }
+  for (int b = 0; b < std::ssize(seeds_); ++b) place_nodes(b);
   move_surfaces();
 }
 
@@ -56,49 +58,73 @@ void Bodies::set_ghosts(std::span<const BodyIdentity> ghosts) {
   for (const BodyIdentity& ghost : ghosts) add_body(ghost, false);
 }
 
-void Bodies::advance_to_half_step(double time_step) {
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+void Bodies::place_nodes(int body) {
+  const Prototype& prototype = *bodies_[body].prototype;
+  const RigidMotion motion = motions_[body];
+  const Vec3 spin = motion.own_spin(prototype.inertia());
+  rotations_[body] = motion.rotation;
+  int node = bodies_[body].first_node;
+  for (const Vec3& arm : prototype.mesh().nodes) {
+    positions_[node] = motion.centre + motion.rotation * (arm + deformations_[node]);
+    velocities_[node] = motion.velocity + motion.rotation * (cross(spin, arm) + rates_[node]);
+    ++node;
+  }
+}
+
+void Bodies::advance(double half_step) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     const Body& body = bodies_[b];
-    const auto positions = body.all_of(positions_);
-    const auto velocities = body.all_of(velocities_);
-    for (std::size_t i = 0; i < positions.size(); ++i)
-      positions[i] += time_step / 2 * velocities[i];
-    rotations_[b] = body.prototype->best_rotation(positions);
+    motions_[b].coast(body.prototype->inertia(), half_step);
+    for (int node = body.first_node; node < body.end_node(); ++node) {
+      deformations_[node] += half_step * rates_[node];
+    }
+    place_nodes(b);
   });
 }
 
 void Bodies::compute_free_velocity(const Vec3& gravity, double time_step) {
-  // K does not see a shift, so shifts are taken out first and cannot add round-off.
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     const Body& body = bodies_[b];
-    const auto& mesh = body.prototype->mesh().nodes;
     const double damping = body.prototype->material().damping;
-    const auto x = body.all_of(positions_);
-    const auto u = body.all_of(velocities_);
-    const auto strained = body.all_of(changes_);  // −h (d + η u)
-    for (std::size_t i = 0; i < mesh.size(); ++i) {
-      const Vec3 arm = transpose_times(rotations_[b], x[i] - x[0] + damping * (u[i] - u[0]));
-      strained[i] = -time_step * (arm - (mesh[i] - mesh[0]));
+    for (int node = body.first_node; node < body.end_node(); ++node) {
+      changes_[node] = deformations_[node] + damping * rates_[node];
     }
   });
   for (const Batch& batch : batches_) {
     batch.prototype->stiffness().multiply(batch.of(changes_), batch.of(loads_));
+  }
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
+    const MassProperties& inertia = bodies_[b].prototype->inertia();
+    const Vec3 spin = motions_[b].own_spin(inertia);
+    const auto loads = bodies_[b].all_of(loads_);
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+      loads[i] = -time_step * (loads[i] + cross(spin, cross(spin, inertia.node_moments[i])));
+    }
+  });
+  for (const Batch& batch : batches_) {
     batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
   }
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     const Body& body = bodies_[b];
-    // A⁻¹ M g = g exactly, and elastic forces have no resultant beyond round-off.
-    const Vec3 resultant = body.prototype->mean(body.all_of(changes_));
-    for (int i = 0; i < body.prototype->node_count(); ++i) {
-      const int node = body.first_node + i;
-      const Vec3 change = rotations_[b] * (changes_[node] - resultant) + time_step * gravity;
-      free_velocities_[node] = velocities_[node] + change;
+    const Prototype& prototype = *body.prototype;
+    // The centrifugal load's moment is the gyroscopic one, which coasting takes care of.
+    prototype.inertia().remove_rigid_part(prototype.mesh().nodes, body.all_of(changes_));
+    RigidMotion& motion = motions_[b];
+    motion.velocity += time_step * gravity;  // A⁻¹ M g = g
+    const Vec3 spin = motion.own_spin(prototype.inertia());
+    int node = body.first_node;
+    for (const Vec3& arm : prototype.mesh().nodes) {
+      starting_deformations_[node] = deformations_[node] - time_step / 2 * rates_[node];
+      rates_[node] += changes_[node];
+      const Vec3 turning = cross(spin, arm + time_step / 2 * cross(spin, arm));
+      free_velocities_[node] = motion.velocity + motion.rotation * (turning + rates_[node]);
+      ++node;
     }
   });
 }
 
 void Bodies::rotate_into_loads(std::span<const Vec3> impulses) const {
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     rotate(transposed(rotations_[b]), bodies_[b].all_of(impulses), bodies_[b].all_of(loads_));
   });
 }
@@ -109,62 +135,62 @@ void Bodies::respond(Response response, std::span<const Vec3> impulses,
   for (const Batch& batch : batches_) {
     batch.prototype->compliance(response).solve_on_surface(batch.of(loads_), batch.of(changes_));
   }
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(responses));
   });
 }
 
-void Bodies::finish_step(std::span<const Vec3> impulses, double time_step) {
+void Bodies::apply(std::span<const Vec3> impulses) {
   rotate_into_loads(impulses);
   for (const Batch& batch : batches_) {
     batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
   }
-  for_each_index(std::ssize(seeds_), 32, [&](int b) {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
     const Body& body = bodies_[b];
-    // Momentum changes by the impulses' sum exactly, however ill-conditioned A is.
+    const Prototype& prototype = *body.prototype;
+    // The momenta change by the impulses' sums exactly, however ill-conditioned A is.
+    RigidMotion& motion = motions_[b];
     Vec3 total;
-    for (const Vec3& impulse : body.surface_of(loads_)) total += impulse;
-    const Vec3 missing =
-        total / body.prototype->inertia().mass - body.prototype->mean(body.all_of(changes_));
-    for (int i = 0; i < body.prototype->node_count(); ++i) {
-      const int node = body.first_node + i;
-      const Vec3 after = free_velocities_[node] + rotations_[b] * (changes_[node] + missing);
-      half_travel_[node] = time_step / 4 * (velocities_[node] + after);
-      positions_[node] += time_step / 2 * after;
-      velocities_[node] = after;
+    Vec3 moment;
+    int node = body.first_node;
+    for (const Vec3& arm : prototype.mesh().nodes) {
+      total += impulses[node];
+      moment += cross(arm, loads_[node]);
+      rates_[node] += changes_[node];
+      ++node;
     }
+    motion.velocity += total / prototype.inertia().mass;
+    motion.angular_momentum += motion.rotation * moment;
+    prototype.inertia().remove_rigid_part(prototype.mesh().nodes, body.all_of(rates_));
   });
 }
 
 void Bodies::displace_rigidly(std::span<const Vec3> impulses, double duration) {
   rotate_into_loads(impulses);
   for (int b = 0; b < std::ssize(seeds_); ++b) {
-    const Body& body = bodies_[b];
-    const Prototype& prototype = *body.prototype;
-    const Twist twist = prototype.inertia().respond(prototype.mesh().nodes, body.all_of(loads_));
-    if (twist.velocity == Vec3{} && twist.spin == Vec3{}) continue;
-    const Vec3 shift = duration * (rotations_[b] * twist.velocity);
-    const Mat3 turn = rotation_matrix(duration * (rotations_[b] * twist.spin));
-    const Vec3 centre = prototype.mean(body.all_of(positions_));
-    const Vec3 velocity = prototype.mean(body.all_of(velocities_));
-    for (Vec3& x : body.all_of(positions_)) x = centre + shift + turn * (x - centre);
-    // The spin turns with the body. Left as it was, it would become a rate of strain.
-    for (Vec3& u : body.all_of(velocities_)) u = velocity + turn * (u - velocity);
-    for (Vec3& travel : body.all_of(half_travel_)) travel = turn * travel;
+    const Prototype& prototype = *bodies_[b].prototype;
+    const Twist twist =
+        prototype.inertia().respond(prototype.mesh().nodes, bodies_[b].all_of(loads_));
+    RigidMotion& motion = motions_[b];
+    const Mat3 turn = rotation_matrix(duration * (motion.rotation * twist.spin));
+    motion.centre += duration * (motion.rotation * twist.velocity);
+    motion.rotation = turn * motion.rotation;
+    motion.angular_momentum = turn * motion.angular_momentum;
+    place_nodes(b);
   }
 }
 
 void Bodies::move_surfaces() {
-  for_each_index(std::ssize(bodies_), 32,
+  for_each_index(std::ssize(bodies_), least_threaded_bodies,
                  [&](int b) { bodies_[b].surface.move_to(bodies_[b].surface_of(positions_)); });
 }
 
-std::vector<Vec3> Bodies::mean_positions(const Body& body) const {
-  std::vector<Vec3> positions(body.prototype->node_count());
-  for (int i = 0; i < std::ssize(positions); ++i) {
-    positions[i] = positions_[body.first_node + i] - half_travel_[body.first_node + i];
+std::vector<Mat3> Bodies::stresses(int body) const {
+  std::vector<Vec3> mean;
+  for (int node = bodies_[body].first_node; node < bodies_[body].end_node(); ++node) {
+    mean.push_back(0.5 * (starting_deformations_[node] + deformations_[node]));
   }
-  return positions;
+  return bodies_[body].prototype->element_stresses(mean, motions_[body].rotation);
 }
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/prototype_library.hpp"
+#include "body/rigid_motion.hpp"
 #include "geometry/surface.hpp"
 
 namespace cairn {
@@ -31,6 +32,9 @@ struct Body {
   int first_node;  ///< in every nodal array of Bodies
   Surface surface;
 
+  /// After the last node of an owned body.
+  [[nodiscard]] int end_node() const { return first_node + prototype->node_count(); }
+
   /// This body's part of a nodal array. A ghost has only the nodes of its surface.
   template <class Array>
   [[nodiscard]] auto all_of(Array&& nodal) const {
@@ -56,6 +60,11 @@ struct Batch {
 
 /// The co-rotated finite-element bodies of one rank, and their linearly implicit step.
 ///
+/// A body's nodes are at q = c + Λ (X + d): a rigid motion, and a small displacement d that has no
+/// rigid part. The two are kept apart, so that the half steps can follow the arc of a spin.
+/// Straight half steps would stretch a spinning body, and a stiff one would gain energy without
+/// bound.
+///
 /// Nodal arrays hold the owned bodies, then the ghosts. With one rotation Λ a body,
 /// A⁻¹ = Λ A₀⁻¹ Λᵀ, so between the two rotations equal bodies take one matrix product.
 class Bodies {
@@ -68,17 +77,17 @@ class Bodies {
 
   // The stages of a step, for the owned bodies:
 
-  /// q += h/2 u, then Λ there.
-  void advance_to_half_step(double time_step);
+  /// q += h/2 u
+  void advance(double half_step);
 
-  /// b = u + h g − h A⁻¹ K (d + η u), where d is the displacement from the rotated mesh.
+  /// b = u + h A⁻¹ f, for gravity, the elastic and damping forces, and the centrifugal load.
   void compute_free_velocity(const Vec3& gravity, double time_step);
 
   /// responses = A⁻¹ impulses, on the surfaces.
   void respond(Response response, std::span<const Vec3> impulses, std::span<Vec3> responses) const;
 
-  /// u = b + A⁻¹ impulses, then q += h/2 u.
-  void finish_step(std::span<const Vec3> impulses, double time_step);
+  /// u = b + A⁻¹ impulses
+  void apply(std::span<const Vec3> impulses);
 
   /// Moves each body rigidly, as far as `impulses` would carry it in `duration`. It gains no
   /// momentum and no energy.
@@ -97,30 +106,44 @@ class Bodies {
   // Ghosts included:
   [[nodiscard]] std::span<Vec3> positions() { return positions_; }
   [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
-  [[nodiscard]] std::span<Mat3> rotations() { return rotations_; }  ///< Λ at the half step
+  [[nodiscard]] std::span<Mat3> rotations() { return rotations_; }
   [[nodiscard]] std::span<const Mat3> rotations() const { return rotations_; }
 
   // Owned bodies only:
+  [[nodiscard]] std::span<const RigidMotion> motions() const { return motions_; }
   [[nodiscard]] std::span<const Vec3> velocities() const { return velocities_; }
+
+  /// b, as the mean velocity along the arc to the next half step.
   [[nodiscard]] std::span<const Vec3> free_velocities() const { return free_velocities_; }
 
-  /// The mean of the positions at the start and at the end of the last step, up to a rigid motion.
-  /// The step balances its forces there.
-  [[nodiscard]] std::vector<Vec3> mean_positions(const Body& body) const;
+  /// d, in the bodies' own frames.
+  [[nodiscard]] std::span<const Vec3> deformations() const { return deformations_; }
+
+  /// The stress in each element of an owned body, for the mean of d over the last step. The step
+  /// balances its forces there.
+  [[nodiscard]] std::vector<Mat3> stresses(int body) const;
 
  private:
   void add_body(const BodyIdentity& identity, bool owned);
+  void place_nodes(int body);
   void rotate_into_loads(std::span<const Vec3> impulses) const;
 
   PrototypeLibrary* library_;
   std::vector<BodySeed> seeds_;
   std::vector<Body> bodies_;
   std::vector<Batch> batches_;
+
+  // The state:
+  std::vector<RigidMotion> motions_;
+  std::vector<Vec3> deformations_;
+  std::vector<Vec3> rates_;  ///< of d
+
+  // What follows from it:
   std::vector<Mat3> rotations_;
   std::vector<Vec3> positions_;
   std::vector<Vec3> velocities_;
   std::vector<Vec3> free_velocities_;
-  std::vector<Vec3> half_travel_;  ///< half of the last step's displacement
+  std::vector<Vec3> starting_deformations_;  ///< of the last step
 
   // Scratch, in the bodies' own frames:
   mutable std::vector<Vec3> loads_;

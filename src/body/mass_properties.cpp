@@ -14,6 +14,18 @@ Twist MassProperties::respond(std::span<const Vec3> arms, std::span<const Vec3> 
   return {total / mass, inverse_inertia * moment};
 }
 
+void MassProperties::remove_rigid_part(std::span<const Vec3> arms,
+                                       std::span<Vec3> velocities) const {
+  Vec3 momentum;
+  Vec3 angular_momentum;
+  for (std::size_t i = 0; i < velocities.size(); ++i) {
+    momentum += node_masses[i] * velocities[i];
+    angular_momentum += cross(node_moments[i], velocities[i]);
+  }
+  const Twist twist{momentum / mass, inverse_inertia * angular_momentum};
+  for (std::size_t i = 0; i < velocities.size(); ++i) velocities[i] -= twist.at(arms[i]);
+}
+
 MassProperties mass_properties(const Mesh& mesh, double density) {
   MassProperties body{.node_masses = std::vector<double>(mesh.nodes.size()),
                       .node_moments = std::vector<Vec3>(mesh.nodes.size())};

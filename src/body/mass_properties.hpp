@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// The change of a rigid body's motion.
+/// A rigid motion, or a change of one.
 struct Twist {
   Vec3 velocity{};
   Vec3 spin{};
@@ -27,6 +27,10 @@ struct MassProperties {
 
   /// What impulses at these arms from the centre do to the body if it is rigid.
   [[nodiscard]] Twist respond(std::span<const Vec3> arms, std::span<const Vec3> impulses) const;
+
+  /// Takes out of the velocities of the nodes, which are at `arms`, the rigid motion that has their
+  /// momenta.
+  void remove_rigid_part(std::span<const Vec3> arms, std::span<Vec3> velocities) const;
 };
 
 [[nodiscard]] MassProperties mass_properties(const Mesh& mesh, double density);

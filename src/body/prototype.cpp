@@ -1,7 +1,6 @@
 #include "body/prototype.hpp"
 
 #include "body/elasticity.hpp"
-#include "core/rotation.hpp"
 #include "mesh/hexahedron.hpp"
 #include "mesh/topology.hpp"
 
@@ -43,34 +42,17 @@ Prototype::Prototype(const Mesh& piece, const Material& material, double time_st
   }
 }
 
-Vec3 Prototype::mean(std::span<const Vec3> field) const {
-  // Differences from one node keep a uniform field exact.
-  Vec3 sum;
-  for (int i = 1; i < node_count(); ++i) sum += inertia_.node_masses[i] * (field[i] - field[0]);
-  return field[0] + sum / inertia_.mass;
-}
-
-Mat3 Prototype::best_rotation(std::span<const Vec3> positions) const {
-  Mat3 moment;
-  for (int i = 1; i < node_count(); ++i) {
-    moment += outer(positions[i] - positions[0], inertia_.node_moments[i]);
-  }
-  return polar_rotation(moment);
-}
-
-std::vector<Mat3> Prototype::element_stresses(std::span<const Vec3> positions) const {
+std::vector<Mat3> Prototype::element_stresses(std::span<const Vec3> displacements,
+                                              const Mat3& rotation) const {
   const Elasticity elasticity(material_);
-  const Mat3 rotation = best_rotation(positions);
   std::vector<Mat3> stresses;
   stresses.reserve(elements_.size());
   for (std::size_t e = 0; e < elements_.size(); ++e) {
     const Hexahedron& nodes = mesh_.elements[e];
-    Mat3 deformation;
-    for (int i = 1; i < 8; ++i) {
-      deformation += outer(positions[nodes[i]] - positions[nodes[0]], elements_[e].gradients[i]);
-    }
-    const Mat3 unrotated = elasticity.stress(transposed(rotation) * deformation - Mat3::identity());
-    stresses.push_back(rotation * unrotated * transposed(rotation));
+    Mat3 gradient;
+    for (int i = 0; i < 8; ++i)
+      gradient += outer(displacements[nodes[i]], elements_[e].gradients[i]);
+    stresses.push_back(rotation * elasticity.stress(gradient) * transposed(rotation));
   }
   return stresses;
 }

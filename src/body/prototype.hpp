@@ -37,14 +37,9 @@ class Prototype {
     return response == Response::elastic ? *compliance_ : *rigid_compliance_;
   }
 
-  /// The mean of a nodal field, weighted by mass.
-  [[nodiscard]] Vec3 mean(std::span<const Vec3> field) const;
-
-  /// The rotation that brings the mesh nearest to `positions`, in the norm of M.
-  [[nodiscard]] Mat3 best_rotation(std::span<const Vec3> positions) const;
-
-  /// The mean stress in each element, in space, when the nodes are at `positions`.
-  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> positions) const;
+  /// The mean stress in each element, in space, for these displacements in the body's frame.
+  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
+                                                   const Mat3& rotation) const;
 
   /// The mean of `stresses` by volume.
   [[nodiscard]] Mat3 volume_mean(std::span<const Mat3> stresses) const;

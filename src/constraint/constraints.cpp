@@ -15,13 +15,14 @@ constexpr double longest_separation = 0.05;
 }  // namespace
 
 Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                         double friction, double time_step, const Communicator& ranks)
+                         const ContactSettings& settings, double time_step,
+                         const Communicator& ranks)
     : bodies_(bodies),
       obstacles_(obstacles),
       ghosts_(ghosts),
-      friction_(friction),
+      friction_(settings.friction),
       time_step_(time_step),
-      search_(bodies, obstacles, ghosts, ranks),
+      search_(bodies, obstacles, ghosts, settings.flush_tolerance, ranks),
       delassus_(Response::elastic, rows_, bodies, ghosts, ranks),
       rigid_delassus_(Response::rigid, rows_, bodies, ghosts, ranks) {}
 

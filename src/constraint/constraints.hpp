@@ -5,6 +5,7 @@
 
 #include "constraint/body_delassus.hpp"
 #include "constraint/contact_search.hpp"
+#include "constraint/settings.hpp"
 #include "constraint/warm_start.hpp"
 
 namespace cairn {
@@ -14,7 +15,7 @@ class Constraints {
  public:
   /// The bodies, the obstacles and the exchange must outlive this object.
   Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-              double friction, double time_step, const Communicator& ranks);
+              const ContactSettings& settings, double time_step, const Communicator& ranks);
 
   /// Finds the contacts at the half step, builds H and W, and recalls the impulses. Collective.
   void update(const Vec3& gravity);

@@ -34,10 +34,12 @@ double clearance(const Obstacle& obstacle, const BoundingBox& box) {
 }  // namespace
 
 ContactSearch::ContactSearch(Bodies& bodies, std::span<const Obstacle> obstacles,
-                             GhostExchange& ghosts, const Communicator& ranks)
+                             GhostExchange& ghosts, double flush_tolerance,
+                             const Communicator& ranks)
     : bodies_(bodies),
       obstacles_(obstacles),
       ghosts_(ghosts),
+      flush_tolerance_(flush_tolerance),
       ranks_(ranks),
       owned_by_id_(bodies.owned().size()),
       boxes_(bodies.owned().size()),
@@ -150,7 +152,7 @@ double ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Co
   }
 
   const auto all = bodies_.all();
-  narrow_phases_.resize(omp_get_max_threads());
+  narrow_phases_.resize(omp_get_max_threads(), NarrowPhase(flush_tolerance_));
   for_each_index(std::ssize(pairs_), 64, [&](int p) {
     Pair& pair = pairs_[p];
     pair.overlap = narrow_phases_[omp_get_thread_num()].find(all[pair.bodies.first].surface,

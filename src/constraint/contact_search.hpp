@@ -16,7 +16,7 @@ namespace cairn {
 class ContactSearch {
  public:
   ContactSearch(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                const Communicator& ranks);
+                double flush_tolerance, const Communicator& ranks);
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
   /// order of their pairs and keys. Returns the deepest overlap on any rank, or zero. Collective.
@@ -43,6 +43,7 @@ class ContactSearch {
   Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
   GhostExchange& ghosts_;
+  double flush_tolerance_;
   Communicator ranks_;
   std::vector<NarrowPhase> narrow_phases_;  ///< one for each thread
   std::vector<Pair> pairs_;

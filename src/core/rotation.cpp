@@ -33,20 +33,6 @@ std::array<double, 4> quaternion(const Mat3& rotation) {
   return q;
 }
 
-Mat3 polar_rotation(const Mat3& f) {
-  // Newton's iteration Λ ← (γ Λ + Λ⁻ᵀ / γ) / 2. The scale γ evens out the singular values, and
-  // convergence is quadratic, so a change of 1e-8 leaves an error at round-off.
-  Mat3 rotation = f;
-  for (int iteration = 0; iteration < 30; ++iteration) {
-    const Mat3 inverse_transpose = (1 / determinant(rotation)) * cofactors(rotation);
-    const double scale = std::sqrt(frobenius_norm(inverse_transpose) / frobenius_norm(rotation));
-    const Mat3 scaled = scale * rotation;
-    rotation = 0.5 * (scaled + (1 / scale) * inverse_transpose);
-    if (frobenius_norm(rotation - scaled) < 1e-8) break;
-  }
-  return rotation;
-}
-
 Mat3 frame_around(const Vec3& normal) {
   const Vec3 axis = std::abs(normal[0]) < 0.8 ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
   const Vec3 tangent = normalized(axis - dot(axis, normal) * normal);

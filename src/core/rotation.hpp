@@ -12,8 +12,10 @@ namespace cairn {
 /// The unit quaternion (w, x, y, z) of a rotation, with w ≥ 0.
 [[nodiscard]] std::array<double, 4> quaternion(const Mat3& rotation);
 
-/// The rotation Λ in the polar decomposition F = Λ U. It needs det F > 0.
-[[nodiscard]] Mat3 polar_rotation(const Mat3& f);
+/// Removes the round-off that products leave in a rotation, by one step of Λ (3 I − Λᵀ Λ) / 2.
+[[nodiscard]] inline Mat3 reorthogonalised(const Mat3& rotation) {
+  return rotation * (Mat3::diagonal(1.5) - 0.5 * (transposed(rotation) * rotation));
+}
 
 /// A right-handed orthonormal frame whose rows are two tangents, then the unit vector `normal`.
 [[nodiscard]] Mat3 frame_around(const Vec3& normal);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "body/material.hpp"
+#include "constraint/settings.hpp"
 #include "core/lattice.hpp"
 #include "core/signal.hpp"
 #include "mesh/mesh.hpp"
@@ -67,10 +68,6 @@ struct Group {
 struct TimeSettings {
   double step = 0;
   double end = 0;
-};
-
-struct ContactSettings {
-  double friction = 0;
 };
 
 /// All that defines a simulation, as plain data, in any consistent units.

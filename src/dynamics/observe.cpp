@@ -46,20 +46,12 @@ std::vector<double> contact_pressures(const Scene& scene) {
 
 Energies observe_energies(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
-  std::vector<Vec3> strained(bodies.owned_node_count());
-  double potential = 0;
-  for (const Body& body : bodies.owned()) {
-    const auto positions = body.all_of(bodies.positions());
-    const Mat3 rotation = body.prototype->best_rotation(positions);
-    const Vec3 centre = body.prototype->mean(positions);
-    potential -= body.prototype->inertia().mass * dot(scene.gravity, centre);
-    for (int i = 0; i < std::ssize(positions); ++i) {
-      strained[body.first_node + i] =
-          transpose_times(rotation, positions[i] - centre) - body.prototype->mesh().nodes[i];
-    }
-  }
   std::array sums{quadratic_form(bodies, &Prototype::mass, bodies.velocities()),
-                  quadratic_form(bodies, &Prototype::stiffness, strained), potential};
+                  quadratic_form(bodies, &Prototype::stiffness, bodies.deformations()), 0.0};
+  for (std::size_t b = 0; b < bodies.owned().size(); ++b) {
+    const double mass = bodies.owned()[b].prototype->inertia().mass;
+    sums[2] -= mass * dot(scene.gravity, bodies.motions()[b].centre);
+  }
   scene.ranks.sum_each(sums);
   return {sums[0], sums[1], sums[2]};
 }
@@ -70,12 +62,13 @@ std::vector<GroupState> observe_groups(const Scene& scene) {
   const auto sums = [&](int group) { return std::span(table).subspan(rows * group, rows); };
 
   const Bodies& bodies = scene.bodies;
-  for (const Body& body : bodies.owned()) {
+  for (std::size_t b = 0; b < bodies.owned().size(); ++b) {
+    const Body& body = bodies.owned()[b];
     const double mass = body.prototype->inertia().mass;
     const auto sum = sums(body.identity.group);
     sum[count_and_mass] += {1, mass, 0};
-    sum[moment] += mass * body.prototype->mean(body.all_of(bodies.positions()));
-    sum[momentum] += mass * body.prototype->mean(body.all_of(bodies.velocities()));
+    sum[moment] += mass * bodies.motions()[b].centre;
+    sum[momentum] += mass * bodies.motions()[b].velocity;
   }
   const auto contacts = scene.constraints.contacts();
   for (int c = 0; c < std::ssize(contacts); ++c) {
@@ -127,7 +120,7 @@ Fields observe_fields(const Scene& scene) {
       fields.mesh.elements.push_back(element);
       fields.body.push_back(body.identity.id);
     }
-    const auto stresses = body.prototype->element_stresses(bodies.mean_positions(body));
+    const auto stresses = bodies.stresses(static_cast<int>(b));
     fields.stress.insert(fields.stress.end(), stresses.begin(), stresses.end());
   }
   return fields;
@@ -135,33 +128,21 @@ Fields observe_fields(const Scene& scene) {
 
 std::vector<BodyState> observe_bodies(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
-  std::vector<Vec3> momenta(bodies.owned_node_count());
-  for (const Batch& batch : bodies.batches()) {
-    batch.prototype->mass().multiply(batch.of(bodies.velocities()), batch.of(momenta));
-  }
   std::vector<BodyState> states;
-  for (std::size_t b = 0; b < bodies.owned().size(); ++b) {
+  for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const Body& body = bodies.owned()[b];
-    const Prototype& prototype = *body.prototype;
-    const auto positions = body.all_of(bodies.positions());
-    const Vec3 centre = prototype.mean(positions);
-    const Mat3 rotation = prototype.best_rotation(positions);
-    Vec3 spin;
-    for (int i = 0; i < std::ssize(positions); ++i) {
-      spin += cross(positions[i] - centre, momenta[body.first_node + i]);
-    }
-    const Mat3 inverse_inertia =
-        rotation * prototype.inertia().inverse_inertia * transposed(rotation);
+    const MassProperties& inertia = body.prototype->inertia();
+    const RigidMotion& motion = bodies.motions()[b];
     states.push_back(
         {.id = body.identity.id,
          .group = body.identity.group,
-         .mass = prototype.inertia().mass,
-         .centre = centre,
-         .rotation = quaternion(rotation * transposed(bodies.seeds()[b].rotation)),
-         .velocity = prototype.mean(body.all_of(bodies.velocities())),
-         .angular_velocity = inverse_inertia * spin,
-         .angular_momentum = spin,
-         .stress = prototype.volume_mean(prototype.element_stresses(bodies.mean_positions(body)))});
+         .mass = inertia.mass,
+         .centre = motion.centre,
+         .rotation = quaternion(motion.rotation * transposed(bodies.seeds()[b].rotation)),
+         .velocity = motion.velocity,
+         .angular_velocity = motion.rotation * motion.own_spin(inertia),
+         .angular_momentum = motion.angular_momentum,
+         .stress = body.prototype->volume_mean(bodies.stresses(b))});
   }
   std::ranges::sort(states, {}, &BodyState::id);
   return states;

@@ -26,6 +26,6 @@ Scene::Scene(const Model& model, const Communicator& communicator)
       obstacles(build_obstacles(model)),
       bodies(build_bodies(model, library, ranks)),
       ghosts(bodies, ranks),
-      constraints(bodies, obstacles, ghosts, friction, time_step, ranks) {}
+      constraints(bodies, obstacles, ghosts, model.contact, time_step, ranks) {}
 
 }  // namespace cairn

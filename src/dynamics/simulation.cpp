@@ -57,7 +57,7 @@ StepReport Simulation::State::step() {
   ++steps;
 
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(time());
-  bodies.advance_to_half_step(h);                  // q += h/2 u
+  bodies.advance(h / 2);                           // q += h/2 u
   bodies.compute_free_velocity(scene.gravity, h);  // b = u + h A⁻¹ f
   seconds.bodies += clock.lap();
 
@@ -69,8 +69,8 @@ StepReport Simulation::State::step() {
   const SolveReport solve = solver.solve(problem, constraints.impulses(), constraints.forecast());
   seconds.solver += clock.lap();
 
-  // u = b + A⁻¹ Hᵀ R, q += h/2 u
-  bodies.finish_step(constraints.delassus().nodal_impulses(constraints.impulses()), h);
+  bodies.apply(constraints.delassus().nodal_impulses(constraints.impulses()));  // u = b + A⁻¹ Hᵀ R
+  bodies.advance(h / 2);                                                        // q += h/2 u
   seconds.bodies += clock.lap();
 
   const StepReport done = report(solve);

@@ -360,6 +360,7 @@ void validate(const Model& model) {
   }
   check_groups(model);
   require_at_least("Contact/Friction", model.contact.friction, 0);
+  require_at_least("Contact/Flush Tolerance", model.contact.flush_tolerance, 0);
   check_solver(model.solver);
   require_at_least("Parallel/Imbalance Tolerance", model.parallel.imbalance_tolerance, 1);
 }

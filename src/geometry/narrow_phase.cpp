@@ -18,11 +18,14 @@ constexpr double cos_other_way = 0.7;
 
 double NarrowPhase::find(const Surface& first, const Surface& second, const NearFeatures& near,
                          double reach, std::vector<Touch>& touches) {
-  const double flush =
-      std::min(first.topology().flush_tolerance, second.topology().flush_tolerance);
-  limits_ = {.reach = reach + flush,
-             .depth = first.topology().half_thickness + second.topology().half_thickness,
-             .flush = flush};
+  const SurfaceTopology& a = first.topology();
+  const SurfaceTopology& b = second.topology();
+  usual_flush_ = std::min(a.flush_tolerance, b.flush_tolerance);
+  const double chosen_flush =
+      std::min({flush_tolerance_, a.greatest_flush_tolerance, b.greatest_flush_tolerance});
+  limits_ = {.reach = reach + usual_flush_,
+             .depth = a.half_thickness + b.half_thickness,
+             .flush = chosen_flush > 0 ? chosen_flush : usual_flush_};
   candidates_.clear();
   add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
   add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
@@ -96,7 +99,7 @@ bool NarrowPhase::duplicates(const Candidate& candidate, const Candidate& other)
   return std::tie(other.standing, other.touch.key) < std::tie(candidate.standing, touch.key) &&
          squared_norm(touch.point - other.touch.point) < radius * radius &&
          dot(touch.normal, other.touch.normal) > cos_same_normal &&
-         touch.gap > other.touch.gap - limits_.flush / 4;
+         touch.gap > other.touch.gap - usual_flush_ / 4;
 }
 
 void NarrowPhase::keep_distinct(std::vector<Touch>& touches) {

@@ -14,6 +14,9 @@ namespace cairn {
 /// so use one for each thread.
 class NarrowPhase {
  public:
+  /// A `flush_tolerance` of zero leaves it to the surfaces.
+  explicit NarrowPhase(double flush_tolerance = 0) : flush_tolerance_(flush_tolerance) {}
+
   /// Replaces `touches` with those that are flush or at most `reach` from it, ordered by key.
   /// Returns the deepest overlap, or zero, counting the touches that were dropped as duplicates.
   double find(const Surface& first, const Surface& second, const NearFeatures& near, double reach,
@@ -41,6 +44,8 @@ class NarrowPhase {
   [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
   void keep_distinct(std::vector<Touch>& touches);
 
+  double flush_tolerance_;
+  double usual_flush_ = 0;  ///< of the pair in hand
   TouchLimits limits_;
   std::vector<Candidate> candidates_;
   std::vector<Station> stations_;

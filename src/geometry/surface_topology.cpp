@@ -10,8 +10,8 @@
 namespace cairn {
 namespace {
 
-constexpr double cos_ridge = 0.996;   // 5°: a gentler bend is flat
-constexpr double cos_crease = 0.866;  // 30°: a sharper bend parts two patches
+constexpr double cos_ridge = 1 - 1.5e-6;  // 0.1°: a gentler bend is the rounding of a flat face
+constexpr double cos_crease = 0.866;      // 30°: a sharper bend parts two patches
 
 using Positions = std::span<const Vec3>;
 
@@ -129,7 +129,8 @@ void measure(SurfaceTopology& surface, Positions positions) {
   }
   surface.mean_edge = std::sqrt(area / static_cast<double>(surface.faces.size()));
   // Volume over area is a sixth of a cube's edge, and half of a plate's thickness.
-  surface.flush_tolerance = std::min(6 * volume / area / 2000, shortest_edge / 20);
+  surface.greatest_flush_tolerance = shortest_edge / 20;
+  surface.flush_tolerance = std::min(6 * volume / area / 2000, surface.greatest_flush_tolerance);
   surface.half_thickness = std::min(volume / area, shortest_edge / 2);
 }
 

@@ -52,6 +52,9 @@ struct SurfaceTopology {
   /// Steps and overhangs below this length count as flush: 1/2000 of a cube's edge.
   double flush_tolerance = 0;
 
+  /// The most that may count as flush, beyond which a node would seem to be over another face.
+  double greatest_flush_tolerance = 0;
+
   /// Half of the thinnest part. A point that is further behind a face may be outside again.
   double half_thickness = 0;
 };

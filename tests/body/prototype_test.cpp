@@ -55,12 +55,11 @@ TEST(Prototype, StressTurnsWithTheBody) {
   const Prototype box(distorted_box(3), steel, time_step);
   const Mat3 rotation = Random(2).rotation();
   const double strain = 1e-4;
-  const Mat3 stretch{{1 + strain, 0, 0}, {0, 1 - 0.3 * strain, 0}, {0, 0, 1 - 0.3 * strain}};
-  std::vector<Vec3> positions;
-  for (const Vec3& x : box.mesh().nodes)
-    positions.push_back(rotation * (stretch * x) + Vec3{5, 6, 7});
+  const Mat3 gradient = strain * Mat3{{1, 0, 0}, {0, -0.3, 0}, {0, 0, -0.3}};
+  std::vector<Vec3> displacements;
+  for (const Vec3& x : box.mesh().nodes) displacements.push_back(gradient * x);
   const Vec3 axis = rotation * Vec3{1, 0, 0};
-  for (const Mat3& stress : box.element_stresses(positions)) {
+  for (const Mat3& stress : box.element_stresses(displacements, rotation)) {
     EXPECT_LT(frobenius_norm(1 / (steel.young_modulus * strain) * stress - outer(axis, axis)),
               1e-8);
   }

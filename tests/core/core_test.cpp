@@ -31,17 +31,6 @@ TEST(Rotation, QuaternionHoldsHalfTheAngle) {
   }
 }
 
-TEST(Rotation, PolarFactorIgnoresAnyStretch) {
-  Random random(2);
-  for (int trial = 0; trial < 200; ++trial) {
-    const Mat3 rotation = random.rotation();
-    const Mat3 axes = random.rotation();
-    const double scale = std::pow(10, random.between(-9, 9));
-    const Mat3 stretch = axes * Mat3{{1, 0, 0}, {0, 0.3, 0}, {0, 0, 1e-4}} * transposed(axes);
-    EXPECT_LT(frobenius_norm(polar_rotation(scale * (rotation * stretch)) - rotation), 1e-11);
-  }
-}
-
 TEST(Signal, TableIsLinearBetweenItsPointsAndHeldOutside) {
   const Signal signal{TableWave{{1, 3}, {2, 6}}};
   EXPECT_EQ(signal.value(0), 2);

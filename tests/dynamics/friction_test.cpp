@@ -110,6 +110,18 @@ TEST(Friction, CubeCrossesTheSeamsOfAFlushFloorAndStopsAtCoulombsDistance) {
   }
 }
 
+TEST(Friction, AWiderFlushToleranceCarriesAHeavyCubeOverTheSeamsOfASaggingFloor) {
+  Model model = empty_world();
+  model.materials["dense"] = {1e6, 1e9, 0.25, 5e-4};
+  model.contact = {.friction = 0.1, .flush_tolerance = 1e-3};  // the floor sags by 1e-4
+  model.groups = {plane("ground"), cube("slider", {0.1, 0, 0.15}), cube("floor", {0, 0, 0.05})};
+  model.groups[1].material = "dense";
+  model.groups[1].velocity = {1, 0, 0};
+  model.groups[2].array = {{6, 1, 1}, {0.1, 0, 0}};
+  Simulation simulation(model);
+  EXPECT_NEAR(run_to(simulation, 0.3)[0].velocity[0], 0.7, 0.03);  // v − μ g t
+}
+
 /// Runs each of the scenes on one rank and on all. Only the normal stress along z is compared
 /// unless `whole_stress` is set.
 void expect_the_answers_of_one_rank(double tolerance, bool whole_stress) {

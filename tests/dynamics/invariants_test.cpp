@@ -40,13 +40,44 @@ TEST(Invariants, SpinningCubeKeepsItsMomentaAndItsShape) {
     const Vec3 spin = model.groups[0].angular_velocity / 600;  // I = m a² / 6
     EXPECT_TRUE(is_near(body.angular_momentum, spin, 0.01 * norm(spin)));
 
-    // The step's chords stretch a spinning body by (ω h)² / 8, which is 3e-6.
+    // The centrifugal strain is ρ ω² a² / E at the most, which is 1e-6.
     const Fields fields = simulation.fields();
     for (std::size_t i = 0; i < fields.mesh.nodes.size(); ++i) {
       const Vec3 start = fields.mesh.nodes[i] - fields.displacement[i];
-      EXPECT_NEAR(norm(fields.mesh.nodes[i] - body.centre), norm(start), 1e-6);
+      EXPECT_NEAR(norm(fields.mesh.nodes[i] - body.centre), norm(start), 1e-7);
     }
   }
+}
+
+TEST(Invariants, StiffAndSlenderBodiesTumbleWithoutGainingEnergy) {
+  for (const Vec3& size : {Vec3{0.1, 0.1, 0.1}, Vec3{0.2, 0.1, 0.05}, Vec3{0.3, 0.01, 0.01}}) {
+    Model model = empty_world();
+    model.gravity = {};
+    model.time.step = 5e-3;
+    model.materials["stone"] = {7800, 2e11, 0.3, 0};
+    model.groups = {cube("body", {})};
+    model.groups[0].shape = BoxShape{size, {2, 2, 2}};
+    model.groups[0].angular_velocity = {10, 30, 5};
+    Simulation simulation(model);
+    const double energy = total(simulation.energies());
+    simulation.run_until(10);
+    // The centrifugal load does a little work on the deformation.
+    EXPECT_NEAR(total(simulation.energies()) / energy, 1, 1e-4) << size;
+  }
+}
+
+TEST(Invariants, AFreeRodPrecessesAsEulersEquationsSay) {
+  Model model = empty_world();
+  model.gravity = {};
+  model.groups = {cube("rod", {})};
+  model.groups[0].shape = BoxShape{{0.1, 0.1, 0.3}};
+  model.groups[0].angular_velocity = {2, 0, 10};
+  Simulation simulation(model);
+  const BodyState rod = run_to(simulation, 1)[0];
+  // The rod's axis turns about L at |L| / I₁, and here I₃ = I₁ / 5.
+  const Vec3 precession{2, 0, 2};
+  const Vec3 axis = rotation_matrix(precession) * Vec3{0, 0, 1};
+  EXPECT_TRUE(is_near(rod.angular_velocity, precession + 8 * axis, 1e-4));
 }
 
 TEST(Invariants, SpinStretchesABodyByItsCentrifugalStress) {

@@ -155,6 +155,23 @@ TEST(NarrowPhase, ACornerOnAFaceTouchesWhicheverGoesFirst) {
   EXPECT_EQ(touches({1}, on_corner).size(), 1U);
 }
 
+TEST(NarrowPhase, ABarTouchesAGentleCrestBetweenItsNodes) {
+  // A long block whose top rises by 1° to a crest along x, with nodes only at its far ends.
+  Mesh block = with_boundary_nodes_first(box_mesh({10, 4, 1}, {1, 2, 1}));
+  const double rise = 2 * std::tan(std::numbers::pi / 180);
+  for (Vec3& x : block.nodes) x[2] += x[1] == 0 && x[2] > 0 ? rise : 0;
+  const SurfaceTopology topology(block.nodes, boundary_faces(block));
+  Surface surface(topology);
+  surface.move_to(block.nodes);
+  const PlacedCube cube({1, {0, 0, 1 + rise}});
+
+  const auto near = find_near_features(SurfaceIndex(cube.surface), SurfaceIndex(surface), 0.1);
+  std::vector<Touch> found;
+  NarrowPhase().find(cube.surface, surface, near, 1e-3, found);
+  EXPECT_EQ(found.size(), 2U);
+  expect_all_vertical(found, 0);
+}
+
 TEST(NarrowPhase, OverlapOfTumbledCubesMatchesTheSeparatingAxisTheorem) {
   Random random(3);
   for (int trial = 0; trial < 2000; ++trial) {

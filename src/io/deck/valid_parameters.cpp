@@ -193,6 +193,10 @@ void declare_contact(ParameterList& deck) {
           "Between meshes: nodes against faces, and edges against edges.");
   declare(valid, "Friction", {number, text(ContactSettings{}.friction)},
           "Coulomb's coefficient μ; 0 or more.");
+  declare(valid, "Flush Tolerance", {number, text(ContactSettings{}.flush_tolerance)},
+          "The highest step between two bodies that a third slides over, as if their edges were "
+          "chamfered. 0 chooses 1/2000 of a cube's edge. At most 1/20 of a body's shortest surface "
+          "edge is used.");
   reserve(valid, {"Restitution", "Cohesion", "Rolling Friction", "Spinning Friction", "Pairs"});
 }
 
