@@ -9,6 +9,10 @@ void SolveContext::project_and_evaluate(Iterate& iterate) {
     store_pack(iterate.impulses, p,
                project_on_cone(load_pack(iterate.impulses, p), load_pack(problem.friction, p)));
   }
+  evaluate(iterate);
+}
+
+void SolveContext::evaluate(Iterate& iterate) {
   iterate.velocities.resize(problem.size());
   problem.delassus.multiply(iterate.impulses, iterate.velocities);
   for (int c = 0; c < problem.size(); ++c) iterate.velocities[c] += problem.free_velocity[c];

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Impulses in their cones, with their velocities and their merit.
+/// Impulses, with their velocities and their merit.
 struct Iterate {
   std::vector<Vec3> impulses;
   std::vector<Vec3> velocities;
@@ -30,7 +30,10 @@ struct SolveContext {
   double first_merit = 0;
   SolveReport report{};
 
-  /// Projects the iterate's impulses on their cones, then computes U = W R + B and g. Collective.
+  /// Computes U = W R + B and g for the iterate's impulses. Collective.
+  void evaluate(Iterate& iterate);
+
+  /// The same, after projecting the impulses on their cones.
   void project_and_evaluate(Iterate& iterate);
 
   /// Whether `best` passes the tolerance and improves on the start.

@@ -78,6 +78,15 @@ TEST(Resting, CubeAThousandTimesDenserRestsOnALightOneWithoutJitter) {
   expect_at_rest(simulation, 1.3, 10010, 1e-7);
 }
 
+TEST(Resting, ThinPlatesTakeADroppedCube) {
+  Model model = empty_world();
+  model.groups = {plane("floor"), cube("plates", {0, 0, 5e-4}), cube("cube", {0.01, 0.02, 0.06})};
+  model.groups[1].shape = BoxShape{{0.2, 0.2, 1e-3}, {4, 4, 1}};
+  model.groups[1].array = {{1, 1, 3}, {0, 0, 1e-3}};
+  Simulation simulation(model);
+  EXPECT_NEAR(run_to(simulation, 0.08)[3].centre[2], 0.053, 1e-5);
+}
+
 TEST(Resting, AnOverhangStandsUntilItsCentrePassesTheEdge) {
   for (const double shift : {0.048, 0.052}) {
     Model model = empty_world();
