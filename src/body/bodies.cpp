@@ -129,14 +129,15 @@ void Bodies::rotate_into_loads(std::span<const Vec3> impulses) const {
   });
 }
 
-void Bodies::respond(Response response, std::span<const Vec3> impulses,
-                     std::span<Vec3> responses) const {
-  rotate_into_loads(impulses);
+void Bodies::respond(Response response, std::span<Vec3> nodal) const {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
+    rotate(transposed(rotations_[b]), bodies_[b].surface_of(nodal), bodies_[b].surface_of(nodal));
+  });
   for (const Batch& batch : batches_) {
-    batch.prototype->compliance(response).solve_on_surface(batch.of(loads_), batch.of(changes_));
+    batch.prototype->compliance(response).solve_on_surface(batch.of(nodal), batch.of(changes_));
   }
   for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(responses));
+    rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(nodal));
   });
 }
 

@@ -83,8 +83,8 @@ class Bodies {
   /// b = u + h A⁻¹ f, for gravity, the elastic and damping forces, and the centrifugal load.
   void compute_free_velocity(const Vec3& gravity, double time_step);
 
-  /// responses = A⁻¹ impulses, on the surfaces.
-  void respond(Response response, std::span<const Vec3> impulses, std::span<Vec3> responses) const;
+  /// Replaces impulses on the surfaces by the changes of velocity that they give there.
+  void respond(Response response, std::span<Vec3> nodal) const;
 
   /// u = b + A⁻¹ impulses
   void apply(std::span<const Vec3> impulses);

@@ -6,8 +6,7 @@ namespace cairn {
 
 void BodyDelassus::update(std::span<const Contact> contacts) {
   contacts_ = contacts;
-  impulses_.resize(bodies_.node_count());
-  velocities_.resize(bodies_.node_count());
+  nodal_.resize(bodies_.node_count());
   diagonal_.resize(contacts.size());
   for (int contact = 0; contact < rows_.size(); ++contact)
     diagonal_[contact] = block(contact, false);
@@ -24,23 +23,28 @@ Mat3 BodyDelassus::block(int contact, bool shared) const {
   return sum;
 }
 
+void BodyDelassus::scatter(std::span<const Vec3> impulses) const {
+  rows_.scatter(impulses, nodal_);
+  ghosts_.add_to_owners(nodal_);
+}
+
 std::span<const Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) const {
-  rows_.scatter(impulses, impulses_);
-  ghosts_.add_to_owners(impulses_);
-  return impulses_;
+  scatter(impulses);
+  return nodal_;
 }
 
 void BodyDelassus::relative_velocities(std::span<const Vec3> velocities,
                                        std::span<Vec3> relative) const {
-  std::ranges::copy(velocities, velocities_.begin());
-  ghosts_.copy_to_ghosts(velocities_);
-  rows_.gather(velocities_, relative);
+  std::ranges::copy(velocities, nodal_.begin());
+  ghosts_.copy_to_ghosts(nodal_);
+  rows_.gather(nodal_, relative);
 }
 
 void BodyDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
-  bodies_.respond(response_, nodal_impulses(impulses), velocities_);
-  ghosts_.copy_to_ghosts(velocities_);
-  rows_.gather(velocities_, velocities);
+  scatter(impulses);
+  bodies_.respond(response_, nodal_);
+  ghosts_.copy_to_ghosts(nodal_);
+  rows_.gather(nodal_, velocities);
 }
 
 void BodyDelassus::begin_sweep() const { sweep_changes_.assign(bodies_.node_count(), {}); }

@@ -19,7 +19,8 @@ class BodyDelassus final : public Delassus {
   /// Follows a change of the rows. The contacts must last until the next. Collective.
   void update(std::span<const Contact> contacts);
 
-  /// Hᵀ impulses on the owned nodes, from the contacts of all ranks. Collective.
+  /// Hᵀ impulses on the owned nodes, from the contacts of all ranks, until the next call or
+  /// product. Collective.
   [[nodiscard]] std::span<const Vec3> nodal_impulses(std::span<const Vec3> impulses) const;
 
   /// Adds the values at the ghost nodes that the contacts use to their owners. Collective.
@@ -37,6 +38,8 @@ class BodyDelassus final : public Delassus {
   void sweep_add(int contact, const Vec3& impulse) const override;
 
  private:
+  void scatter(std::span<const Vec3> impulses) const;
+
   /// W_αα, with each body as many times lighter as ranks share it, or as it is.
   [[nodiscard]] Mat3 block(int contact, bool shared) const;
 
@@ -48,9 +51,7 @@ class BodyDelassus final : public Delassus {
   std::span<const Contact> contacts_;
   std::vector<Mat3> diagonal_;
 
-  // Nodal:
-  mutable std::vector<Vec3> impulses_;
-  mutable std::vector<Vec3> velocities_;
+  mutable std::vector<Vec3> nodal_;          ///< impulses, then the velocities that they give
   mutable std::vector<Vec3> sweep_changes_;  ///< in the bodies' own frames
 };
 

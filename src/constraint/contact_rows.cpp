@@ -40,7 +40,7 @@ void ContactRows::gather(std::span<const Vec3> nodal, std::span<Vec3> relative) 
 }
 
 void ContactRows::scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {
-  std::ranges::fill(nodal, Vec3{});
+  std::ranges::fill(flat(nodal), 0.0);
   for (int c = 0; c < size(); ++c) {
     const Row& row = rows_[c];
     const Vec3 impulse = transpose_times(row.frame, impulses[c]);

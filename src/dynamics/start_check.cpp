@@ -47,7 +47,7 @@ void check_pairs(const Model& model, std::span<const Body> bodies,
 void check_start(const Model& model, Scene& scene) {
   std::vector<BoundingBox> boxes;
   for (const Body& body : scene.bodies.owned()) {
-    boxes.push_back(BoundingBox::around(body.surface.positions()));
+    boxes.push_back(body.surface.bounds());
   }
   const std::vector<BodyPair> pairs = scene.ghosts.find_pairs(boxes);
   scene.ghosts.update_ghosts();

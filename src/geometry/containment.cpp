@@ -16,7 +16,7 @@ int crossing(const Vec3& a, const Vec3& b, const Vec3& c) {
 }
 
 bool contains(const SurfaceIndex& index, const Vec3& point) {
-  if (!index.bounds.overlaps({point, point})) return false;
+  if (!index.surface->bounds().overlaps({point, point})) return false;
   const auto positions = index.surface->positions();
   int winding = 0;
   index.faces.for_each_overlap({point, {BoundingBox::far, point[1], point[2]}}, [&](int face) {

@@ -53,6 +53,25 @@ double distance_to_corner(const SurfaceTopology::Ridge& ridge, double length, do
   return std::min(ridge.runs[0] + fraction * length, ridge.runs[1] + (1 - fraction) * length);
 }
 
+/// A point within 1e-4 of an edge's length from a side is moved on to it. That changes its lever by
+/// no more than a typical strain does, and in an aligned stack it leaves one node of the four.
+SurfacePoint point_on(const SurfaceTopology::Face& face, double xi, double eta) {
+  const auto fraction = [](double natural) {
+    const double exact = (1 + natural) / 2;
+    return std::abs(exact) < 1e-4 ? 0 : (std::abs(1 - exact) < 1e-4 ? 1 : exact);
+  };
+  const double s = fraction(xi);
+  const double t = fraction(eta);
+  const std::array weights{(1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t};
+  SurfacePoint point;
+  for (int k = 0; k < 4; ++k) {
+    if (weights[k] == 0) continue;
+    point.weights[point.count] = weights[k];
+    point.nodes[point.count++] = face.nodes[k];
+  }
+  return point;
+}
+
 SurfacePoint point_on(const SurfaceTopology::Ridge& ridge, double fraction) {
   return {{1 - fraction, fraction}, {ridge.nodes[0], ridge.nodes[1]}, 2};
 }
@@ -93,10 +112,7 @@ std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const S
   const double gap = dot(point - shape.at(xi, eta), normal);
   if (gap > limits.reach) return std::nullopt;
   const auto& face = second.topology().faces[hover.face];
-  const SurfacePoint under{{(1 - xi) * (1 - eta) / 4, (1 + xi) * (1 - eta) / 4,
-                            (1 + xi) * (1 + eta) / 4, (1 - xi) * (1 + eta) / 4},
-                           face.nodes,
-                           4};
+  const SurfacePoint under = point_on(face, xi, eta);
   const bool doubtful = -gap > limits.flush &&
                         shape.locate(point - gap * first.inward(node), xi, eta) &&
                         is_off(face, xi, eta, std::numeric_limits<double>::infinity());

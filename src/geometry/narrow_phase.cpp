@@ -26,6 +26,9 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
   limits_ = {.reach = reach + usual_flush_,
              .depth = a.half_thickness + b.half_thickness,
              .flush = chosen_flush > 0 ? chosen_flush : usual_flush_};
+  touches.clear();
+  if (!first.bounds().grown(limits_.reach).overlaps(second.bounds())) return 0;
+
   candidates_.clear();
   add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
   add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
@@ -110,7 +113,6 @@ void NarrowPhase::keep_distinct(std::vector<Touch>& touches) {
   }
   std::ranges::sort(stations_, {}, &Station::coordinate);
 
-  touches.clear();
   for (const Station& station : stations_) {
     const Candidate& candidate = candidates_[station.candidate];
     const double window = merge_radius * candidate.touch.size;

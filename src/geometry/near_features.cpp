@@ -54,7 +54,6 @@ std::vector<FeaturePair> nodes_near_faces(const Surface& surface, bool with_flat
 
 SurfaceIndex::SurfaceIndex(const Surface& indexed)
     : surface(&indexed),
-      bounds(BoundingBox::around(indexed.positions())),
       faces(tree_of(indexed, indexed.topology().faces)),
       ridges(tree_of(indexed, indexed.topology().ridges)) {}
 

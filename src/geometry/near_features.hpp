@@ -12,7 +12,6 @@ struct SurfaceIndex {
   explicit SurfaceIndex(const Surface& indexed);
 
   const Surface* surface;
-  BoundingBox bounds;
   BoxTree faces;
   BoxTree ridges;
 };

@@ -6,6 +6,7 @@ namespace cairn {
 
 void Surface::move_to(std::span<const Vec3> positions) {
   positions_ = positions.first(topology_->nodes.size());
+  bounds_ = BoundingBox::around(positions_);
   faces_.resize(topology_->faces.size());
   inward_.resize(positions_.size());
   for (std::size_t f = 0; f < faces_.size(); ++f) {

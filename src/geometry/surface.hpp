@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/bilinear_face.hpp"
+#include "geometry/bounding_box.hpp"
 #include "geometry/surface_topology.hpp"
 
 namespace cairn {
@@ -19,6 +20,7 @@ class Surface {
   [[nodiscard]] const SurfaceTopology& topology() const { return *topology_; }
   [[nodiscard]] std::span<const Vec3> positions() const { return positions_; }
 
+  [[nodiscard]] const BoundingBox& bounds() const { return bounds_; }
   [[nodiscard]] const BilinearFace& face(int index) const { return faces_[index]; }
 
   /// The shift that takes a node about one unit behind each of its faces.
@@ -30,6 +32,7 @@ class Surface {
  private:
   const SurfaceTopology* topology_;
   std::span<const Vec3> positions_;
+  BoundingBox bounds_;
   std::vector<BilinearFace> faces_;
   std::vector<Vec3> inward_;
 };

@@ -1,6 +1,8 @@
 #include "solver/newton_step.hpp"
 
 #include <Tpetra_MultiVector.hpp>
+#include <algorithm>
+#include <functional>
 
 #include "core/threads.hpp"
 #include "solver/delassus_operator.hpp"
@@ -12,19 +14,15 @@ constexpr int least_threaded_packs = 128;
 
 }  // namespace
 
-/// W and the two Tpetra vectors that it is applied between, which view the last two members.
+/// W, and a Tpetra vector for its products that views `velocities`.
 struct NewtonStep::TpetraProduct {
   explicit TpetraProduct(const ContactProblem& problem)
       : delassus(problem.delassus),
-        impulses(problem.size()),
         velocities(problem.size()),
-        domain(as_vectors(delassus.getDomainMap(), flat(impulses))),
         range(as_vectors(delassus.getRangeMap(), flat(velocities))) {}
 
   DelassusOperator delassus;
-  std::vector<Vec3> impulses;
   std::vector<Vec3> velocities;
-  Teuchos::RCP<MultiVector> domain;
   Teuchos::RCP<MultiVector> range;
 };
 
@@ -70,19 +68,18 @@ void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
       const Lanes entry = jacobian(unit, column)[i];
       diagonal[i] = entry > 0.1 * column[i] ? entry : 0.1 * column[i];
     }
-    store_pack(scratch_, p, diagonal);
+    // With the scale in it, the preconditioner gives impulses that W can take as they are.
+    store_pack(scratch_, p, merit.inverse_scale(p) * diagonal);
   });
   preconditioner_.compute(scratch_);
 }
 
 void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product) {
   const Merit& merit = context_->merit;
+  const DelassusOperator& w = delassus_->delassus;
+  w.apply(*as_vectors(w.getDomainMap(), flat_view(change)), *delassus_->range);
   for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
-    store_pack(delassus_->impulses, p, merit.scale(p) * load_pack(change, p));
-  });
-  delassus_->delassus.apply(*delassus_->domain, *delassus_->range);
-  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
-    const Triple<Lanes> dr = load_pack(change, p);
+    const Triple<Lanes> dr = merit.inverse_scale(p) * load_pack(change, p);
     const Triple<Lanes> du = merit.scale(p) * load_pack(delassus_->velocities, p);
     store_pack(product, p, jacobians_[p](dr, du + (Lanes{} + delta) * dr));
   });
@@ -98,10 +95,7 @@ Gmres::Result NewtonStep::take(const Iterate& from, const Controls& controls,
       flat_view(residual_), controls.reduction, controls.most_iterations, flat(scratch_));
 
   const auto change = preconditioner_.apply(scratch_);
-  for (int p = 0; p < std::ssize(jacobians_); ++p) {
-    store_pack(impulses, p,
-               load_pack(from.impulses, p) - context_->merit.scale(p) * load_pack(change, p));
-  }
+  std::ranges::transform(from.impulses, change, impulses.begin(), std::minus());
   return result;
 }
 

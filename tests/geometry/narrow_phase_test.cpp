@@ -43,7 +43,9 @@ std::vector<Touch> touches(const Cube& first, const Cube& second, double reach =
   NarrowPhase().find(a.surface, b.surface, near, reach, found);
   for (const Touch& touch : found) {
     const Vec3 between = touch.first.value_of(a.mesh.nodes) - touch.second.value_of(b.mesh.nodes);
-    EXPECT_TRUE(is_near(between, touch.gap * touch.normal, 1e-9));
+    EXPECT_NEAR(dot(between, touch.normal), touch.gap, 1e-9);
+    // A point within 1e-4 of a face's sides is moved on to them.
+    EXPECT_LT(norm(cross(between, touch.normal)), 1.5e-4);
   }
   return found;
 }
