@@ -165,7 +165,7 @@ TEST(Reporting, MotionThatOverflowsStopsTheRun) {
   model.gravity = {0, 0, 1e50};
   model.time = {1e50, 1e50};
   Simulation simulation(model);
-  EXPECT_THROW(simulation.run_until(1e51), RunError);
+  EXPECT_THROW(simulation.run_until(1e53), RunError);
 }
 
 }  // namespace
