@@ -45,12 +45,8 @@ std::string description(const Model& model, const Simulation& simulation) {
 
 int check_command(const CheckOptions& options, const Communicator& ranks) {
   const Deck deck = read_deck(options.deck, options.settings, ranks);
-  try {
-    const std::string text = description(deck.model, Simulation(deck.model, ranks));
-    if (ranks.rank() == 0) fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
-  } catch (const InputError& error) {
-    throw deck.locate(error);
-  }
+  const std::string text = description(deck.model, build_simulation(deck, ranks));
+  if (ranks.rank() == 0) fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
   return 0;
 }
 

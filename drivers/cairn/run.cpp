@@ -22,14 +22,6 @@ std::vector<std::string> group_names(const Model& model) {
   return names;
 }
 
-Simulation build_simulation(const Deck& deck, const Communicator& ranks) {
-  try {
-    return Simulation(deck.model, ranks);
-  } catch (const InputError& error) {
-    throw deck.locate(error);
-  }
-}
-
 ProgressStyle progress_style(bool quiet, const Communicator& ranks) {
   if (quiet || ranks.rank() != 0) return ProgressStyle::silent;
   return isatty(STDERR_FILENO) != 0 ? ProgressStyle::terminal : ProgressStyle::log;

@@ -30,7 +30,7 @@ void Constraints::update(const Vec3& gravity) {
   for (int c = 0; c < rows_.size(); ++c) histories_[c].push(impulse_in_space(c));
   warm_start_.remember(contacts_, histories_);
 
-  deepest_overlap_ = search_.find(gravity, time_step_, contacts_);
+  search_.find(gravity, time_step_, contacts_);
   rows_.assign(contacts_, bodies_);
   ghosts_.select_nodes(rows_.used_nodes(bodies_.node_count()));
   delassus_.update(contacts_);

@@ -40,7 +40,9 @@ class Constraints {
 
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
-  [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }  ///< on any rank
+  [[nodiscard]] double friction() const { return friction_; }
+  /// On any rank.
+  [[nodiscard]] double deepest_overlap() const { return search_.deepest_overlap(); }
 
   /// On the contact's first body.
   [[nodiscard]] Vec3 impulse_in_space(int contact) const {
@@ -58,7 +60,6 @@ class Constraints {
   BodyDelassus delassus_;
   BodyDelassus rigid_delassus_;
   WarmStart warm_start_;
-  double deepest_overlap_ = 0;
 
   // One for each contact:
   std::vector<Contact> contacts_;

@@ -112,8 +112,8 @@ void ContactSearch::rebuild_lists(double reach) {
   for_each_index(std::ssize(pairs_), 16, [&](int p) {
     const auto [first, second] = pairs_[p].bodies;
     // An overlap keeps features apart too. At the start it may be as deep as can be seen at all.
-    const double deepest = all[first].prototype->surface().half_thickness +
-                           all[second].prototype->surface().half_thickness;
+    const double deepest =
+        deepest_visible_overlap(all[first].prototype->surface(), all[second].prototype->surface());
     const double overlap = first_lists ? deepest : std::min(deepest, overlap_);
     pairs_[p].near = find_near_features(*indices[first], *indices[second],
                                         padding(all[first]) + padding(all[second]) + overlap);
@@ -143,7 +143,7 @@ void ContactSearch::touch_obstacles(int body, double reach, std::vector<Contact>
   }
 }
 
-double ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts) {
+void ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts) {
   const Survey now = survey(gravity, time_step);
   if (now.lists_hold) {
     ghosts_.update_ghosts();
@@ -171,7 +171,6 @@ double ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Co
     }
   }
   overlap_ = ranks_.max(overlap);
-  return overlap_;
 }
 
 }  // namespace cairn

@@ -19,8 +19,11 @@ class ContactSearch {
                 double flush_tolerance, const Communicator& ranks);
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
-  /// order of their pairs and keys. Returns the deepest overlap on any rank, or zero. Collective.
-  double find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts);
+  /// order of their pairs and keys. Collective.
+  void find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts);
+
+  /// Of the last search, on any rank; zero if there is none.
+  [[nodiscard]] double deepest_overlap() const { return overlap_; }
 
  private:
   struct Pair {
@@ -51,7 +54,7 @@ class ContactSearch {
   std::vector<BoundingBox> boxes_;      ///< around the owned bodies now
   std::vector<Vec3> listed_positions_;  ///< of the owned nodes, when the lists were built
   double listed_reach_ = -1;            ///< negative before the first lists
-  double overlap_ = 0;                  ///< the deepest of the last step, on any rank
+  double overlap_ = 0;
 };
 
 }  // namespace cairn

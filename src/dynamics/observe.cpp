@@ -155,7 +155,8 @@ std::vector<ContactState> observe_contacts(const Scene& scene) {
     const Touch& touch = constraints.contacts()[c].touch;
     const Vec3& impulse = constraints.impulses()[c];
     // A converged slip may end a little inside the cone.
-    const bool at_limit = tangential_norm(impulse) >= (1 - 1e-3) * scene.friction * impulse[2];
+    const bool at_limit =
+        tangential_norm(impulse) >= (1 - 1e-3) * constraints.friction() * impulse[2];
     const ContactStatus closed = at_limit ? ContactStatus::slip : ContactStatus::stick;
     states.push_back({touch.point, touch.normal, constraints.impulse_in_space(c) / scene.time_step,
                       touch.gap, impulse[2] > 0 ? closed : ContactStatus::open});

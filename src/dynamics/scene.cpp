@@ -20,7 +20,6 @@ Scene::Scene(const Model& model, const Communicator& communicator)
     : ranks(communicator),
       gravity(model.gravity),
       time_step(model.time.step),
-      friction(model.contact.friction),
       group_count(static_cast<int>(model.groups.size())),
       library(time_step),
       obstacles(build_obstacles(model)),

@@ -19,7 +19,6 @@ struct Scene {
   Communicator ranks;
   Vec3 gravity;
   double time_step;
-  double friction;
   int group_count;
   PrototypeLibrary library;
   std::vector<Obstacle> obstacles;

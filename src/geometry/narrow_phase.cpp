@@ -24,7 +24,7 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
   const double chosen_flush =
       std::min({flush_tolerance_, a.greatest_flush_tolerance, b.greatest_flush_tolerance});
   limits_ = {.reach = reach + usual_flush_,
-             .depth = a.half_thickness + b.half_thickness,
+             .depth = deepest_visible_overlap(a, b),
              .flush = chosen_flush > 0 ? chosen_flush : usual_flush_};
   touches.clear();
   if (!first.bounds().grown(limits_.reach).overlaps(second.bounds())) return 0;

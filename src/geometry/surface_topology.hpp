@@ -59,6 +59,11 @@ struct SurfaceTopology {
   double half_thickness = 0;
 };
 
+/// Beyond this depth a feature may have passed right through, so it does not count as touching.
+inline double deepest_visible_overlap(const SurfaceTopology& a, const SurfaceTopology& b) {
+  return a.half_thickness + b.half_thickness;
+}
+
 /// The normal of a quadrilateral at its centre, times its area.
 inline Vec3 area_vector(std::span<const Vec3> positions, const std::array<int, 4>& quad) {
   return 0.5 *

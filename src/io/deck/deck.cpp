@@ -184,4 +184,12 @@ Deck read_deck(const std::filesystem::path& file, const std::vector<std::string>
   return deck;
 }
 
+Simulation build_simulation(const Deck& deck, const Communicator& ranks) {
+  try {
+    return Simulation(deck.model, ranks);
+  } catch (const InputError& error) {
+    throw deck.locate(error);
+  }
+}
+
 }  // namespace cairn

@@ -7,6 +7,7 @@
 #include "core/communicator.hpp"
 #include "core/error.hpp"
 #include "dynamics/model.hpp"
+#include "dynamics/simulation.hpp"
 #include "io/deck/sources.hpp"
 #include "io/output_settings.hpp"
 
@@ -30,5 +31,8 @@ struct Deck {
 /// input every rank throws the same InputError.
 [[nodiscard]] Deck read_deck(const std::filesystem::path& file,
                              const std::vector<std::string>& settings, const Communicator& ranks);
+
+/// The simulation of the deck's model. An InputError names the deck's file and line. Collective.
+[[nodiscard]] Simulation build_simulation(const Deck& deck, const Communicator& ranks);
 
 }  // namespace cairn

@@ -20,6 +20,6 @@ void catch_stop_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-bool stop_requested(const Communicator& ranks) { return ranks.max(signalled ? 1 : 0) > 0; }
+bool stop_requested(const Communicator& ranks) { return ranks.any(signalled); }
 
 }  // namespace cairn
