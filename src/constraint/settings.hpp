@@ -1,6 +1,19 @@
 #pragma once
 
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
 namespace cairn {
+
+/// The law between two groups, or within one. What it leaves out stays as for all contacts.
+struct ContactPair {
+  std::string name{};
+  std::array<std::string, 2> groups{};
+  std::optional<double> friction{};
+  std::optional<double> restitution{};
+};
 
 struct ContactSettings {
   double friction = 0;
@@ -8,6 +21,9 @@ struct ContactSettings {
   /// Steps between bodies up to this height do not catch a sliding body. Zero chooses 1/2000 of a
   /// body's thickness.
   double flush_tolerance = 0;
+  /// Newton's coefficient, in [0, 1]: the speed of parting over the speed of approach.
+  double restitution = 0;
+  std::vector<ContactPair> pairs{};
 };
 
 }  // namespace cairn

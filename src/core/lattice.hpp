@@ -10,8 +10,11 @@ namespace cairn {
 struct Lattice {
   std::array<int, 3> count{1, 1, 1};
   Vec3 spacing{};
+  int limit = 0;  ///< if it is positive, only this many points are there
 
-  [[nodiscard]] long long size() const { return 1LL * count[0] * count[1] * count[2]; }
+  [[nodiscard]] long long size() const {
+    return limit > 0 ? limit : 1LL * count[0] * count[1] * count[2];
+  }
 
   [[nodiscard]] std::array<int, 3> cell(long long index) const {
     return {static_cast<int>(index % count[0]), static_cast<int>(index / count[0] % count[1]),

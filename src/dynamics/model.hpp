@@ -3,21 +3,22 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "body/kinematics.hpp"
 #include "body/material.hpp"
 #include "constraint/settings.hpp"
 #include "core/lattice.hpp"
 #include "core/signal.hpp"
+#include "geometry/facets.hpp"
 #include "mesh/mesh.hpp"
 #include "parallel/settings.hpp"
 #include "solver/settings.hpp"
 
 namespace cairn {
-
-enum class Kinematics { finite_element, obstacle };
 
 /// Each connected piece of the mesh is one body.
 struct MeshShape {
@@ -35,7 +36,44 @@ struct PlaneShape {
   Vec3 normal{0, 0, 1};
 };
 
-using Shape = std::variant<BoxShape, MeshShape, PlaneShape>;
+struct SphereShape {
+  double radius = 0;
+};
+
+/// An ellipsoid with its axes along x, y and z.
+struct EllipsoidShape {
+  Vec3 radii{};
+};
+
+/// The convex hull of points, which are given from the shape's origin.
+struct ConvexShape {
+  std::vector<Vec3> vertices;
+};
+
+/// A tube of flat facets along z, centred on the shape's origin. One of its inner edges is at
+/// x = radius, y = 0.
+struct PipeShape {
+  double radius = 0;  ///< of the inner edges
+  double thickness = 0;
+  double length = 0;
+  int facets = 32;
+};
+
+/// A wall of triangles without thickness, open or closed, that bodies touch from either side.
+struct SurfaceShape {
+  std::shared_ptr<const std::vector<Triangle>> triangles;
+};
+
+using Shape = std::variant<BoxShape, MeshShape, PlaneShape, SphereShape, EllipsoidShape,
+                           ConvexShape, PipeShape, SurfaceShape>;
+
+/// Bodies that enter the box between two corners as room appears, each wholly inside it.
+struct Pour {
+  int count = 0;
+  Vec3 lower{};
+  Vec3 upper{};
+  int seed = 0;  ///< of the random places
+};
 
 /// How an obstacle moves. Each string names a signal of the model, or is empty.
 struct Motion {
@@ -63,6 +101,8 @@ struct Group {
   Vec3 angular_velocity{};  ///< at the start, about each body's centre of mass; radians per time
   Lattice array{};          ///< copies, the first at `position`
   Motion motion{};          ///< obstacles only
+  Scheme scheme = Scheme::linearly_implicit;  ///< deformable bodies only
+  std::optional<Pour> pour{};                 ///< in place of `position` and `array`
 };
 
 struct TimeSettings {

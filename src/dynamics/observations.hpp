@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/mat3.hpp"
+#include "geometry/facets.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {
@@ -46,18 +47,56 @@ struct BodyState {
   Mat3 stress{};            ///< the volume mean of Cauchy stress
 };
 
-/// The meshes of one rank's bodies where they are now, and the fields on them.
+/// A sphere or an ellipsoid. Its surface is centre + axes · u for the unit vectors u.
+struct Particle {
+  long long body = 0;
+  Vec3 centre{};
+  Mat3 axes{};
+  Vec3 starting_centre{};
+  Mat3 starting_axes{};
+  Vec3 velocity{};   ///< of the centre
+  Mat3 axes_rate{};  ///< so the point at u has the velocity `velocity` + axes_rate · u
+  Mat3 stress{};     ///< the volume mean of Cauchy stress
+};
+
+/// One rank's bodies where they are now, and the fields on them.
 struct Fields {
   Mesh mesh;
 
   // One for each node:
   std::vector<Vec3> displacement;
   std::vector<Vec3> velocity;
-  std::vector<double> contact_pressure;
+  std::vector<double> contact_pressure;  ///< zero, but on finite elements
 
-  // One for each element:
+  // One for each element, and then one for each facet:
   std::vector<Mat3> stress;  ///< the mean of Cauchy stress over the element
   std::vector<long long> body;
+
+  std::vector<Facet> facets;  ///< around the bodies that have no elements, on the mesh's nodes
+  std::vector<Particle> particles;
+};
+
+/// An obstacle where it is now. A plane has no bounds, and so no outline.
+struct ObstacleOutline {
+  int group = 0;
+  Facets facets{};  ///< empty for a sphere or an ellipsoid, whose surface is centre + axes · u
+  Vec3 centre{};
+  Mat3 axes{};
+};
+
+/// Two bodies, or a body and an obstacle, that overlap.
+struct Overlap {
+  long long body = 0;
+  int group = 0;
+  long long other_body = -1;  ///< negative for an obstacle
+  int other_group = 0;
+  double depth = 0;
+};
+
+/// The overlaps at the start that are deeper than rounding, but shallow enough to be pushed out.
+struct StartingOverlaps {
+  long long count = 0;
+  std::vector<Overlap> deepest;  ///< at most ten, the deepest first
 };
 
 enum class ContactStatus : std::uint8_t { open = 0, stick = 1, slip = 2 };

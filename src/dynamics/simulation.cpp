@@ -46,6 +46,7 @@ struct Simulation::State {
   long long total_steps;
   long long steps = 0;
   Tally tally{};
+  StartingOverlaps overlaps{};
 };
 
 StepReport Simulation::State::step() {
@@ -134,6 +135,8 @@ std::vector<GroupState> Simulation::groups() const { return observe_groups(state
 std::vector<BodyState> Simulation::bodies() const { return observe_bodies(state_->scene); }
 Fields Simulation::fields() const { return observe_fields(state_->scene); }
 std::vector<ContactState> Simulation::contacts() const { return observe_contacts(state_->scene); }
+std::vector<ObstacleOutline> Simulation::obstacles() const { return {}; }
+const StartingOverlaps& Simulation::starting_overlaps() const { return state_->overlaps; }
 RunStatistics Simulation::statistics() const { return state_->tally.statistics(state_->scene); }
 
 }  // namespace cairn

@@ -34,6 +34,8 @@ class Simulation {
   [[nodiscard]] Energies energies() const;
   [[nodiscard]] std::vector<GroupState> groups() const;
   [[nodiscard]] RunStatistics statistics() const;
+  [[nodiscard]] std::vector<ObstacleOutline> obstacles() const;
+  [[nodiscard]] const StartingOverlaps& starting_overlaps() const;
 
   // This rank's share; fields() communicates:
   [[nodiscard]] std::vector<BodyState> bodies() const;  ///< in the order of their ids

@@ -176,6 +176,11 @@ double check_shape(const std::string& path, const PlaneShape& plane) {
   return 0;
 }
 
+template <class Unbuilt>
+double check_shape(const std::string& path, const Unbuilt& /*shape*/) {
+  throw InputError(path + "/Shape", "it is not available in this version", "Use a Box or a Mesh");
+}
+
 /// Returns the count of copies.
 double check_array(const std::string& path, const Lattice& array) {
   require_finite(path + "/Spacing", array.spacing);

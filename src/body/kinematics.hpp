@@ -1,0 +1,19 @@
+#pragma once
+
+namespace cairn {
+
+/// How a body may move.
+enum class Kinematics {
+  finite_element,
+  obstacle,      ///< as signals prescribe
+  pseudo_rigid,  ///< with one deformation gradient for the whole body
+  rigid,
+};
+
+/// The matrix A in a deformable body's step.
+enum class Scheme {
+  linearly_implicit,  ///< A = M + (η h / 2 + h² / 4) K
+  fully_explicit,     ///< A = M, which is stable only for short steps
+};
+
+}  // namespace cairn

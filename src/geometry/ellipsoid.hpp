@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/mat3.hpp"
+#include "geometry/bounding_box.hpp"
+
+namespace cairn {
+
+/// The points centre + A u with ‖u‖ ≤ 1.
+struct Ellipsoid {
+  Vec3 centre{};
+  Mat3 spread{};      ///< A Aᵀ
+  double radius = 0;  ///< positive only for a sphere, which then gets the closed forms
+
+  static Ellipsoid sphere(const Vec3& centre, double radius) {
+    return {centre, Mat3::diagonal(radius * radius), radius};
+  }
+  static Ellipsoid with_axes(const Vec3& centre, const Mat3& axes) {
+    return {centre, axes * transposed(axes)};
+  }
+
+  /// How far it reaches from its centre along the unit vector `direction`.
+  [[nodiscard]] double extent(const Vec3& direction) const {
+    return std::sqrt(dot(direction, spread * direction));
+  }
+
+  [[nodiscard]] BoundingBox bounds() const {
+    const Vec3 half{std::sqrt(spread[0][0]), std::sqrt(spread[1][1]), std::sqrt(spread[2][2])};
+    return {centre - half, centre + half};
+  }
+};
+
+}  // namespace cairn
