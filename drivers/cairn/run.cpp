@@ -73,7 +73,7 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
 
   // All of the input is accepted, so the folder may now change.
   catch_stop_signals();
-  Recorder recorder(simulation, deck.model.time.step, deck.output, folder, wall_clock, ranks);
+  Recorder recorder(simulation, deck.model, deck.output, folder, wall_clock, ranks);
   try {
     recorder.start(deck.xml);
     const Stopwatch stepping;

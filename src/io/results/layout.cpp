@@ -19,20 +19,6 @@ bool is_safe(char c) {
          std::string_view("-_.~").find(c) != std::string_view::npos;
 }
 
-std::string group_stem(std::string_view name, std::size_t index) {
-  std::string stem;
-  for (const char c : name) {
-    const bool would_hide = stem.empty() && c == '.';
-    const std::string next = is_safe(c) && !would_hide
-                                 ? std::string(1, c)
-                                 : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    // A name's own "+" is encoded, so no other stem can equal this one.
-    if (stem.size() + next.size() > longest_stem) return fmt::format("{}+{}", stem, index);
-    stem += next;
-  }
-  return stem;
-}
-
 /// "results_" for "results.pvd".
 std::string frame_prefix(std::string_view series) {
   return std::string(series.substr(0, series.find('.'))) + '_';
@@ -49,6 +35,20 @@ bool is_frame_of(std::string_view series, std::string_view name) {
 
 }  // namespace
 
+std::string group_stem(std::string_view name, std::size_t index) {
+  std::string stem;
+  for (const char c : name) {
+    const bool would_hide = stem.empty() && c == '.';
+    const std::string next = is_safe(c) && !would_hide
+                                 ? std::string(1, c)
+                                 : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    // A name's own "+" is encoded, so no other stem can equal this one.
+    if (stem.size() + next.size() > longest_stem) return fmt::format("{}+{}", stem, index);
+    stem += next;
+  }
+  return stem;
+}
+
 std::vector<std::string> group_files(const std::vector<std::string>& names) {
   std::vector<std::string> files;
   files.reserve(names.size());
@@ -63,13 +63,14 @@ std::string frame_file(std::string_view series, long long frame, bool in_pieces)
                      in_pieces ? "pvtu" : "vtu");
 }
 
-std::string piece_file(std::string_view series, long long frame, int rank) {
-  return fmt::format("{}{:0{}}_{}.vtu", frame_prefix(series), frame, frame_digits, rank);
+std::string piece_file(std::string_view series, long long frame, int piece) {
+  return fmt::format("{}{:0{}}_{}.vtu", frame_prefix(series), frame, frame_digits, piece);
 }
 
 bool is_frame_file(std::string_view name) {
   if (name.ends_with(draft_suffix)) name.remove_suffix(draft_suffix.size());
-  return is_frame_of(body_series, name) || is_frame_of(contact_series, name);
+  return is_frame_of(body_series, name) || is_frame_of(contact_series, name) ||
+         is_frame_of(particle_series, name) || is_frame_of(obstacle_series, name);
 }
 
 }  // namespace cairn::layout

@@ -13,9 +13,12 @@ inline constexpr std::string_view history = "history.csv";
 inline constexpr std::string_view final_state = "final.csv";
 inline constexpr std::string_view body_series = "results.pvd";
 inline constexpr std::string_view contact_series = "contacts.pvd";
+inline constexpr std::string_view particle_series = "particles.pvd";
+inline constexpr std::string_view obstacle_series = "obstacles.pvd";
 
 /// The files whose names never vary. Those that vouch for others come first.
-inline constexpr std::array fixed_files{summary, body_series, contact_series, final_state, history};
+inline constexpr std::array fixed_files{
+    summary, body_series, contact_series, particle_series, obstacle_series, final_state, history};
 
 inline constexpr std::string_view deck = "deck.xml";
 
@@ -28,17 +31,20 @@ inline constexpr std::string_view manifest = ".cairn-files";
 inline constexpr std::string_view groups = "groups";
 inline constexpr std::string_view frames = "frames";
 
-/// "groups/NAME.csv" for each name.
+/// The name of the group with that index, made safe for a file system and for XML.
 ///
 /// All bytes but ASCII letters, digits and "-_.~" are percent-encoded, and so is a leading dot. A
 /// name that is too long for a file system is cut short, and ends in "+" and its index.
+[[nodiscard]] std::string group_stem(std::string_view name, std::size_t index);
+
+/// "groups/STEM.csv" for each name.
 [[nodiscard]] std::vector<std::string> group_files(const std::vector<std::string>& names);
 
 /// In the folder `frames`, the file that stands for one picture: a .vtu, or a .pvtu of pieces.
 [[nodiscard]] std::string frame_file(std::string_view series, long long frame, bool in_pieces);
 
-/// In the folder `frames`, one rank's piece of a picture.
-[[nodiscard]] std::string piece_file(std::string_view series, long long frame, int rank);
+/// In the folder `frames`, one piece of a picture: a rank's, or an obstacle group's.
+[[nodiscard]] std::string piece_file(std::string_view series, long long frame, int piece);
 
 /// Whether `name` has the form of a frame_file() or a piece_file(), or of the draft of one.
 [[nodiscard]] bool is_frame_file(std::string_view name);

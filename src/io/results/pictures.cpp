@@ -1,27 +1,55 @@
 #include "io/results/pictures.hpp"
 
+#include <utility>
+
 #include "io/results/layout.hpp"
+#include "io/results/tessellation.hpp"
 
 namespace cairn {
 
-Pictures::Pictures(const std::filesystem::path& folder, const Communicator& ranks)
-    : bodies_(folder, layout::body_series, ranks),
+Pictures::Pictures(const std::filesystem::path& folder, const Model& model,
+                   const Communicator& ranks)
+    : plan_(plan_pictures(model)),
+      bodies_(folder, layout::body_series, ranks),
+      particles_(folder, layout::particle_series, ranks),
       contacts_(folder, layout::contact_series, ranks),
+      obstacles_(folder, model, ranks),
       rank_(ranks.rank()) {}
 
 void Pictures::take(const Simulation& simulation) {
   if (simulation.steps() == last_step_) return;
   last_step_ = simulation.steps();
+  add({.time = simulation.time(),
+       .fields = simulation.fields(),
+       .contacts = simulation.contacts(),
+       .obstacles = simulation.obstacles()});
+}
 
-  const Fields fields = simulation.fields();
-  bodies_.add_frame(simulation.time(), [&] { return body_piece(fields, rank_); });
-  const std::vector<ContactState> contacts = simulation.contacts();
-  contacts_.add_frame(simulation.time(), [&] { return contact_piece(contacts); });
+void Pictures::add(Snapshot snapshot) {
+  add_bodies(snapshot.time, std::move(snapshot.fields));
+  contacts_.add_frame(snapshot.time, [&] { return contact_piece(snapshot.contacts); });
+  obstacles_.add_frame(snapshot.time, snapshot.obstacles);
 }
 
 void Pictures::flush() {
   bodies_.flush();
+  particles_.flush();
   contacts_.flush();
+  obstacles_.flush();
+}
+
+void Pictures::add_bodies(double time, Fields fields) {
+  if (plan_.has_particles) {
+    particles_.add_frame(time, [&] { return particle_piece(fields.particles, rank_); });
+  }
+  const bool as_points = plan_.divisions == 0;
+  if (!as_points || plan_.has_other_bodies) {
+    bodies_.add_frame(time, [&] {
+      if (!as_points) tessellate_particles(fields, unit_sphere(plan_.divisions));
+      return body_piece(fields, rank_);
+    });
+  }
+  if (as_points) bodies_.borrow_frame(time, particles_);
 }
 
 }  // namespace cairn

@@ -1,26 +1,44 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "core/communicator.hpp"
 #include "dynamics/simulation.hpp"
+#include "io/results/obstacle_series.hpp"
+#include "io/results/picture_plan.hpp"
 #include "io/results/vtk_series.hpp"
 
 namespace cairn {
 
-/// results.pvd and contacts.pvd. Every function is collective.
+/// What one rank knows of the picture at one time.
+struct Snapshot {
+  double time = 0;
+  Fields fields{};
+  std::vector<ContactState> contacts{};
+  std::vector<ObstacleOutline> obstacles{};
+};
+
+/// The .pvd files and their frames. Every function is collective.
 class Pictures {
  public:
-  Pictures(const std::filesystem::path& folder, const Communicator& ranks);
+  Pictures(const std::filesystem::path& folder, const Model& model, const Communicator& ranks);
 
-  /// Adds the present state to both series, unless they have it.
+  /// Adds the present state to every series, unless they have it.
   void take(const Simulation& simulation);
+
+  void add(Snapshot snapshot);
 
   void flush();
 
  private:
+  void add_bodies(double time, Fields fields);
+
+  PicturePlan plan_;
   VtkSeries bodies_;
+  VtkSeries particles_;
   VtkSeries contacts_;
+  ObstacleSeries obstacles_;
   int rank_;
   long long last_step_ = -1;
 };

@@ -34,21 +34,22 @@ void ignoring_failure(const std::function<void()>& work) {
 
 }  // namespace
 
-Recorder::Recorder(const Simulation& simulation, double time_step, const OutputSettings& settings,
+Recorder::Recorder(const Simulation& simulation, const Model& model, const OutputSettings& settings,
                    const ResultFolder& folder, const Stopwatch& wall_clock,
                    const Communicator& ranks)
     : simulation_(simulation),
+      model_(model),
       folder_(folder),
       ranks_(ranks),
       wants_pictures_(settings.vtk),
-      picture_schedule_(settings.interval, time_step),
+      picture_schedule_(settings.interval, model.time.step),
       wall_clock_(wall_clock) {}
 
 void Recorder::start(std::string_view deck_xml) {
   const Stopwatch watch;
   folder_.begin_run(deck_xml);
   on_first_rank(ranks_, [&] { histories_.emplace(folder_); });
-  if (wants_pictures_) pictures_.emplace(folder_.path(), ranks_).take(simulation_);
+  if (wants_pictures_) pictures_.emplace(folder_.path(), model_, ranks_).take(simulation_);
   flush();
   output_seconds_ += watch.seconds();
 }

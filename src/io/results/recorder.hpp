@@ -23,7 +23,7 @@ namespace cairn {
 class Recorder {
  public:
   /// `wall_clock` has run since the program began to read its input.
-  Recorder(const Simulation& simulation, double time_step, const OutputSettings& settings,
+  Recorder(const Simulation& simulation, const Model& model, const OutputSettings& settings,
            const ResultFolder& folder, const Stopwatch& wall_clock, const Communicator& ranks);
 
   /// Replaces what the folder held by the deck and the first picture.
@@ -43,6 +43,7 @@ class Recorder {
   [[nodiscard]] RunSummary summarise(RunStatus status, const std::string& error) const;
 
   const Simulation& simulation_;
+  const Model& model_;
   const ResultFolder& folder_;
   Communicator ranks_;
   bool wants_pictures_;

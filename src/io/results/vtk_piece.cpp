@@ -8,14 +8,17 @@
 #include <vtkPointData.h>
 #include <vtkPoints.h>
 #include <vtkSmartPointer.h>
+#include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
+#include <algorithm>
 #include <cstring>
 #include <functional>
 #include <type_traits>
 
 #include "core/error.hpp"
+#include "io/results/principal_axes.hpp"
 #include "io/results/stress.hpp"
 
 namespace cairn {
@@ -43,16 +46,53 @@ vtkSmartPointer<vtkDataArray> make_array(const char* name, const Items& items,
   return array;
 }
 
+template <std::size_t size>
+std::array<float, size> as_floats(const std::array<double, size>& values) {
+  std::array<float, size> floats{};
+  std::copy(values.begin(), values.end(), floats.begin());
+  return floats;
+}
+
+std::array<float, 3> as_floats(const Vec3& vector) { return as_floats(vector.components); }
+
 void set_points(vtkUnstructuredGrid& grid, vtkDataArray* positions) {
   const vtkNew<vtkPoints> points;
   points->SetData(positions);
   grid.SetPoints(points);
 }
 
+void set_cells(vtkUnstructuredGrid& grid, std::span<const Hexahedron> elements,
+               std::span<const Facet> facets) {
+  const vtkNew<vtkCellArray> cells;
+  cells->Use32BitStorage();
+  const vtkNew<vtkUnsignedCharArray> types;
+  const auto add = [&](VTKCellType type, std::span<const int> nodes) {
+    types->InsertNextValue(type);
+    cells->InsertNextCell(static_cast<int>(nodes.size()));
+    for (const int node : nodes) cells->InsertCellPoint(node);
+  };
+  for (const Hexahedron& element : elements) add(VTK_HEXAHEDRON, element);
+  for (const Facet& facet : facets) {
+    const int sides = side_count(facet);
+    add(sides == 3 ? VTK_TRIANGLE : VTK_QUAD, std::span(facet).first(sides));
+  }
+  grid.SetCells(types, cells);
+}
+
+/// ParaView draws no point that is in no cell.
+void set_vertices(vtkUnstructuredGrid& grid) {
+  const vtkNew<vtkCellArray> cells;
+  cells->Use32BitStorage();
+  const vtkIdType count = grid.GetNumberOfPoints();
+  for (vtkIdType point = 0; point < count; ++point) cells->InsertNextCell({point});
+  grid.SetCells(VTK_VERTEX, cells);
+}
+
 std::string declare_array(vtkDataArray& array) {
+  const bool is_real = array.GetDataType() == VTK_DOUBLE || array.GetDataType() == VTK_FLOAT;
   return fmt::format("      <PDataArray type=\"{}{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
-                     array.GetDataType() == VTK_DOUBLE ? "Float" : "Int",
-                     8 * array.GetDataTypeSize(), array.GetName(), array.GetNumberOfComponents());
+                     is_real ? "Float" : "Int", 8 * array.GetDataTypeSize(), array.GetName(),
+                     array.GetNumberOfComponents());
 }
 
 std::string declare_arrays(std::string_view element, vtkDataSetAttributes& data) {
@@ -68,14 +108,15 @@ std::string declare_arrays(std::string_view element, vtkDataSetAttributes& data)
   return text + fmt::format("    </{}>\n", element);
 }
 
-VtkPiece encode(vtkUnstructuredGrid& grid) {
+/// zlib saves only a fifth of a file of doubles, and takes fifteen times as long as no compressor.
+VtkPiece encode(vtkUnstructuredGrid& grid,
+                vtkXMLWriter::CompressorType compressor = vtkXMLWriter::NONE) {
   const vtkNew<vtkXMLUnstructuredGridWriter> writer;
   writer->SetInputData(&grid);
   writer->SetHeaderTypeToUInt64();
-  // Raw bytes: zlib saves a fifth of a file of doubles, and takes fifteen times as long.
   writer->SetDataModeToAppended();
   writer->EncodeAppendedDataOff();
-  writer->SetCompressorTypeToNone();
+  writer->SetCompressorType(compressor);
   // VTK would report a failed write in words of its own, on every rank.
   writer->WriteToOutputStringOn();
   if (writer->Write() == 0) throw RunError("VTK could not encode a picture.");
@@ -90,13 +131,7 @@ VtkPiece encode(vtkUnstructuredGrid& grid) {
 VtkPiece body_piece(const Fields& fields, int rank) {
   const vtkNew<vtkUnstructuredGrid> grid;
   set_points(*grid, make_array<double>("position", fields.mesh.nodes));
-  const vtkNew<vtkCellArray> cells;
-  cells->Use32BitStorage();
-  for (const Hexahedron& element : fields.mesh.elements) {
-    cells->InsertNextCell(static_cast<int>(element.size()));
-    for (const int node : element) cells->InsertCellPoint(node);
-  }
-  grid->SetCells(VTK_HEXAHEDRON, cells);
+  set_cells(*grid, fields.mesh.elements, fields.facets);
 
   vtkPointData& on_points = *grid->GetPointData();
   on_points.AddArray(make_array<double>("displacement", fields.displacement));
@@ -112,13 +147,55 @@ VtkPiece body_piece(const Fields& fields, int rank) {
   return encode(*grid);
 }
 
+VtkPiece particle_piece(std::span<const Particle> particles, int rank) {
+  const vtkNew<vtkUnstructuredGrid> grid;
+  // Floats would do for the rest, but could not tell neighbours apart far from the origin.
+  set_points(*grid, make_array<double>("position", particles, &Particle::centre));
+  set_vertices(*grid);
+
+  std::vector<PrincipalAxes> shapes;
+  shapes.reserve(particles.size());
+  for (const Particle& particle : particles) shapes.push_back(principal_axes(particle.axes));
+
+  vtkPointData& on_points = *grid->GetPointData();
+  on_points.AddArray(make_array<float>(
+      "radii", shapes, [](const PrincipalAxes& shape) { return as_floats(shape.radii); }));
+  on_points.AddArray(make_array<float>("orientation", shapes, [](const PrincipalAxes& shape) {
+    return as_floats(shape.orientation);
+  }));
+  on_points.AddArray(make_array<float>("displacement", particles, [](const Particle& particle) {
+    return as_floats(particle.centre - particle.starting_centre);
+  }));
+  on_points.SetVectors(make_array<float>("velocity", particles, [](const Particle& particle) {
+    return as_floats(particle.velocity);
+  }));
+  on_points.AddArray(
+      make_array<float>("contact_pressure", particles, [](const Particle&) { return 0.0F; }));
+  on_points.AddArray(make_array<float>("stress", particles, [](const Particle& particle) {
+    return as_floats(symmetric_components(particle.stress));
+  }));
+  on_points.SetScalars(make_array<float>("von_mises", particles, [](const Particle& particle) {
+    return static_cast<float>(von_mises(particle.stress));
+  }));
+  on_points.AddArray(make_array<long long>("body", particles, &Particle::body));
+  on_points.AddArray(make_array<int>("rank", particles, [rank](const Particle&) { return rank; }));
+  // LZ4 is fast, and all but removes what repeats: the rank, the pressure, and equal shapes.
+  return encode(*grid, vtkXMLWriter::LZ4);
+}
+
+VtkPiece obstacle_piece(const Facets& surface, int group) {
+  const vtkNew<vtkUnstructuredGrid> grid;
+  set_points(*grid, make_array<double>("position", surface.nodes));
+  set_cells(*grid, {}, surface.faces);
+  grid->GetCellData()->AddArray(
+      make_array<int>("group", surface.faces, [group](const Facet&) { return group; }));
+  return encode(*grid);
+}
+
 VtkPiece contact_piece(std::span<const ContactState> contacts) {
   const vtkNew<vtkUnstructuredGrid> grid;
   set_points(*grid, make_array<double>("position", contacts, &ContactState::point));
-  const vtkNew<vtkCellArray> cells;
-  cells->Use32BitStorage();
-  for (vtkIdType point = 0; point < std::ssize(contacts); ++point) cells->InsertNextCell({point});
-  grid->SetCells(VTK_VERTEX, cells);
+  set_vertices(*grid);
 
   vtkPointData& on_points = *grid->GetPointData();
   on_points.SetVectors(make_array<double>("force", contacts, &ContactState::force));

@@ -13,9 +13,16 @@ struct VtkPiece {
   std::string declarations;  ///< the elements that announce its arrays in a .pvtu file
 };
 
-/// Hexahedra with displacement, velocity and contact_pressure on their points, and stress,
-/// von_mises, body and rank on their cells.
+/// Hexahedra and facets with displacement, velocity and contact_pressure on their points, and
+/// stress, von_mises, body and rank on their cells. The particles are left out.
 [[nodiscard]] VtkPiece body_piece(const Fields& fields, int rank);
+
+/// A vertex for each particle, with radii, orientation and all the fields of a body_piece(). They
+/// are on its point, where a glyph looks for them.
+[[nodiscard]] VtkPiece particle_piece(std::span<const Particle> particles, int rank);
+
+/// Facets with the index of their group on their cells.
+[[nodiscard]] VtkPiece obstacle_piece(const Facets& surface, int group);
 
 /// A vertex for each contact, with force, normal, gap and state on its point.
 [[nodiscard]] VtkPiece contact_piece(std::span<const ContactState> contacts);

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/communicator.hpp"
+#include "io/results/vtk_collection.hpp"
 #include "io/results/vtk_piece.hpp"
 
 namespace cairn {
@@ -20,19 +21,23 @@ class VtkSeries {
   /// Writes one picture, of which `make_piece` gives this rank's share without communicating.
   void add_frame(double time, const std::function<VtkPiece()>& make_piece);
 
+  /// Lists the last frame of `other`, which is in the same folder, without writing it again. If
+  /// this series has a frame at that time, the two are parts of one picture.
+  void borrow_frame(double time, const VtkSeries& other);
+
   /// Brings the list up to date. This rewrites all of it, so add_frame() does not.
-  void flush();
+  void flush() { list_.flush(); }
 
  private:
+  [[nodiscard]] std::string frame_file(long long frame) const;
   void write_piece(const VtkPiece& piece) const;
   [[nodiscard]] std::string list_of_pieces(const std::string& declarations) const;
 
   std::filesystem::path folder_;
   std::string name_;
   Communicator ranks_;
+  VtkCollection list_;
   long long frames_ = 0;
-  long long listed_frames_ = 0;
-  std::string entries_;  ///< a line for each frame, on rank 0
 };
 
 }  // namespace cairn

@@ -1,0 +1,56 @@
+#include "io/results/obstacle_series.hpp"
+
+#include <utility>
+
+#include "io/results/files.hpp"
+#include "io/results/first_rank.hpp"
+#include "io/results/layout.hpp"
+#include "io/results/tessellation.hpp"
+#include "io/results/vtk_piece.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr int sphere_divisions = 8;
+
+/// All the copies of each group as one surface.
+std::map<int, Facets> surfaces_by_group(std::span<const ObstacleOutline> outlines) {
+  static const Facets sphere = unit_sphere(sphere_divisions);
+  std::map<int, Facets> surfaces;
+  for (const ObstacleOutline& outline : outlines) {
+    Facets& surface = surfaces[outline.group];
+    const bool is_round = outline.facets.faces.empty();
+    const Facets& shape = is_round ? sphere : outline.facets;
+    append_faces(surface.faces, shape.faces, static_cast<int>(surface.nodes.size()));
+    for (const Vec3& node : shape.nodes) {
+      surface.nodes.push_back(is_round ? outline.centre + outline.axes * node : node);
+    }
+  }
+  return surfaces;
+}
+
+}  // namespace
+
+ObstacleSeries::ObstacleSeries(const std::filesystem::path& folder, const Model& model,
+                               const Communicator& ranks)
+    : folder_(folder), ranks_(ranks), list_(folder / layout::obstacle_series, ranks) {
+  for (const Group& group : model.groups) {
+    labels_.push_back(layout::group_stem(group.name, labels_.size()));
+  }
+}
+
+void ObstacleSeries::add_frame(double time, std::span<const ObstacleOutline> outlines) {
+  for (const ObstacleOutline& outline : outlines) parts_.try_emplace(outline.group);
+  on_first_rank(ranks_, [&] {
+    for (auto& [group, surface] : surfaces_by_group(outlines)) {
+      if (surface.nodes == parts_[group].nodes) continue;
+      const std::string file = layout::piece_file(layout::obstacle_series, frames_, group);
+      write_atomically(folder_ / layout::frames / file, obstacle_piece(surface, group).contents);
+      parts_[group] = {.nodes = std::move(surface.nodes), .file = file};
+    }
+  });
+  for (const auto& [group, part] : parts_) list_.add(time, part.file, labels_[group]);
+  ++frames_;
+}
+
+}  // namespace cairn

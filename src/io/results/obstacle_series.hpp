@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "dynamics/model.hpp"
+#include "dynamics/observations.hpp"
+#include "io/results/vtk_collection.hpp"
+
+namespace cairn {
+
+/// obstacles.pvd, with a part for each group. A group that has not moved since the last picture
+/// is listed again, but not written again. Every function is collective.
+class ObstacleSeries {
+ public:
+  ObstacleSeries(const std::filesystem::path& folder, const Model& model,
+                 const Communicator& ranks);
+
+  /// `outlines` are the same on every rank. If there are never any, there is no file.
+  void add_frame(double time, std::span<const ObstacleOutline> outlines);
+
+  void flush() { list_.flush(); }
+
+ private:
+  struct Part {
+    std::vector<Vec3> nodes;
+    std::string file;
+  };
+
+  std::filesystem::path folder_;
+  Communicator ranks_;
+  VtkCollection list_;
+  std::vector<std::string> labels_;  ///< one for each group of the model
+  std::map<int, Part> parts_;        ///< by group, as last written; filled in on rank 0
+  long long frames_ = 0;
+};
+
+}  // namespace cairn

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "dynamics/observations.hpp"
+
+namespace cairn {
+
+/// The unit sphere as a cube whose faces, of n × n quadrilaterals for n = `divisions`, are blown up
+/// onto it. It has 6 n² + 2 nodes. For an even n, the ends of the three axes are among them.
+[[nodiscard]] Facets unit_sphere(int divisions);
+
+/// Adds `faces` to `all`, with their nodes numbered from `first_node`.
+void append_faces(std::vector<Facet>& all, const std::vector<Facet>& faces, int first_node);
+
+/// Adds to the nodes and facets of `fields` the image of `sphere` on each of its particles, with
+/// the values there.
+void tessellate_particles(Fields& fields, const Facets& sphere);
+
+}  // namespace cairn

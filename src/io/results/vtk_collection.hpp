@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/communicator.hpp"
+
+namespace cairn {
+
+/// A VTK file that only names others. VTK has no writer for a .pvd file, and writes a .pvtu file
+/// only through its own MPI layer.
+[[nodiscard]] std::string vtk_list(std::string_view type, std::string_view entries);
+
+/// A .pvd file: the list of the files that make up each picture of a series. Every function is
+/// collective, and only rank 0's arguments count.
+class VtkCollection {
+ public:
+  VtkCollection(std::filesystem::path file, const Communicator& ranks);
+
+  /// Lists a complete file of the folder `frames`. Files of one time are parts of one picture,
+  /// which ParaView shows as blocks. A `label` names the block, and must need no escape in XML.
+  void add(double time, std::string_view frame_file, std::string_view label = {});
+
+  /// Brings the file up to date. This rewrites all of it, so add() does not.
+  void flush();
+
+ private:
+  std::filesystem::path file_;
+  Communicator ranks_;
+  std::optional<double> last_time_;
+  int last_part_ = 0;
+  bool is_stale_ = false;
+  std::string entries_;  ///< a line for each file, on rank 0
+};
+
+}  // namespace cairn
