@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Draws one frame of a run's results.pvd as a PNG picture, coloured by a field.
 
+The obstacles are drawn too, translucent.
 It needs Debian's python3-vtk9. Where there is no display, run it under xvfb-run.
 """
 
@@ -8,6 +9,7 @@ import argparse
 import math
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,9 +17,10 @@ import vtkmodules.vtkRenderingFreeType  # noqa: F401 (registers the drawing of t
 import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (registers the drawing of surfaces)
 from vtkmodules import vtkRenderingCore as rendering
 from vtkmodules.vtkCommonCore import vtkDataArray
-from vtkmodules.vtkCommonDataModel import vtkPolyData
-from vtkmodules.vtkFiltersCore import vtkFeatureEdges
+from vtkmodules.vtkCommonDataModel import vtkDataSet, vtkPolyData
+from vtkmodules.vtkFiltersCore import vtkFeatureEdges, vtkPolyDataNormals
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
+from vtkmodules.vtkFiltersSources import vtkSphereSource
 from vtkmodules.vtkIOImage import vtkPNGWriter
 from vtkmodules.vtkIOXML import vtkXMLPUnstructuredGridReader, vtkXMLUnstructuredGridReader
 from vtkmodules.vtkRenderingAnnotation import vtkScalarBarActor
@@ -31,6 +34,14 @@ COMPONENTS: dict[int, list[str]] = {
 # Samples of the viridis scale, whose lightness rises evenly.
 COLOURS = ["440154", "472d7b", "3b528b", "2c728e", "21918c", "28ae80", "5ec962", "addc30", "fde725"]
 INK = (0.1, 0.1, 0.1)
+GREY = (0.45, 0.47, 0.5)
+
+
+@dataclass
+class Bodies:
+    """Some of a frame's bodies. Round ones are spheres and ellipsoids, as meshes or as points."""
+    data: vtkDataSet
+    are_round: bool
 
 
 def parse_options() -> argparse.Namespace:
@@ -47,32 +58,87 @@ def parse_options() -> argparse.Namespace:
                         metavar=("AZIMUTH", "ELEVATION"), help="in degrees, with z up")
     parser.add_argument("--size", type=int, nargs=2, default=(1200, 900),
                         metavar=("WIDTH", "HEIGHT"), help="in pixels")
+    parser.add_argument("--no-obstacles", action="store_true", help="draw only the moving bodies")
     return parser.parse_args()
 
 
-def choose_frame(series: Path, time: float | None) -> tuple[float, Path]:
-    frames = [(float(entry.attrib["timestep"]), series.parent / entry.attrib["file"])
-              for entry in ElementTree.parse(series).iter("DataSet")]
-    if not frames:
-        raise ValueError(f"{series} lists no frames")
-    wanted = frames[-1][0] if time is None else time
-    return min(frames, key=lambda frame: abs(frame[0] - wanted))
-
-
-def read_surface(file: Path) -> vtkPolyData:
+def read_grid(file: Path) -> vtkDataSet:
     in_pieces = file.suffix == ".pvtu"
     reader = vtkXMLPUnstructuredGridReader() if in_pieces else vtkXMLUnstructuredGridReader()
     reader.SetFileName(str(file.resolve(strict=True)))
+    reader.Update()
+    return reader.GetOutput()
+
+
+def read_frame(series: Path, time: float | None) -> tuple[float, list[vtkDataSet]]:
+    """The time of the frame that is nearest to `time`, and its parts."""
+    entries = [(float(entry.attrib["timestep"]), series.parent / entry.attrib["file"])
+               for entry in ElementTree.parse(series).iter("DataSet")]
+    if not entries:
+        raise ValueError(f"{series} lists no frames")
+    wanted = entries[-1][0] if time is None else time
+    nearest = min((at for at, _ in entries), key=lambda at: abs(at - wanted))
+    return nearest, [read_grid(file) for at, file in entries if at == nearest]
+
+
+def read_if_there(series: Path, time: float) -> list[vtkDataSet]:
+    return read_frame(series, time)[1] if series.exists() else []
+
+
+def surface_of(grid: vtkDataSet) -> vtkPolyData:
     surface = vtkDataSetSurfaceFilter()
-    surface.SetInputConnection(reader.GetOutputPort())
+    surface.SetInputData(grid)
     surface.Update()
     return surface.GetOutput()
 
 
-def find_field(surface: vtkPolyData, name: str) -> vtkDataArray:
+def whole_numbers(array: vtkDataArray | None) -> list[int]:
+    return [int(array.GetTuple1(i)) for i in range(array.GetNumberOfTuples())] if array else []
+
+
+def chosen_cells(surface: vtkPolyData, chosen: list[bool]) -> vtkPolyData:
+    rest = vtkPolyData()
+    rest.DeepCopy(surface)
+    rest.BuildCells()
+    for cell, is_chosen in enumerate(chosen):
+        if not is_chosen:
+            rest.DeleteCell(cell)
+    rest.RemoveDeletedCells()
+    return rest
+
+
+def smoothed(surface: vtkPolyData) -> vtkPolyData:
+    normals = vtkPolyDataNormals()
+    normals.SetInputData(surface)
+    normals.SplittingOff()
+    normals.Update()
+    return normals.GetOutput()
+
+
+def are_centres(data: vtkDataSet) -> bool:
+    return bool(data.GetPointData().HasArray("radii"))
+
+
+def sort_bodies(parts: list[vtkDataSet], particle_series: Path, time: float) -> list[Bodies]:
+    """Parts the round bodies from the others, as the edges of their facets are not real."""
+    if any(map(are_centres, parts)):
+        bodies = [Bodies(part, True) if are_centres(part) else Bodies(surface_of(part), False)
+                  for part in parts]
+    else:
+        round_ids = {body for part in read_if_there(particle_series, time)
+                     for body in whole_numbers(part.GetPointData().GetArray("body"))}
+        surface = surface_of(parts[0])
+        ids = whole_numbers(surface.GetCellData().GetArray("body"))
+        bodies = [Bodies(smoothed(chosen_cells(surface, [i in round_ids for i in ids])), True),
+                  Bodies(chosen_cells(surface, [i not in round_ids for i in ids]), False)]
+    return [some for some in bodies if some.data.GetNumberOfCells() > 0]
+
+
+def find_field(bodies: vtkDataSet, name: str) -> vtkDataArray:
     fields = {data.GetArrayName(i): data.GetArray(i)
-              for data in (surface.GetPointData(), surface.GetCellData())
-              for i in range(data.GetNumberOfArrays())}
+              for data in (bodies.GetPointData(), bodies.GetCellData())
+              for i in range(data.GetNumberOfArrays())
+              if data.GetArrayName(i) not in ("Normals", "orientation")}
     if name not in fields:
         raise ValueError(f"there is no field {name}; choose from {', '.join(fields)}")
     return fields[name]
@@ -102,28 +168,60 @@ def colour_scale(low: float, high: float, component: int) -> rendering.vtkColorT
     return scale
 
 
-def coloured_faces(surface: vtkPolyData, field: str,
-                   scale: rendering.vtkColorTransferFunction) -> rendering.vtkActor:
+def glyph_mapper(centres: vtkDataSet) -> rendering.vtkMapper:
+    sphere = vtkSphereSource()
+    sphere.SetRadius(1)
+    # In a crowd each is a few pixels wide, and the time goes with the count of triangles.
+    around = 24 if centres.GetNumberOfPoints() < 20_000 else 8
+    sphere.SetThetaResolution(around)
+    sphere.SetPhiResolution(around // 2 + 1)
+    sphere.Update()
+    mapper = rendering.vtkGlyph3DMapper()
+    mapper.SetInputData(centres)
+    mapper.SetSourceData(sphere.GetOutput())
+    mapper.SetScaleArray("radii")
+    mapper.SetScaleModeToScaleByVectorComponents()
+    mapper.SetOrientationArray("orientation")
+    mapper.SetOrientationModeToQuaternion()
+    return mapper
+
+
+def face_mapper(surface: vtkPolyData) -> rendering.vtkMapper:
     mapper = rendering.vtkPolyDataMapper()
     mapper.SetInputData(surface)
-    if surface.GetPointData().HasArray(field):
+    mapper.SetResolveCoincidentTopologyToPolygonOffset()  # keeps the outlines in front
+    return mapper
+
+
+def coloured_faces(bodies: Bodies, field: str,
+                   scale: rendering.vtkColorTransferFunction) -> rendering.vtkActor:
+    mapper = glyph_mapper(bodies.data) if are_centres(bodies.data) else face_mapper(bodies.data)
+    if bodies.data.GetPointData().HasArray(field):
         mapper.SetScalarModeToUsePointFieldData()
-        mapper.InterpolateScalarsBeforeMappingOn()
+        mapper.SetInterpolateScalarsBeforeMapping(not are_centres(bodies.data))
     else:
         mapper.SetScalarModeToUseCellFieldData()
     mapper.SelectColorArray(field)
     mapper.SetLookupTable(scale)
     mapper.UseLookupTableScalarRangeOn()
-    mapper.SetResolveCoincidentTopologyToPolygonOffset()  # keeps the outlines in front
     actor = rendering.vtkActor()
     actor.SetMapper(mapper)
-    # Strong shading would change the colours too much to read them against the bar.
-    actor.GetProperty().SetAmbient(0.65)
-    actor.GetProperty().SetDiffuse(0.4)
+    # Strong shading would change the colours too much to read them against the bar. But round
+    # bodies have no outlines, and nothing else sets them off from each other.
+    actor.GetProperty().SetAmbient(0.35 if bodies.are_round else 0.65)
+    actor.GetProperty().SetDiffuse(0.7 if bodies.are_round else 0.4)
     return actor
 
 
-def outlines(surface: vtkPolyData) -> rendering.vtkActor:
+def translucent_faces(surface: vtkPolyData) -> rendering.vtkActor:
+    actor = rendering.vtkActor()
+    actor.SetMapper(face_mapper(surface))
+    actor.GetProperty().SetColor(GREY)
+    actor.GetProperty().SetOpacity(0.08)
+    return actor
+
+
+def outlines(surface: vtkPolyData, colour: tuple[float, float, float]) -> rendering.vtkActor:
     edges = vtkFeatureEdges()
     edges.SetInputData(surface)
     edges.ColoringOff()
@@ -132,7 +230,7 @@ def outlines(surface: vtkPolyData) -> rendering.vtkActor:
     mapper.ScalarVisibilityOff()
     actor = rendering.vtkActor()
     actor.SetMapper(mapper)
-    actor.GetProperty().SetColor(INK)
+    actor.GetProperty().SetColor(colour)
     actor.GetProperty().SetLineWidth(1.5)
     actor.GetProperty().LightingOff()
     return actor
@@ -208,16 +306,25 @@ def save(renderers: list[rendering.vtkRenderer], size: tuple[int, int], file: Pa
 
 
 def render(options: argparse.Namespace) -> None:
-    time, file = choose_frame(options.series, options.time)
-    surface = read_surface(file)
-    field = find_field(surface, options.field)
-    component = component_index(field, options.component)
-    low, high = options.range or field.GetRange(component)
+    time, parts = read_frame(options.series, options.time)
+    bodies = sort_bodies(parts, options.series.with_name("particles.pvd"), time)
+    fields = [find_field(some.data, options.field) for some in bodies]
+    # Until the first body is poured there is nothing to colour.
+    component = component_index(fields[0], options.component) if fields else 0
+    ends = [end for field in fields for end in field.GetRange(component)] or [0]
+    low, high = options.range or (min(ends), max(ends))
     scale = colour_scale(low, high, component)
+
+    actors = [coloured_faces(some, options.field, scale) for some in bodies]
+    actors += [outlines(some.data, INK) for some in bodies if not some.are_round]
+    if not options.no_obstacles:
+        for part in read_if_there(options.series.with_name("obstacles.pvd"), time):
+            surface = surface_of(part)
+            actors += [translucent_faces(surface), outlines(surface, GREY)]
     name = options.title or f"{options.field} {options.component or ''}"
     if "DISPLAY" not in os.environ:
         raise ValueError("there is no display; put xvfb-run -a before the command")
-    save([scene([coloured_faces(surface, options.field, scale), outlines(surface)], *options.view),
+    save([scene(actors, *options.view),
           legend(scale, f"{name}\nat time {time:.6g}", options.size[1] // 32)],
          options.size, options.picture)
 

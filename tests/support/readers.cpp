@@ -101,8 +101,11 @@ std::vector<SeriesEntry> read_series(const fs::path& file) {
   std::vector<SeriesEntry> entries;
   for (int i = 0; i < collection->GetNumberOfNestedElements(); ++i) {
     vtkXMLDataElement& entry = *collection->GetNestedElement(i);
+    const char* name = entry.GetAttribute("name");
     entries.push_back({.time = std::stod(entry.GetAttribute("timestep")),
-                       .file = file.parent_path() / entry.GetAttribute("file")});
+                       .file = file.parent_path() / entry.GetAttribute("file"),
+                       .part = std::stoi(entry.GetAttribute("part")),
+                       .name = name != nullptr ? name : ""});
   }
   return entries;
 }

@@ -23,6 +23,8 @@ struct CsvTable {
 struct SeriesEntry {
   double time = 0;
   std::filesystem::path file;
+  int part = 0;
+  std::string name{};  ///< of the part, if it has one
 };
 
 /// The frames that a .pvd file lists.

@@ -150,9 +150,10 @@ TEST_P(OnRanks, OneCubeFallsAsGalileoFound) {
 
   const auto near = [](double value) { return DoubleNear(value, 1e-9); };
   std::vector<double> times;
-  for (const auto& [t, file] : read_series(output / "results.pvd")) {
+  for (const auto& frame : read_series(output / "results.pvd")) {
+    const double t = frame.time;
     times.push_back(t);
-    const Picture picture = read_picture(file);
+    const Picture picture = read_picture(frame.file);
     ASSERT_GE(picture.points.size(), 8);
     EXPECT_THAT(picture.on_points.at("velocity"),
                 Each(ElementsAre(near(0), near(0), near(-10 * t))));

@@ -142,8 +142,10 @@ using Folder = SharedFolderTest;
 
 TEST_F(Folder, AnyOneResultNeedsOverwrite) {
   int attempt = 0;
-  for (const char* result : {"summary.json", "results.pvd", "contacts.pvd", "history.csv",
-                             "final.csv", "groups/a.csv", "frames/results_000007_1.vtu"}) {
+  for (const char* result :
+       {"summary.json", "results.pvd", "contacts.pvd", "history.csv", "final.csv", "groups/a.csv",
+        "frames/results_000007_1.vtu", "particles.pvd", "obstacles.pvd",
+        "frames/particles_000000.vtu", "frames/obstacles_000000_2.vtu"}) {
     const fs::path folder = std::to_string(attempt++);
     put(folder / result, "old");
     EXPECT_THAT([&] { ResultFolder(root / folder, {"a"}, false, ranks); },
@@ -160,7 +162,8 @@ TEST_F(Folder, OverwriteRemovesTheOldRunAndNothingOfTheUsers) {
   ResultFolder(root, {"old"}, false, ranks).begin_run("first");
   for (const char* result :
        {"summary.json", "final.csv.part", "groups/old.csv", "frames/results_000003.pvtu",
-        "frames/contacts_1000000_12.vtu", "frames/results_000004.vtu.part"}) {
+        "frames/contacts_1000000_12.vtu", "frames/results_000004.vtu.part", "particles.pvd",
+        "obstacles.pvd.part", "frames/particles_000002.pvtu", "frames/obstacles_000002_0.vtu"}) {
     put(result, "old");
   }
   std::set<std::string> kept{"notes.txt", "groups/old-copy.csv", "frames/results_best.vtu",
