@@ -7,6 +7,7 @@
 #include <BelosLinearProblem.hpp>
 #include <BelosOutputManager.hpp>
 #include <BelosStatusTest.hpp>
+#include <cmath>
 #include <vector>
 
 #include "solver/gram_schmidt.hpp"
@@ -43,10 +44,12 @@ struct Stop final : Belos::StatusTest<double, KrylovVectors, Gmres::Product> {
   std::vector<double> residual{0};
   Belos::StatusType status = Belos::Undefined;
 
+  [[nodiscard]] bool wants_more() const { return residual[0] > wanted_residual; }
+
   Belos::StatusType checkStatus(
       Belos::Iteration<double, KrylovVectors, Gmres::Product>* iteration) override {
     iteration->getNativeResiduals(&residual);
-    const bool go_on = residual[0] > wanted_residual && iteration->getNumIters() < most_iterations;
+    const bool go_on = wants_more() && iteration->getNumIters() < most_iterations;
     status = go_on ? Belos::Failed : Belos::Passed;
     return status;
   }
@@ -66,6 +69,8 @@ struct Gmres::Workspace {
   Stop stop{};
   GramSchmidt<Product> orthogonaliser{};
   Teuchos::RCP<KrylovVectors> start{};
+  Teuchos::RCP<Teuchos::SerialDenseMatrix<int, double>> start_norm =
+      Teuchos::rcp(new Teuchos::SerialDenseMatrix<int, double>(1, 1));
   Teuchos::RCP<Iteration> iteration{};
 
   /// Builds Belos's objects anew if the vectors have outgrown them. It does not communicate.
@@ -83,6 +88,27 @@ struct Gmres::Workspace {
         new Iteration(problem, Teuchos::rcp(new Belos::OutputManager<double>()),
                       Teuchos::rcpFromRef(stop), Teuchos::rcpFromRef(orthogonaliser), parameters));
   }
+
+  /// Scales the residual in `start` to length 1, and returns the length that it had.
+  double normalise_start() const {
+    orthogonaliser.normalize(*start, start_norm);
+    return (*start_norm)(0, 0);
+  }
+
+  /// Iterates from `start` without a restart, adds the correction to x, and returns the iterations.
+  int cycle(int most_iterations, std::span<double> x) {
+    stop.most_iterations = most_iterations;
+    Belos::GmresIterationState<double, KrylovVectors> state;
+    state.V = start;
+    state.z = start_norm;
+    iteration->resetNumIters(0);
+    iteration->initializeGmres(state);
+    iteration->iterate();
+
+    const auto update = iteration->getCurrentUpdate();
+    if (!update.is_null()) std::ranges::transform(x, (*update)[0], x.begin(), std::plus());
+    return iteration->getNumIters();
+  }
 };
 
 Gmres::Gmres(const Communicator& ranks, int longest)
@@ -96,23 +122,28 @@ Gmres::Result Gmres::solve(const Product& product, std::span<const double> b, do
   work.reserve(b.size());
   work.product = std::cref(product);
   std::ranges::fill(x, 0.0);
-  std::ranges::copy(b, (*work.start)[0].begin());
+  const std::span<double> residual = (*work.start)[0];
+  std::ranges::copy(b, residual.begin());
 
-  const auto b_norm = Teuchos::rcp(new Teuchos::SerialDenseMatrix<int, double>(1, 1));
-  if (work.orthogonaliser.normalize(*work.start, b_norm) == 0) return {};
-  work.stop.wanted_residual = reduction * (*b_norm)(0, 0);
-  work.stop.most_iterations = most_iterations;
+  const double b_norm = work.normalise_start();
+  if (b_norm == 0) return {};
+  work.stop.wanted_residual = reduction * b_norm;
 
-  Belos::GmresIterationState<double, KrylovVectors> state;
-  state.V = work.start;
-  state.z = b_norm;
-  work.iteration->resetNumIters(0);
-  work.iteration->initializeGmres(state);
-  work.iteration->iterate();
+  Result result;
+  while (true) {
+    const int iterations =
+        work.cycle(std::min(work.longest, most_iterations - result.iterations), x);
+    result.iterations += iterations;
+    result.products += iterations;
+    result.reduction = work.stop.residual[0] / b_norm;
+    if (!work.stop.wants_more() || result.iterations >= most_iterations) return result;
 
-  const auto update = work.iteration->getCurrentUpdate();
-  if (!update.is_null()) std::ranges::copy((*update)[0], x.begin());
-  return {work.iteration->getNumIters(), work.stop.residual[0] / (*b_norm)(0, 0)};
+    product(x, residual);
+    ++result.products;
+    std::ranges::transform(b, residual, residual.begin(), std::minus());
+    result.reduction = work.normalise_start() / b_norm;
+    if (result.reduction <= reduction || !std::isfinite(result.reduction)) return result;
+  }
 }
 
 }  // namespace cairn

@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// Belos's GMRES without restarts, built once and used for many small systems of changing size.
+/// Belos's restarted GMRES, built once and used for many small systems of changing size.
 class Gmres {
  public:
   /// y = A x, on this rank's rows. It is called on all ranks together.
@@ -16,10 +16,11 @@ class Gmres {
 
   struct Result {
     int iterations = 0;
+    int products = 0;      ///< one for each iteration, and one for each restart
     double reduction = 0;  ///< ‖b − A x‖ / ‖b‖
   };
 
-  /// `longest` bounds the iterations of any solve.
+  /// A solve restarts after every `longest` iterations.
   Gmres(const Communicator& ranks, int longest);
   ~Gmres();
   Gmres(const Gmres&) = delete;

@@ -27,6 +27,7 @@ struct SolveContext {
   const ContactProblem& problem;
   const Merit& merit;
   double tolerance = 0;
+  PqnForm form = PqnForm::adaptive;
   double first_merit = 0;
   SolveReport report{};
 
@@ -42,7 +43,10 @@ struct SolveContext {
   /// stacks would creep and tremble. So the solve also cuts the start's residual tenfold, unless
   /// that takes many iterations or the residual is round-off. A scene at rest then settles to
   /// round-off.
+  ///
+  /// The report's form asks only for the tolerance, but of a do–while loop.
   [[nodiscard]] bool is_done(const Iterate& best) const {
+    if (form == PqnForm::report) return report.iterations > 0 && best.merit <= tolerance;
     const bool improved = best.merit <= first_merit / 100 || report.iterations >= 6;
     return best.merit <= tolerance && (improved || best.merit <= Merit::round_off);
   }

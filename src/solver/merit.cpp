@@ -7,14 +7,15 @@
 
 namespace cairn {
 
-void Merit::reset(const ContactProblem& problem) {
+void Merit::reset(const ContactProblem& problem, PqnForm form) {
   problem_ = &problem;
+  const bool adaptive = form == PqnForm::adaptive;
   packs_.assign(pack_count(problem.size()), {});
   const auto blocks = problem.delassus.diagonal();
   std::array<double, 2> sums{};
-  auto& [energy, closing] = sums;
+  auto& [energy, counted] = sums;
   for (int c = 0; c < problem.size(); ++c) {
-    const double rho = 3 / trace(blocks[c]);
+    const double rho = adaptive ? 3 / trace(blocks[c]) : 1;
     const Mat3 weight = inverse(rho * blocks[c]);
     Pack& pack = packs_[c / simd_width];
     const int lane = c % simd_width;
@@ -25,13 +26,13 @@ void Merit::reset(const ContactProblem& problem) {
       pack.off_diagonal[i][lane] = 2 * weight[i][(i + 1) % 3];
     }
     const Vec3& free = problem.free_velocity[c];
-    if (free[2] >= 0) continue;
+    if (adaptive && free[2] >= 0) continue;
     energy += rho * dot(free, weight * free);
-    ++closing;
+    ++counted;
   }
   problem.delassus.ranks().sum_each(sums);
   free_energy_ = energy;
-  typical_velocity_ = closing > 0 ? std::sqrt(energy / closing) : 0;
+  typical_velocity_ = counted > 0 ? std::sqrt(energy / counted) : 0;
 }
 
 double Merit::operator()(std::span<const Vec3> impulses, std::span<const Vec3> velocities) const {

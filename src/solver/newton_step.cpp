@@ -36,6 +36,7 @@ void NewtonStep::begin(const SolveContext& context) {
   delassus_ = std::make_unique<TpetraProduct>(context.problem);
   residual_.resize(size);
   scratch_.resize(size);
+  if (context.form == PqnForm::report) blocks_.resize(size);
   jacobians_.resize(pack_count(size));
   scaled_blocks_.assign(pack_count(size), {});
   const auto blocks = context.problem.delassus.diagonal();
@@ -49,6 +50,7 @@ void NewtonStep::begin(const SolveContext& context) {
   }
 }
 
+template <PqnForm Form>
 void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
   const Merit& merit = context_->merit;
   for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
@@ -59,21 +61,43 @@ void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
     store_pack(residual_, p, residual);
     jacobians_[p] = jacobian;
 
-    // High friction can make an entry of the diagonal small or negative, and so no guide.
-    Triple<Lanes> diagonal;
-    for (int i = 0; i < 3; ++i) {
-      Triple<Lanes> unit;
-      unit[i] += 1;
-      const Triple<Lanes> column = scaled_blocks_[p][i] + (Lanes{} + controls.delta) * unit;
-      const Lanes entry = jacobian(unit, column)[i];
-      diagonal[i] = entry > 0.1 * column[i] ? entry : 0.1 * column[i];
+    if constexpr (Form == PqnForm::report) {
+      store_blocks(p, controls.delta);
+    } else {
+      // High friction can make an entry of the diagonal small or negative, and so no guide.
+      Triple<Lanes> diagonal;
+      for (int i = 0; i < 3; ++i) {
+        Triple<Lanes> unit;
+        unit[i] += 1;
+        const Triple<Lanes> column = scaled_blocks_[p][i] + (Lanes{} + controls.delta) * unit;
+        const Lanes entry = jacobian(unit, column)[i];
+        diagonal[i] = entry > 0.1 * column[i] ? entry : 0.1 * column[i];
+      }
+      // With the scale in it, the preconditioner gives impulses that W can take as they are.
+      store_pack(scratch_, p, merit.inverse_scale(p) * diagonal);
     }
-    // With the scale in it, the preconditioner gives impulses that W can take as they are.
-    store_pack(scratch_, p, merit.inverse_scale(p) * diagonal);
   });
-  preconditioner_.compute(scratch_);
+  if constexpr (Form == PqnForm::report) {
+    preconditioner_.compute(blocks_);
+  } else {
+    preconditioner_.compute(scratch_);
+  }
 }
 
+void NewtonStep::store_blocks(int pack, double delta) {
+  const int lanes = std::min(simd_width, context_->problem.size() - pack * simd_width);
+  for (int j = 0; j < 3; ++j) {
+    Triple<Lanes> unit;
+    unit[j] += 1;
+    Triple<Lanes> column = jacobians_[pack](unit, scaled_blocks_[pack][j]);
+    column[j] += delta;
+    for (int lane = 0; lane < lanes; ++lane) {
+      for (int i = 0; i < 3; ++i) blocks_[pack * simd_width + lane][i][j] = column[i][lane];
+    }
+  }
+}
+
+template <PqnForm Form>
 void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product) {
   const Merit& merit = context_->merit;
   const DelassusOperator& w = delassus_->delassus;
@@ -81,22 +105,33 @@ void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<
   for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
     const Triple<Lanes> dr = merit.inverse_scale(p) * load_pack(change, p);
     const Triple<Lanes> du = merit.scale(p) * load_pack(delassus_->velocities, p);
-    store_pack(product, p, jacobians_[p](dr, du + (Lanes{} + delta) * dr));
+    if constexpr (Form == PqnForm::report) {
+      store_pack(product, p, jacobians_[p](dr, du) + (Lanes{} + delta) * dr);
+    } else {
+      store_pack(product, p, jacobians_[p](dr, du + (Lanes{} + delta) * dr));
+    }
   });
 }
 
-Gmres::Result NewtonStep::take(const Iterate& from, const Controls& controls,
-                               std::span<Vec3> impulses) {
-  linearise(from, controls);
+template <PqnForm Form>
+Gmres::Result NewtonStep::take_as(const Iterate& from, const Controls& controls,
+                                  std::span<Vec3> impulses) {
+  linearise<Form>(from, controls);
   const Gmres::Result result = gmres_.solve(
       [&](std::span<const double> x, std::span<double> y) {
-        multiply(preconditioner_.apply(triples_view(x)), controls.delta, triples(y));
+        multiply<Form>(preconditioner_.apply(triples_view(x)), controls.delta, triples(y));
       },
       flat_view(residual_), controls.reduction, controls.most_iterations, flat(scratch_));
 
   const auto change = preconditioner_.apply(scratch_);
   std::ranges::transform(from.impulses, change, impulses.begin(), std::minus());
   return result;
+}
+
+Gmres::Result NewtonStep::take(const Iterate& from, const Controls& controls,
+                               std::span<Vec3> impulses) {
+  return context_->form == PqnForm::report ? take_as<PqnForm::report>(from, controls, impulses)
+                                           : take_as<PqnForm::adaptive>(from, controls, impulses);
 }
 
 }  // namespace cairn

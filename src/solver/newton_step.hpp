@@ -12,19 +12,22 @@
 
 namespace cairn {
 
-/// The linear step of PQN: (X (W + δ I) + Y) ΔR = C_ω, where dC_ω = X dU + Y dR. It is scaled as
-/// the merit is, and solved inexactly by GMRES with a preconditioner on the right. No matrix is
-/// assembled.
+/// The linear step of PQN: A ΔR = C_ω, where dC_ω = X dU + Y dR. It is scaled as the merit is, and
+/// solved inexactly by GMRES with a preconditioner on the right. No matrix is assembled.
+///
+///   form       A                  preconditioner
+///   adaptive   X (W + δ I) + Y    the diagonal of A
+///   report     X W + Y + δ I      the 3×3 diagonal blocks of A
 class NewtonStep {
  public:
   struct Controls {
-    double delta = 0;      ///< beside a scaled W whose diagonal is about 1
+    double delta = 0;      ///< beside the scaled W
     double omega = 0;      ///< a scaled velocity
     double reduction = 0;  ///< of the linear residual, at which GMRES stops
     int most_iterations = 0;
   };
 
-  /// No step may ask for more than `longest` iterations of GMRES.
+  /// GMRES restarts after every `longest` iterations.
   NewtonStep(const Communicator& ranks, int longest);
   ~NewtonStep();
   NewtonStep(const NewtonStep&) = delete;
@@ -39,8 +42,15 @@ class NewtonStep {
  private:
   struct TpetraProduct;
 
+  template <PqnForm Form>
+  Gmres::Result take_as(const Iterate& from, const Controls& controls, std::span<Vec3> impulses);
+  template <PqnForm Form>
   void linearise(const Iterate& from, const Controls& controls);
+  template <PqnForm Form>
   void multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product);
+
+  /// Sets the report's A_αα for a pack of contacts, from their Jacobians.
+  void store_blocks(int pack, double delta);
 
   const SolveContext* context_ = nullptr;
   Gmres gmres_;
@@ -48,6 +58,7 @@ class NewtonStep {
   std::unique_ptr<TpetraProduct> delassus_;
   std::vector<LawJacobian<Lanes>> jacobians_;
   std::vector<std::array<Triple<Lanes>, 3>> scaled_blocks_;  ///< ρ W_αα
+  std::vector<Mat3> blocks_;                                 ///< A_αα
   std::vector<Vec3> residual_;
   std::vector<Vec3> scratch_;
 };

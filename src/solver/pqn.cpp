@@ -80,7 +80,7 @@ void Pqn::advance(SolveContext& context, bool project) {
   } else {
     context.evaluate(trial_);
   }
-  context.report.matvecs += linear.iterations;
+  context.report.matvecs += linear.products;
   ++context.report.iterations;
 
   if (linear.reduction > 1.2 * linear_reduction) {

@@ -19,6 +19,7 @@ struct PqnSettings {
   DeltaScale delta_scale = DeltaScale::absolute;
   double linear_tolerance = 0.25;  ///< ε
   int linear_iterations = 10;      ///< m
+  int linear_products = 100000;    ///< the bound on GMRES's products with W in one solve
 };
 
 struct SolverSettings {

@@ -5,40 +5,10 @@
 #include <Tpetra_MultiVector.hpp>
 
 #include "solver/delassus_operator.hpp"
-#include "solver/dense_delassus.hpp"
+#include "solver/known_problem.hpp"
 
 namespace cairn {
 namespace {
-
-/// A problem that is built around a chosen solution: contacts are open, stuck and slipping in turn.
-struct KnownProblem {
-  KnownProblem(int contacts, int rank, double mu, unsigned seed, double compliance = 1)
-      : random(seed), delassus(contacts, rank, compliance, random) {
-    for (int c = 0; c < contacts; ++c) {
-      const Vec3 t = normalized({random.between(-1, 1), random.between(-1, 1), 0});
-      const double size = random.between(0.5, 1);
-      const Vec3 n{0, 0, 1};
-      const std::array rs{Vec3{}, size * (n + mu / 2 * t), size * (n - mu * t)};
-      const std::array us{size * (n + t), Vec3{}, size * t};
-      if (c % delassus.ranks().size() != delassus.ranks().rank()) continue;
-      impulses.push_back(rs[(c + 1) % 3] / (compliance * rank));
-      velocities.push_back(us[(c + 1) % 3]);
-    }
-    free.resize(impulses.size());
-    delassus.multiply(impulses, free);
-    for (std::size_t c = 0; c < free.size(); ++c) free[c] = velocities[c] - free[c];
-    friction.assign(free.size(), mu);
-  }
-
-  [[nodiscard]] ContactProblem problem() const { return {delassus, free, friction}; }
-
-  Random random;
-  DenseDelassus delassus;
-  std::vector<Vec3> impulses;
-  std::vector<Vec3> velocities;
-  std::vector<Vec3> free;
-  std::vector<double> friction;
-};
 
 SolveReport solve_from_zero(ContactSolver& solver, const KnownProblem& known) {
   std::vector<Vec3> impulses(known.free.size());
@@ -122,6 +92,32 @@ TEST(Gmres, SolvesASystemWhoseSizeChanges) {
     EXPECT_EQ(gmres.solve(product, std::vector<double>(size, 6), 1e-12, 40, x).iterations, 3);
     for (int i = 0; i < size; ++i) EXPECT_NEAR(x[i], 6.0 / (1 + i % 3), 1e-11);
   }
+}
+
+TEST(Gmres, RestartsUntilTheResidualOrTheIterationsAreReached) {
+  const Communicator ranks;
+  Gmres gmres(ranks, 4);
+  const auto product = [](std::span<const double> x, std::span<double> y) {
+    for (std::size_t i = 0; i < x.size(); ++i) y[i] = static_cast<double>(1 + i) * x[i];
+  };
+  const std::vector<double> b(12, 1);
+  std::vector<double> x(b.size());
+  const Gmres::Result cut = gmres.solve(product, b, 1e-12, 10, x);
+  EXPECT_EQ(cut.iterations, 10);
+  EXPECT_EQ(cut.products, 12);  // it restarts after 4 and after 8
+
+  EXPECT_LE(gmres.solve(product, b, 1e-12, 1000, x).reduction, 1e-12);
+  for (int i = 0; i < std::ssize(x); ++i) EXPECT_NEAR(x[i], 1.0 / (1 + i), 1e-11);
+}
+
+TEST(Jacobi, InvertsBlocksAndPassesOverASingularOne) {
+  const Mat3 unsymmetric{{0, 2, 1}, {1, 0, 3}, {4, 1, 0}};
+  const Vec3 x{1, -2, 3};
+  Jacobi jacobi;
+  jacobi.compute(std::vector{unsymmetric, outer(x, x)});
+  const auto found = jacobi.apply(std::vector{unsymmetric * x, x});
+  EXPECT_TRUE(is_near(found[0], x, 1e-14));
+  EXPECT_TRUE(is_near(found[1], x, 1e-14));
 }
 
 TEST(DelassusOperator, AppliesWToTpetraVectors) {
