@@ -22,7 +22,12 @@ struct Ellipsoid {
 
   /// How far it reaches from its centre along the unit vector `direction`.
   [[nodiscard]] double extent(const Vec3& direction) const {
-    return std::sqrt(dot(direction, spread * direction));
+    return radius > 0 ? radius : std::sqrt(dot(direction, spread * direction));
+  }
+
+  /// From its centre to its furthest point along the unit vector `direction`.
+  [[nodiscard]] Vec3 arm(const Vec3& direction) const {
+    return radius > 0 ? radius * direction : (spread * direction) / extent(direction);
   }
 
   [[nodiscard]] BoundingBox bounds() const {

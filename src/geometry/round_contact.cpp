@@ -1,0 +1,126 @@
+#include "geometry/round_contact.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "geometry/round_polygon.hpp"
+#include "geometry/separation.hpp"
+
+namespace cairn {
+namespace {
+
+/// Calls visit(polygon, key) for the flat parts of those faces whose planes are within reach.
+template <class Visit>
+void for_each_near_polygon(const Ellipsoid& ellipsoid, const Surface& surface,
+                           std::span<const int> faces, double reach, Visit visit) {
+  const auto x = surface.positions();
+  for (const int index : faces) {
+    const auto& face = surface.topology().faces[index];
+    const auto& nodes = face.nodes;
+    const Vec3& normal = surface.face(index).normal;
+    const Vec3 twist = x[nodes[0]] - x[nodes[1]] + x[nodes[2]] - x[nodes[3]];
+    const double warp = side_count(nodes) == 4 ? std::abs(dot(normal, twist)) : 0;
+    const double height = dot(normal, ellipsoid.centre - x[nodes[0]]);
+    const double extent = ellipsoid.extent(normal);
+    if (height - extent - warp > reach) continue;
+
+    if (warp * warp <= 1e-20 * squared_norm(x[nodes[2]] - x[nodes[0]])) {
+      visit(Polygon::whole(x, nodes, normal),
+            FeatureKey{.feature = 4 * index + 1, .target = face.patch});
+      continue;
+    }
+    for (int side = 0; side < 4; ++side) {
+      visit(Polygon::quarter(x, nodes, side),
+            FeatureKey{.feature = 4 * index + side + 1, .target = face.patch});
+    }
+  }
+}
+
+void drop_hidden(std::vector<Touch>& touches, double flush) {
+  if (touches.size() < 2) return;
+  std::ranges::sort(touches, {}, [](const Touch& touch) {
+    return std::tuple(touch.gap, touch.key.target, touch.key.feature);
+  });
+  auto end = touches.begin();
+  for (const Touch& touch : touches) {
+    const auto hides_it = [&](const Touch& kept) { return hides(kept, touch, flush); };
+    if (std::none_of(touches.begin(), end, hides_it)) *end++ = touch;
+  }
+  touches.erase(end, touches.end());
+}
+
+/// A touch that is alone on its patch is named by the patch alone.
+void settle_keys(std::vector<Touch>& touches) {
+  const auto patch_of = [](const Touch& touch) { return touch.key.target; };
+  for (Touch& touch : touches) {
+    if (std::ranges::count(touches, patch_of(touch), patch_of) == 1) touch.key.feature = 0;
+  }
+  std::ranges::sort(touches, {}, &Touch::key);
+}
+
+std::optional<Touch> touch_within(double reach, const Ellipsoid& first, const Separation& found) {
+  if (found.gap <= reach) {
+    return Touch{.point = first.centre - found.arm, .normal = found.normal, .gap = found.gap};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Touch> ellipsoid_on_plane(const Ellipsoid& ellipsoid, const Vec3& point,
+                                        const Vec3& normal, double reach) {
+  const double gap = dot(normal, ellipsoid.centre - point) - ellipsoid.extent(normal);
+  return touch_within(reach, ellipsoid, {normal, gap, ellipsoid.arm(normal)});
+}
+
+std::optional<Touch> ellipsoid_on_ellipsoid(const Ellipsoid& first, const Ellipsoid& second,
+                                            double reach, Vec3& axis) {
+  const Vec3 offset = first.centre - second.centre;
+  if (first.radius > 0 && second.radius > 0) {
+    const double distance = norm(offset);
+    axis = distance > 0 ? offset / distance : Vec3{0, 0, 1};
+    return touch_within(reach, first,
+                        {axis, distance - first.radius - second.radius, first.radius * axis});
+  }
+  const Separation found = widest_separation(first.spread, second.spread, offset, axis, reach);
+  axis = found.normal;
+  return touch_within(reach, first, found);
+}
+
+void ellipsoid_on_surface(const Ellipsoid& ellipsoid, const Surface& surface,
+                          std::span<const int> faces, double reach, double flush,
+                          std::vector<Touch>& touches) {
+  touches.clear();
+  const auto add = [&](const std::optional<Touch>& touch, const FeatureKey& key) {
+    if (touch) touches.emplace_back(*touch).key = key;
+  };
+
+  // Touches inside faces have closed forms, and most of the edges are hidden behind them.
+  bool rims_are_near = false;
+  for_each_near_polygon(ellipsoid, surface, faces, reach,
+                        [&](const Polygon& polygon, const FeatureKey& key) {
+                          const PolygonApproach approach(ellipsoid, polygon, reach);
+                          if (approach.is_inside()) add(approach.inner_touch(), key);
+                          rims_are_near = rims_are_near || approach.is_at_rim();
+                        });
+  drop_hidden(touches, flush);
+
+  if (rims_are_near) {
+    const std::size_t inner_count = touches.size();
+    for_each_near_polygon(
+        ellipsoid, surface, faces, reach, [&](const Polygon& polygon, const FeatureKey& key) {
+          const PolygonApproach approach(ellipsoid, polygon, reach);
+          if (!approach.is_at_rim()) return;
+          add(approach.rim_touch(std::span(touches).first(inner_count), flush), key);
+        });
+    if (touches.size() > inner_count) drop_hidden(touches, flush);
+  }
+  settle_keys(touches);
+}
+
+bool hides(const Touch& touch, const Touch& other, double flush) {
+  return touch.gap <= other.gap &&
+         height_above(touch, other.point - other.gap * other.normal) <= flush;
+}
+
+}  // namespace cairn

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/mat3.hpp"
+
+namespace cairn {
+
+/// How far apart two ellipsoids are along one direction.
+struct Separation {
+  Vec3 normal;     ///< a unit vector, from the second towards the first
+  double gap = 0;  ///< negative for an overlap
+  Vec3 arm;        ///< from the first's point that faces the second, to its centre
+};
+
+/// The signed distance between two ellipsoids, which is the greatest value on the unit sphere of
+///
+///   f(n) = n·d − √(nᵀ Q₁ n) − √(nᵀ Q₂ n).
+///
+/// Q is an ellipsoid's spread, and d = `offset` runs from the second centre to the first. The
+/// second may be a point, Q₂ = 0. The search begins at `start`, unless that is zero, and returns
+/// early with any direction whose gap exceeds `reach`.
+///
+/// An overlap that is deeper than the surfaces' radii of curvature may have several local maxima.
+/// The result is then one within 0.1% of the greatest.
+[[nodiscard]] Separation widest_separation(const Mat3& first, const Mat3& second,
+                                           const Vec3& offset, const Vec3& start, double reach);
+
+}  // namespace cairn
