@@ -39,7 +39,10 @@ def complete_view() -> None:
     if (obstacles := series.with_name("obstacles.pvd")).exists():
         simple.Show(open_series(obstacles)).Opacity = 0.2
     # The arrays would not tell: before the first body is poured there may be none.
-    if "frames/particles_" in series.read_text():
+    frames = series.read_text()
+    if "frames/results_" not in frames:
+        show_glyphs(results)
+    elif "frames/particles_" in frames:
         show_glyphs(open_series(series.with_name("particles.pvd")))
     simple.ResetCamera()
     simple.Render()
