@@ -1,7 +1,7 @@
 # A layer may use the layers that it names as PUBLIC, and whatever those may use.
 cairn_layer(core PUBLIC MPI::MPI_CXX Cairn::tpetra)
 cairn_layer(mesh PUBLIC cairn_core)
-cairn_layer(geometry PUBLIC cairn_core)
+cairn_layer(geometry PUBLIC cairn_core PRIVATE qhull_r)
 cairn_layer(solver PUBLIC cairn_core PRIVATE Cairn::krylov)
 cairn_layer(parallel PUBLIC cairn_core PRIVATE Cairn::zoltan2)
 set_source_files_properties(parallel/zoltan2.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)

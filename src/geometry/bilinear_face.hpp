@@ -4,24 +4,48 @@
 #include <cmath>
 #include <span>
 
-#include "core/vec3.hpp"
+#include "geometry/facets.hpp"
 
 namespace cairn {
 
 /// x(ξ, η) = centre + ξ along_xi + η along_eta + ξ η twist, for ξ and η in [−1, 1].
+/// A triangle has no twist, and its corners weigh ⅓ − ξ − η, ⅓ + ξ and ⅓ + η.
 struct BilinearFace {
   Vec3 centre, along_xi, along_eta, twist;
   Vec3 normal;      ///< the outward unit normal at the centre
   double warp = 0;  ///< how far the corners are from the plane through the centre
+  bool is_triangle = false;
 
   BilinearFace() = default;
-  BilinearFace(std::span<const Vec3> x, const std::array<int, 4>& n)
-      : centre(0.25 * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]])),
-        along_xi(0.25 * (x[n[1]] - x[n[0]] + x[n[2]] - x[n[3]])),
-        along_eta(0.25 * (x[n[3]] - x[n[0]] + x[n[2]] - x[n[1]])),
-        twist(0.25 * (x[n[0]] - x[n[1]] + x[n[2]] - x[n[3]])),
-        normal(normalized(cross(along_xi, along_eta))),
-        warp(std::abs(dot(twist, normal))) {}
+  BilinearFace(std::span<const Vec3> x, const Facet& n) : is_triangle(side_count(n) == 3) {
+    if (is_triangle) {
+      centre = (x[n[0]] + x[n[1]] + x[n[2]]) / 3;
+      along_xi = x[n[1]] - x[n[0]];
+      along_eta = x[n[2]] - x[n[0]];
+    } else {
+      centre = 0.25 * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]]);
+      along_xi = 0.25 * (x[n[1]] - x[n[0]] + x[n[2]] - x[n[3]]);
+      along_eta = 0.25 * (x[n[3]] - x[n[0]] + x[n[2]] - x[n[1]]);
+      twist = 0.25 * (x[n[0]] - x[n[1]] + x[n[2]] - x[n[3]]);
+    }
+    normal = normalized(cross(along_xi, along_eta));
+    warp = std::abs(dot(twist, normal));
+  }
+
+  /// How far (ξ, η) is beyond each side, in natural coordinates. It is never beyond the fourth side
+  /// of a triangle.
+  [[nodiscard]] std::array<double, 4> overhangs(double xi, double eta) const {
+    constexpr double third = 1.0 / 3;
+    if (is_triangle) return {-third - eta, xi + eta - third, -third - xi, -1};
+    return {-1 - eta, xi - 1, eta - 1, -1 - xi};
+  }
+
+  /// The length of a unit of overhang beyond a side.
+  [[nodiscard]] double overhang_unit(int side) const {
+    const Vec3 along = is_triangle ? std::array{along_xi, along_eta - along_xi, along_eta}[side]
+                                   : std::array{along_xi, along_eta}[side % 2];
+    return dot(normal, cross(along_xi, along_eta)) / norm(along);
+  }
 
   [[nodiscard]] Vec3 at(double xi, double eta) const {
     return centre + xi * along_xi + eta * (along_eta + xi * twist);

@@ -21,4 +21,7 @@ struct Facets {
   std::vector<Facet> faces;
 };
 
+/// Removes the nodes that no face uses, and keeps the order of the others.
+void drop_unused_nodes(Facets& facets);
+
 }  // namespace cairn

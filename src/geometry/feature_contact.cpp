@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace cairn {
 namespace {
@@ -11,22 +10,30 @@ namespace {
 constexpr double node_cone_slack = 0.25;
 constexpr double ridge_cone_slack = 0.1;
 
-/// How far a face reaches over a side that is no brink, in natural coordinates. It closes the
-/// wedge between the normals of two faces on a convex surface.
-constexpr double face_margin = 0.1;
+using Bend = SurfaceTopology::Bend;
 
-/// How far (ξ, η) is beyond each side of a face.
-std::array<double, 4> overhangs(double xi, double eta) {
-  return {-1 - eta, xi - 1, eta - 1, -1 - xi};
-}
-
-/// Whether (ξ, η) is off the face over a brink, or by more than `margin` over another side.
-bool is_off(const SurfaceTopology::Face& face, double xi, double eta, double margin) {
-  const auto beyond = overhangs(xi, eta);
+/// Whether (ξ, η) is off a face over one of its brinks.
+bool is_over_brink(const Surface& surface, int face, double xi, double eta) {
+  const auto beyond = surface.face(face).overhangs(xi, eta);
   for (int side = 0; side < 4; ++side) {
-    if (beyond[side] > (face.brinks[side] ? 0 : margin)) return true;
+    if (beyond[side] > 0 && surface.topology().faces[face].bends[side] == Bend::brink) return true;
   }
   return false;
+}
+
+/// How far a face reaches beyond a side, for a node at `height` over it. `core` is a point well
+/// inside the node's body.
+double margin(const Surface& surface, int face, int side, double height, const Vec3& core,
+              const TouchLimits& limits) {
+  const SurfaceTopology::Face& links = surface.topology().faces[face];
+  if (links.bends[side] == Bend::brink) return 0;
+  if (links.bends[side] == Bend::valley) {
+    // A node on one slope must see the other coming, but not one on the far side of a thin wall.
+    const BilinearFace& slope = surface.face(links.beyond[side]);
+    return dot(core - slope.centre, slope.normal) > 0 ? limits.reach + std::abs(height) : 0;
+  }
+  // This closes the wedge between the normals of two faces, up to 30° apart.
+  return limits.flush + 0.6 * std::abs(height);
 }
 
 /// Whether an edge from the node dives steeply against `normal`.
@@ -39,13 +46,22 @@ bool dives(const Surface& surface, int node, const Vec3& normal) {
   });
 }
 
+/// The middle of a ridge's normal cone, with a length from 2 to 2√2. On a sheet's rim the normals
+/// cancel, and the directions out of the two faces give it.
+Vec3 bisector(const Surface& surface, const SurfaceTopology::Ridge& ridge, const Vec3& tangent) {
+  const Vec3& left = surface.face(ridge.faces[0]).normal;
+  const Vec3& right = surface.face(ridge.faces[1]).normal;
+  return left + right + cross(tangent, left - right);
+}
+
 /// Whether `outward` is near the normal cone of a ridge with the unit tangent `tangent`.
 bool in_cone(const Surface& surface, const SurfaceTopology::Ridge& ridge, const Vec3& tangent,
              const Vec3& outward) {
   // normal × tangent points from the ridge into its left face, and out of its right face.
   const Vec3 across = cross(tangent, outward);
   return dot(surface.face(ridge.faces[0]).normal, across) <= ridge_cone_slack &&
-         dot(surface.face(ridge.faces[1]).normal, across) >= -ridge_cone_slack;
+         dot(surface.face(ridge.faces[1]).normal, across) >= -ridge_cone_slack &&
+         dot(bisector(surface, ridge, tangent), outward) > -1;
 }
 
 /// The distance along a ridge's line, from the point at `fraction` of it to the nearer corner.
@@ -53,8 +69,9 @@ double distance_to_corner(const SurfaceTopology::Ridge& ridge, double length, do
   return std::min(ridge.runs[0] + fraction * length, ridge.runs[1] + (1 - fraction) * length);
 }
 
-/// A point within 1e-4 of an edge's length from a side is moved on to it. That changes its lever by
-/// no more than a typical strain does, and in an aligned stack it leaves one node of the four.
+/// A point within 1e-4 of an edge's length from a quadrilateral's side is moved on to it. That
+/// changes its lever by no more than a typical strain does, and in an aligned stack it leaves one
+/// node of the four.
 SurfacePoint point_on(const SurfaceTopology::Face& face, double xi, double eta) {
   const auto fraction = [](double natural) {
     const double exact = (1 + natural) / 2;
@@ -62,7 +79,10 @@ SurfacePoint point_on(const SurfaceTopology::Face& face, double xi, double eta) 
   };
   const double s = fraction(xi);
   const double t = fraction(eta);
-  const std::array weights{(1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t};
+  constexpr double third = 1.0 / 3;
+  const auto weights = side_count(face.nodes) == 3
+                           ? std::array{third - xi - eta, third + xi, third + eta, 0.0}
+                           : std::array{(1 - s) * (1 - t), s * (1 - t), s * t, (1 - s) * t};
   SurfacePoint point;
   for (int k = 0; k < 4; ++k) {
     if (weights[k] == 0) continue;
@@ -84,18 +104,34 @@ std::optional<Hover> node_over_face(const Surface& first, int node, const Surfac
   const Vec3& point = first.positions()[node];
   const Vec3& inward = first.inward(node);
   const double height = dot(point - shape.centre, shape.normal);
-  if (height > limits.reach + shape.warp || height < -limits.depth - shape.warp ||
-      dot(inward, shape.normal) <= 0) {
+  if (height > limits.reach + shape.warp || height < -limits.depth - shape.warp)
     return std::nullopt;
-  }
 
-  // Sideways overlap: a point a little inside the node's body must still be over the face.
-  Hover hover{.face = face};
-  if (!shape.locate(point + limits.flush * inward, hover.xi, hover.eta) ||
-      is_off(second.topology().faces[face], hover.xi, hover.eta, face_margin)) {
+  // A sheet's rim looks both ways. Any other node must have its body in front of it.
+  const bool on_rim = first.topology().nodes[node].on_rim;
+  const double rise = dot(inward, shape.normal);
+  if (rise <= (on_rim ? -node_cone_slack : 0)) return std::nullopt;
+
+  // If the body's core is beyond the middle of the wall too, the node belongs to the other side.
+  const double core_depth = first.topology().half_thickness;
+  if (height + core_depth * rise < -second.topology().half_thickness - shape.warp)
     return std::nullopt;
+
+  // Sideways overlap: a point a little inside the node's body must still be over the face. A rim
+  // has no inside, so it must itself be that far from a brink.
+  Hover hover{.face = face};
+  if (!shape.locate(point + limits.flush * inward, hover.xi, hover.eta)) return std::nullopt;
+  const auto beyond = shape.overhangs(hover.xi, hover.eta);
+  const SurfaceTopology::Face& links = second.topology().faces[face];
+  for (int side = 0; side < side_count(links.nodes); ++side) {
+    const double setback = on_rim && links.bends[side] == Bend::brink ? limits.flush : 0;
+    if (beyond[side] <= 0 && setback == 0) continue;
+    const double overhang = beyond[side] * shape.overhang_unit(side) + setback;
+    if (overhang > margin(second, face, side, height, point + core_depth * inward, limits)) {
+      return std::nullopt;
+    }
+    hover.overhang = std::max(hover.overhang, overhang);
   }
-  hover.overhang = std::ranges::max(overhangs(hover.xi, hover.eta));
   return hover;
 }
 
@@ -115,7 +151,7 @@ std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const S
   const SurfacePoint under = point_on(face, xi, eta);
   const bool doubtful = -gap > limits.flush &&
                         shape.locate(point - gap * first.inward(node), xi, eta) &&
-                        is_off(face, xi, eta, std::numeric_limits<double>::infinity());
+                        is_over_brink(second, hover.face, xi, eta);
   return FeatureTouch{{.first = SurfacePoint::at_node(node),
                        .second = under,
                        .point = point,
@@ -150,10 +186,8 @@ std::optional<FeatureTouch> ridge_on_ridge(const Surface& first, int first_ridge
   }
 
   const double across_length = std::sqrt(across_squared);
-  const Vec3 b_outward = second.face(b.faces[0]).normal + second.face(b.faces[1]).normal;
-  const Vec3 normal = across / std::copysign(across_length, dot(across, b_outward));
-  const double gap = -dot(offset, normal);
-  if (gap > limits.reach || gap < -limits.depth) return std::nullopt;
+  const double height = -dot(offset, across) / across_length;
+  if (std::abs(height) > std::max(limits.reach, limits.depth)) return std::nullopt;
 
   // Sideways overlap: how far either ridge must move across the other until its corner clears it.
   // Half of `flush` leaves no band in which neither this test nor a corner's own holds.
@@ -166,8 +200,14 @@ std::optional<FeatureTouch> ridge_on_ridge(const Surface& first, int first_ridge
                                           distance_to_corner(b, b_length, b_fraction));
   if (sideways < limits.flush / 2) return std::nullopt;
 
-  if (!in_cone(second, b, b_edge / b_length, normal) ||
-      !in_cone(first, a, a_edge / a_length, -normal)) {
+  const Vec3 a_tangent = a_edge / a_length;
+  const Vec3 b_tangent = b_edge / b_length;
+  const double sense = std::copysign(
+      1.0, dot(across, bisector(second, b, b_tangent) - bisector(first, a, a_tangent)));
+  const Vec3 normal = across / (sense * across_length);
+  const double gap = sense * height;
+  if (gap > limits.reach || gap < -limits.depth || !in_cone(second, b, b_tangent, normal) ||
+      !in_cone(first, a, a_tangent, -normal)) {
     return std::nullopt;
   }
   return FeatureTouch{{.first = point_on(a, a_fraction),

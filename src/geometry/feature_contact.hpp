@@ -35,7 +35,7 @@ struct Hover {
   int face = 0;
   double xi = 0;
   double eta = 0;
-  double overhang = 0;  ///< beyond the nearest side; negative inside
+  double overhang = 0;  ///< the length by which it is beyond a side, or zero
 };
 
 /// Whether a node of `first` is closely over a face of `second`.

@@ -13,9 +13,15 @@ void Surface::move_to(std::span<const Vec3> positions) {
     faces_[f] = BilinearFace(positions_, topology_->faces[f].nodes);
   }
   for (std::size_t n = 0; n < inward_.size(); ++n) {
+    const SurfaceTopology::Node& node = topology_->nodes[n];
     Vec3 sum;
-    for (const auto& [face, weight] : topology_->nodes[n].faces)
-      sum -= weight * faces_[face].normal;
+    if (node.edge_weight > 0) {
+      for (const int next : node.neighbours) {
+        sum += node.edge_weight * normalized(positions_[next] - positions_[n]);
+      }
+    } else {
+      for (const auto& [face, weight] : node.faces) sum -= weight * faces_[face].normal;
+    }
     inward_[n] = sum;
   }
 }
@@ -23,8 +29,8 @@ void Surface::move_to(std::span<const Vec3> positions) {
 double Surface::facing_area(int node, const Vec3& direction) const {
   double area = 0;
   for (const auto& around : topology_->nodes[node].faces) {
-    const Vec3 vector = area_vector(positions_, topology_->faces[around.face].nodes);
-    area += std::max(0.0, dot(vector, direction)) / 4;
+    const Facet& face = topology_->faces[around.face].nodes;
+    area += std::max(0.0, dot(area_vector(positions_, face), direction)) / side_count(face);
   }
   return area;
 }

@@ -23,7 +23,8 @@ class Surface {
   [[nodiscard]] const BoundingBox& bounds() const { return bounds_; }
   [[nodiscard]] const BilinearFace& face(int index) const { return faces_[index]; }
 
-  /// The shift that takes a node about one unit behind each of its faces.
+  /// The shift that takes a node about one unit behind each of its faces. On the rim of a sheet it
+  /// leads along the sheet.
   [[nodiscard]] const Vec3& inward(int node) const { return inward_[node]; }
 
   /// A node's share of the area that looks along the unit vector `direction`.

@@ -2,18 +2,20 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
-#include <utility>
 
 #include "core/disjoint_sets.hpp"
+#include "geometry/bounding_box.hpp"
+#include "geometry/twin_sides.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr double cos_ridge = 1 - 1.5e-6;  // 0.1°: a gentler bend is the rounding of a flat face
-constexpr double cos_crease = 0.866;      // 30°: a sharper bend parts two patches
+constexpr double cos_ridge = 1 - 1.5e-6;   // 0.1°: a gentler bend is the rounding of a flat face
+constexpr double cos_valley = 1 - 3.8e-5;  // 0.5°
+constexpr double cos_crease = 0.866;       // 30°: a sharper bend parts two patches
 
 using Positions = std::span<const Vec3>;
+using Bend = SurfaceTopology::Bend;
 
 std::vector<Vec3> face_normals(const SurfaceTopology& surface, Positions positions) {
   std::vector<Vec3> normals;
@@ -24,15 +26,16 @@ std::vector<Vec3> face_normals(const SurfaceTopology& surface, Positions positio
 }
 
 /// Fills in each node's neighbours and faces, and the sizes.
-void link_nodes(SurfaceTopology& surface, Positions positions, Positions normals) {
+void link_nodes(SurfaceTopology& surface, Positions positions) {
   constexpr double unset = std::numeric_limits<double>::infinity();
   for (auto& node : surface.nodes) node.size = unset;
   for (int f = 0; f < std::ssize(surface.faces); ++f) {
     auto& face = surface.faces[f];
     face.size = unset;
-    for (int side = 0; side < 4; ++side) {
+    const int sides = side_count(face.nodes);
+    for (int side = 0; side < sides; ++side) {
       auto& node = surface.nodes[face.nodes[side]];
-      const int next = face.nodes[(side + 1) % 4];
+      const int next = face.nodes[(side + 1) % sides];
       const double length = norm(positions[next] - positions[face.nodes[side]]);
       node.neighbours.push_back(next);
       node.faces.push_back({f, 0});
@@ -40,62 +43,116 @@ void link_nodes(SurfaceTopology& surface, Positions positions, Positions normals
       face.size = std::min(face.size, length);
     }
   }
-  for (auto& node : surface.nodes) {
-    for (auto& own : node.faces) {
-      const auto alike = std::ranges::count_if(node.faces, [&](const auto& other) {
-        return other.face == own.face || dot(normals[own.face], normals[other.face]) > cos_crease;
-      });
-      own.weight = 1 / static_cast<double>(alike);
+}
+
+/// Weighs a node's faces, or else its edges, so that they sum to a shift about one unit inward.
+void weigh_way_inward(SurfaceTopology::Node& node, const Vec3& position, Positions positions,
+                      Positions normals) {
+  Vec3 by_faces;
+  for (auto& own : node.faces) {
+    const auto alike = std::ranges::count_if(node.faces, [&](const auto& other) {
+      return other.face == own.face || dot(normals[own.face], normals[other.face]) > cos_crease;
+    });
+    own.weight = 1 / static_cast<double>(alike);
+    by_faces -= own.weight * normals[own.face];
+  }
+  const auto least_depth = [&](const Vec3& shift) {
+    double least = BoundingBox::far;
+    for (const auto& own : node.faces) least = std::min(least, -dot(shift, normals[own.face]));
+    return least;
+  };
+  if (least_depth(by_faces) > 0.7 && !node.on_rim) return;
+
+  Vec3 by_edges;
+  for (const int next : node.neighbours) by_edges += normalized(positions[next] - position);
+  const double length = norm(by_edges);
+  if (length < 1e-6) return;
+  const double slope = least_depth(by_edges) / length;
+  constexpr double least_slope = 0.2;  // keeps the shift of a needle's tip within five units
+  if (node.on_rim) {
+    node.edge_weight = 1 / length;
+  } else if (slope > 0 &&
+             (slope > least_depth(normalized(by_faces)) || least_depth(by_faces) < 0.1)) {
+    node.edge_weight = 1 / (length * std::max(slope, least_slope));
+  }
+}
+
+/// The bend between two faces. The unit vector `tangent` has the first on its left.
+Bend bend_between(const Vec3& left, const Vec3& right, const Vec3& tangent) {
+  const double cosine = dot(left, right);
+  const double sine = dot(cross(left, right), tangent);
+  const bool folded_back = cosine < 0 && sine > -1e-9;
+  if (sine <= 0 && !folded_back) return cosine < cos_valley ? Bend::valley : Bend::flat;
+  if (cosine >= cos_ridge) return Bend::flat;
+  return cosine > cos_crease ? Bend::crest : Bend::brink;
+}
+
+/// Finds the bend across each edge, and so the ridges and a sheet's rim.
+void classify_edges(SurfaceTopology& surface, Positions positions, std::span<const Facet> facets,
+                    Positions normals) {
+  const auto twins = twin_sides(positions, facets);
+  for (int left = 0; left < std::ssize(facets); ++left) {
+    const int sides = side_count(facets[left]);
+    surface.faces[left].beyond.fill(left);
+    for (int side = 0; side < sides; ++side) {
+      const auto [right, right_side] = twins[left][side];
+      if (right < 0 || right > left) continue;
+      const int from = facets[left][side];
+      const int to = facets[left][(side + 1) % sides];
+      // A face without an area has no normal, and bends nothing.
+      const double cosine = dot(normals[left], normals[right]);
+      const Bend bend = normals[left] == Vec3{} || normals[right] == Vec3{}
+                            ? Bend::flat
+                            : bend_between(normals[left], normals[right],
+                                           normalized(positions[to] - positions[from]));
+      surface.faces[left].bends[side] = surface.faces[right].bends[right_side] = bend;
+      surface.faces[left].beyond[side] = right;
+      surface.faces[right].beyond[right_side] = left;
+      if (bend == Bend::crest || bend == Bend::brink) {
+        surface.ridges.push_back({.nodes = {from, to}, .faces = {left, right}});
+      }
+      if (bend == Bend::brink && cosine < -1 + 1e-12) {
+        surface.nodes[from].on_rim = surface.nodes[to].on_rim = true;
+      }
     }
   }
 }
 
-/// Finds the ridges, the brinks and the patches, from the bend across each edge.
-void classify_edges(SurfaceTopology& surface, Positions positions, Positions normals) {
-  struct Side {
-    int face;
-    int index;
-  };
-  std::map<std::pair<int, int>, Side> unpaired;
-  DisjointSets patches(surface.faces.size());
-  for (int left = 0; left < std::ssize(surface.faces); ++left) {
-    for (int side = 0; side < 4; ++side) {
-      const int from = surface.faces[left].nodes[side];
-      const int to = surface.faces[left].nodes[(side + 1) % 4];
-      const auto twin = unpaired.extract({to, from});
-      if (twin.empty()) {
-        unpaired[{from, to}] = {left, side};
-        continue;
-      }
-      const Side right = twin.mapped();
-      const double cos_bend = dot(normals[left], normals[right.face]);
-      const bool convex =
-          dot(cross(normals[left], normals[right.face]), positions[to] - positions[from]) > 0;
-      if (cos_bend > cos_crease) {
-        patches.join(left, right.face);
-      } else if (convex) {
-        surface.faces[left].brinks[side] = surface.faces[right.face].brinks[right.index] = true;
-      }
-      if (convex && cos_bend < cos_ridge) {
-        surface.ridges.push_back({.nodes = {from, to}, .faces = {left, right.face}});
+/// A node touches a patch once. In a valley it must touch both slopes, so they stay apart.
+void find_patches(SurfaceTopology& surface) {
+  auto& faces = surface.faces;
+  DisjointSets patches(faces.size());
+  const auto for_each_bend = [&](Bend bend, auto visit) {
+    for (int f = 0; f < std::ssize(faces); ++f) {
+      for (int side = 0; side < side_count(faces[f].nodes); ++side) {
+        if (faces[f].bends[side] == bend) visit(f, faces[f].beyond[side]);
       }
     }
-  }
-  for (int f = 0; f < std::ssize(surface.faces); ++f) surface.faces[f].patch = patches.find(f);
+  };
+  for_each_bend(Bend::flat, [&](int f, int other) { patches.join(f, other); });
+  for_each_bend(Bend::valley,
+                [&](int f, int) { surface.has_valleys = faces[patches.find(f)].by_valley = true; });
+  for (int f = 0; f < std::ssize(faces); ++f) faces[f].by_valley = faces[patches.find(f)].by_valley;
+  for_each_bend(Bend::crest, [&](int f, int other) {
+    if (!faces[f].by_valley && !faces[other].by_valley) patches.join(f, other);
+  });
+  for (int f = 0; f < std::ssize(faces); ++f) faces[f].patch = patches.find(f);
 }
 
 /// The length of the chain of ridges from `node` on, while it keeps within 30° of `direction`.
+/// Runs are compared with overlaps, which are shorter than an edge, so eight links are enough.
 double run_beyond(int node, const Vec3& direction, const std::vector<std::vector<int>>& linked,
                   Positions positions) {
   double run = 0;
-  while (true) {
+  for (int link = 0; link < 8; ++link) {
     const auto next = std::ranges::find_if(linked[node], [&](int other) {
       return dot(normalized(positions[other] - positions[node]), direction) > cos_crease;
     });
-    if (next == linked[node].end()) return run;
+    if (next == linked[node].end()) break;
     run += norm(positions[*next] - positions[node]);
     node = *next;
   }
+  return run;
 }
 
 /// Measures the runs, and so tells corners, where a ridge ends, from the nodes along one.
@@ -120,33 +177,52 @@ void follow_ridges(SurfaceTopology& surface, Positions positions) {
 void measure(SurfaceTopology& surface, Positions positions) {
   double area = 0;
   double volume = 0;
-  double shortest_edge = std::numeric_limits<double>::infinity();
+  double squares = 0;  // a triangle counts as half of one
+  double shortest_edge = BoundingBox::far;
   for (const auto& face : surface.faces) {
     const Vec3 vector = area_vector(positions, face.nodes);
     area += norm(vector);
     for (const int node : face.nodes) volume += dot(vector, positions[node] - positions[0]) / 12;
-    shortest_edge = std::min(shortest_edge, face.size);
+    squares += side_count(face.nodes) == 4 ? 1 : 0.5;
+    if (side_count(face.nodes) == 4) shortest_edge = std::min(shortest_edge, face.size);
   }
-  surface.mean_edge = std::sqrt(area / static_cast<double>(surface.faces.size()));
+  const BoundingBox box = BoundingBox::around(positions.first(surface.nodes.size()));
+  const double extent = norm(box.upper - box.lower);
+  const bool only_triangles = shortest_edge == BoundingBox::far;
+  surface.is_sheet = volume < 1e-12 * area * extent;
+  surface.is_hull = only_triangles && !surface.is_sheet && !surface.has_valleys;
+  surface.mean_edge = std::sqrt(area / squares);
+
+  // A short edge of a quadrilateral marks a thin part. That of a triangle is an accident of
+  // meshing.
+  if (only_triangles) shortest_edge = surface.mean_edge;
   // Volume over area is a sixth of a cube's edge, and half of a plate's thickness.
+  const double cube_edge = surface.is_sheet ? extent : 6 * volume / area;
   surface.greatest_flush_tolerance = shortest_edge / 20;
-  surface.flush_tolerance = std::min(6 * volume / area / 2000, surface.greatest_flush_tolerance);
-  surface.half_thickness = std::min(volume / area, shortest_edge / 2);
+  surface.flush_tolerance = std::min(cube_edge / 2000, surface.greatest_flush_tolerance);
+  surface.half_thickness = surface.is_sheet ? 0 : std::min(volume / area, shortest_edge / 2);
+
+  if (!only_triangles) return;
+  const double least_size = std::min(surface.mean_edge, cube_edge) / 4;
+  for (auto& node : surface.nodes) node.size = std::max(node.size, least_size);
+  for (auto& face : surface.faces) face.size = std::max(face.size, least_size);
 }
 
 }  // namespace
 
-SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions,
-                                 std::span<const std::array<int, 4>> quads) {
+SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions, std::span<const Facet> facets) {
   int last_node = 0;
-  for (const auto& quad : quads) {
-    faces.push_back({.nodes = quad});
-    last_node = std::max(last_node, std::ranges::max(quad));
+  faces.reserve(facets.size());
+  for (const Facet& facet : facets) {
+    faces.push_back({.nodes = facet});
+    last_node = std::max(last_node, std::ranges::max(facet));
   }
   nodes.resize(last_node + 1);
   const std::vector<Vec3> normals = face_normals(*this, positions);
-  link_nodes(*this, positions, normals);
-  classify_edges(*this, positions, normals);
+  link_nodes(*this, positions);
+  classify_edges(*this, positions, facets, normals);
+  for (int n = 0; n <= last_node; ++n) weigh_way_inward(nodes[n], positions[n], positions, normals);
+  find_patches(*this);
   follow_ridges(*this, positions);
   measure(*this, positions);
 }

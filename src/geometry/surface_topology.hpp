@@ -5,14 +5,22 @@
 #include <span>
 #include <vector>
 
-#include "core/vec3.hpp"
+#include "geometry/facets.hpp"
 
 namespace cairn {
 
-/// What stays the same about a closed surface of quadrilaterals as it moves: how its nodes, edges
-/// and faces meet, and which of them stick out.
+/// What stays the same about a closed surface of quadrilaterals and triangles as it moves: how its
+/// nodes, edges and faces meet, and which of them stick out.
 struct SurfaceTopology {
   enum class NodeKind : std::uint8_t { corner, ridge, flat };
+
+  /// What the surface does beyond the side of a face.
+  enum class Bend : std::uint8_t {
+    flat,
+    crest,   ///< it is convex, by 0.1° to 30°
+    brink,   ///< it falls away more steeply
+    valley,  ///< it is concave, by more than 0.5°
+  };
 
   struct WeightedFace {
     int face = 0;
@@ -21,16 +29,22 @@ struct SurfaceTopology {
 
   struct Node {
     NodeKind kind = NodeKind::flat;
-    double size = 0;  ///< its shortest edge
+    bool on_rim = false;  ///< of a sheet
+    double size = 0;      ///< its shortest edge, slivers aside
+    /// At a sharp node the normals all but cancel. The way inward is then the sum of the unit
+    /// vectors along its edges, times this. Zero at other nodes.
+    double edge_weight = 0;
     std::vector<int> neighbours;
     std::vector<WeightedFace> faces;
   };
 
   struct Face {
-    std::array<int, 4> nodes{};    ///< anticlockwise as seen from outside
-    std::array<bool, 4> brinks{};  ///< whether the surface falls away beyond nodes i, i + 1
-    int patch = 0;                 ///< faces that join without a crease share it
-    double size = 0;               ///< its shortest edge
+    Facet nodes{};
+    std::array<Bend, 4> bends{};  ///< beyond the side from node i to the next
+    std::array<int, 4> beyond{};  ///< the face there
+    int patch = 0;  ///< faces of one plane share it, and so do planes that only crests join
+    bool by_valley = false;  ///< a valley borders its plane
+    double size = 0;         ///< its shortest edge, slivers aside
   };
 
   /// An edge along which the surface is convex.
@@ -40,13 +54,18 @@ struct SurfaceTopology {
     std::array<double, 2> runs{};  ///< how far other ridges carry its line on, beyond each end
   };
 
-  /// The nodes that `faces` use must be the first of `positions`.
-  SurfaceTopology(std::span<const Vec3> positions, std::span<const std::array<int, 4>> quads);
+  /// The nodes that `facets` use must be the first of `positions`.
+  SurfaceTopology(std::span<const Vec3> positions, std::span<const Facet> facets);
 
   std::vector<Node> nodes;
   std::vector<Face> faces;
   std::vector<Ridge> ridges;
 
+  bool is_sheet = false;  ///< it is two sides of a wall without thickness, and encloses nothing
+  bool is_hull = false;   ///< it is a convex solid of triangles
+  bool has_valleys = false;
+
+  /// The edge of a square with the mean area of a quadrilateral, or of two triangles.
   double mean_edge = 0;
 
   /// Steps and overhangs below this length count as flush: 1/2000 of a cube's edge.
@@ -56,6 +75,7 @@ struct SurfaceTopology {
   double greatest_flush_tolerance = 0;
 
   /// Half of the thinnest part. A point that is further behind a face may be outside again.
+  /// Zero for a sheet.
   double half_thickness = 0;
 };
 
@@ -64,10 +84,10 @@ inline double deepest_visible_overlap(const SurfaceTopology& a, const SurfaceTop
   return a.half_thickness + b.half_thickness;
 }
 
-/// The normal of a quadrilateral at its centre, times its area.
-inline Vec3 area_vector(std::span<const Vec3> positions, const std::array<int, 4>& quad) {
-  return 0.5 *
-         cross(positions[quad[2]] - positions[quad[0]], positions[quad[3]] - positions[quad[1]]);
+/// The normal of a facet at its centre, times its area.
+inline Vec3 area_vector(std::span<const Vec3> positions, const Facet& facet) {
+  return 0.5 * cross(positions[facet[2]] - positions[facet[0]],
+                     positions[facet[3]] - positions[facet[1]]);
 }
 
 }  // namespace cairn
