@@ -14,9 +14,10 @@ def show_glyphs(particles: Any) -> None:
     display = simple.Show(particles)
     display.SetRepresentationType("3D Glyphs")
     display.GlyphType = "Sphere"
-    display.GlyphType.Radius = 1
-    display.GlyphType.ThetaResolution = 16
-    display.GlyphType.PhiResolution = 9
+    sphere: Any = display.GlyphType  # ParaView has made a source of the name
+    sphere.Radius = 1
+    sphere.ThetaResolution = 16
+    sphere.PhiResolution = 9
     display.Orient = True
     display.OrientationMode = "Quaternion"
     display.SelectOrientationVectors = "orientation"

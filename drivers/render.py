@@ -298,6 +298,7 @@ def save(renderers: list[rendering.vtkRenderer], size: tuple[int, int], file: Pa
     window.Render()
     image = rendering.vtkWindowToImageFilter()
     image.SetInput(window)
+    image.ShouldRerenderOff()
     writer = vtkPNGWriter()
     writer.SetInputConnection(image.GetOutputPort())
     writer.WriteToMemoryOn()
