@@ -77,8 +77,8 @@ void conform_given(ParameterList& list, const std::string& name,
   }
 }
 
-/// A reserved name such as Radius comes with a choice such as Sphere, which is the better thing to
-/// refuse. So the choices are checked before the names.
+/// A reserved name such as a signal's File comes with a reserved choice, which is the better thing
+/// to refuse. So the choices are checked before the names.
 void check_choices(const ParameterList& list, const ParameterList& valid) {
   for (const auto& [name, entry] : entries(valid)) {
     if (rule_of(entry).kind != EntryKind::choice || !list.isParameter(name)) continue;
@@ -95,10 +95,11 @@ void conform_list(ParameterList& list, const ParameterList& valid) {
     refuse_unknown_name(list, valid);
   }
   for (const auto& [name, entry] : entries(valid)) {
-    const Condition& applies = rule_of(entry).applies;
+    const Rule& rule = rule_of(entry);
+    const Condition& applies = rule.applies;
     if (!list.isParameter(name)) {
       if (applies.holds(list)) supply(list, name, entry);
-    } else if (applies.holds(list)) {
+    } else if (applies.holds(list) || (rule.idle && rule.idle->holds(list))) {
       conform_given(list, name, entry);
     } else {
       throw InputError(join_path(list.name(), name),

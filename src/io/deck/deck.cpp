@@ -4,10 +4,14 @@
 
 #include <system_error>
 
+#include "core/names.hpp"
 #include "dynamics/validate.hpp"
+#include "dynamics/validate_groups.hpp"
+#include "dynamics/validate_values.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/conform.hpp"
-#include "io/deck/mesh_files.hpp"
+#include "io/deck/rule.hpp"
+#include "io/deck/shape_files.hpp"
 #include "io/deck/xml_writer.hpp"
 
 // The lists here have passed conform(), so each has every parameter that applies and is not
@@ -40,10 +44,22 @@ std::string text_at(const ParameterList& list, const std::string& name) {
   return list.isParameter(name) ? list.get<std::string>(name) : "";
 }
 
+template <class T>
+std::optional<T> optional_at(const ParameterList& list, const std::string& name) {
+  if (!list.isParameter(name)) return std::nullopt;
+  return list.get<T>(name);
+}
+
+std::vector<Vec3> points_at(const ParameterList& list, const std::string& name) {
+  const auto values = array_at<double>(list, name);
+  const auto points = triples_view(values);
+  return {points.begin(), points.end()};
+}
+
 Material read_material(const ParameterList& list) {
   return {.density = list.get<double>("Density"),
-          .young_modulus = list.get<double>("Young Modulus"),
-          .poisson_ratio = list.get<double>("Poisson Ratio"),
+          .young_modulus = optional_at<double>(list, "Young Modulus").value_or(0),
+          .poisson_ratio = optional_at<double>(list, "Poisson Ratio").value_or(0),
           .damping = list.get<double>("Damping")};
 }
 
@@ -73,16 +89,38 @@ std::filesystem::path resolve_file(ParameterList& list, const std::string& name,
   return file;
 }
 
-Shape read_shape(ParameterList& group, const std::filesystem::path& folder, MeshFiles& meshes) {
+Shape read_shape(ParameterList& group, const std::filesystem::path& folder, ShapeFiles& files) {
   const std::string shape = text_at(group, "Shape");
   if (shape == "Box") return BoxShape{vector_at(group, "Size"), counts_at(group, "Elements")};
   if (shape == "Plane") return PlaneShape{vector_at(group, "Normal")};
-  return MeshShape{meshes.load(resolve_file(group, "Mesh", folder),
-                               array_at<std::string>(group, "Blocks"), group.name())};
+  if (shape == "Sphere") return SphereShape{group.get<double>("Radius")};
+  if (shape == "Ellipsoid") return EllipsoidShape{vector_at(group, "Radii")};
+  if (shape == "Convex") return ConvexShape{points_at(group, "Vertices")};
+  if (shape == "Pipe") {
+    return PipeShape{group.get<double>("Radius"), group.get<double>("Thickness"),
+                     group.get<double>("Length"), group.get<int>("Facets")};
+  }
+  if (shape == "Surface") {
+    return SurfaceShape{files.surface(resolve_file(group, "File", folder), group.name())};
+  }
+  return MeshShape{files.mesh(resolve_file(group, "Mesh", folder),
+                              array_at<std::string>(group, "Blocks"), group.name())};
 }
 
 Lattice read_array(const ParameterList& list) {
-  return {counts_at(list, "Count"), vector_at(list, "Spacing")};
+  // In the model, zero stands for no limit.
+  const auto limit = optional_at<int>(list, "Limit");
+  if (limit) require_at_least(list.name() + "/Limit", *limit, 1);
+  return {counts_at(list, "Count"), vector_at(list, "Spacing"), limit.value_or(0)};
+}
+
+std::optional<Pour> read_pour(const ParameterList& group) {
+  if (!group.isSublist("Pour")) return std::nullopt;
+  const ParameterList& list = group.sublist("Pour");
+  return Pour{.count = list.get<int>("Count"),
+              .lower = vector_at(list, "Lower"),
+              .upper = vector_at(list, "Upper"),
+              .seed = list.get<int>("Seed")};
 }
 
 Motion read_motion(const ParameterList& list) {
@@ -96,8 +134,9 @@ Motion read_motion(const ParameterList& list) {
 }
 
 Group read_group(const std::string& name, const ParameterList& list, const Shape& shape) {
+  const Kinematics kinematics = choice_value(kinematics_choices, text_at(list, "Kinematics"));
   return {.name = name,
-          .kinematics = choice_value(kinematics_choices, text_at(list, "Kinematics")),
+          .kinematics = kinematics,
           .shape = shape,
           .material = text_at(list, "Material"),
           .rotation = vector_at(list, "Rotation"),
@@ -105,15 +144,19 @@ Group read_group(const std::string& name, const ParameterList& list, const Shape
           .velocity = vector_at(list, "Velocity"),
           .angular_velocity = vector_at(list, "Angular Velocity"),
           .array = list.isSublist("Array") ? read_array(list.sublist("Array")) : Lattice{},
-          .motion = list.isSublist("Motion") ? read_motion(list.sublist("Motion")) : Motion{}};
+          .motion = list.isSublist("Motion") ? read_motion(list.sublist("Motion")) : Motion{},
+          .scheme = is_deformable(kinematics)
+                        ? choice_value(scheme_choices, text_at(list, "Scheme"))
+                        : Group{}.scheme,
+          .pour = read_pour(list)};
 }
 
 std::vector<Group> read_groups(ParameterList& bodies, const std::filesystem::path& folder) {
-  MeshFiles meshes;
+  ShapeFiles files;
   std::vector<Group> groups;
   for (const auto& named : bodies) {
     ParameterList& list = bodies.sublist(named.first);
-    groups.push_back(read_group(named.first, list, read_shape(list, folder, meshes)));
+    groups.push_back(read_group(named.first, list, read_shape(list, folder, files)));
   }
   return groups;
 }
@@ -128,9 +171,45 @@ std::map<std::string, T> read_named_lists(const ParameterList& deck, const std::
   return things;
 }
 
+ContactPair read_pair(const std::string& name, const ParameterList& list) {
+  const auto groups = array_at<std::string>(list, "Groups");
+  return {.name = name,
+          .groups{groups[0], groups[1]},
+          .friction = optional_at<double>(list, "Friction"),
+          .restitution = optional_at<double>(list, "Restitution")};
+}
+
+ContactSettings read_contact(const ParameterList& list) {
+  ContactSettings contact{.friction = list.get<double>("Friction"),
+                          .flush_tolerance = list.get<double>("Flush Tolerance"),
+                          .restitution = list.get<double>("Restitution")};
+  if (!list.isSublist("Pairs")) return contact;
+  const ParameterList& pairs = list.sublist("Pairs");
+  for (const auto& named : pairs) {
+    contact.pairs.push_back(read_pair(named.first, pairs.sublist(named.first)));
+  }
+  return contact;
+}
+
+PqnSettings read_pqn(const ParameterList& list) {
+  const PqnForm form = choice_value(pqn_form_choices, text_at(list, "Form"));
+  if (form != PqnForm::report) return {.form = form};
+  return {.form = form,
+          .delta = list.get<double>("Delta"),
+          .delta_scale = choice_value(delta_scale_choices, text_at(list, "Delta Scale")),
+          .linear_tolerance = list.get<double>("Linear Tolerance"),
+          .linear_iterations = list.get<int>("Linear Iterations")};
+}
+
+SolverSettings read_solver(const ParameterList& list) {
+  return {.method = choice_value(solver_choices, text_at(list, "Method")),
+          .tolerance = list.get<double>("Tolerance"),
+          .maximum_iterations = list.get<int>("Maximum Iterations"),
+          .pqn = list.isSublist("PQN") ? read_pqn(list.sublist("PQN")) : PqnSettings{}};
+}
+
 Model read_model(ParameterList& deck, const std::filesystem::path& folder) {
   const ParameterList& time = deck.sublist("Time");
-  const ParameterList& solver = deck.sublist("Solver");
   const ParameterList& parallel = deck.sublist("Parallel");
   return {
       .gravity = vector_at(deck, "Gravity"),
@@ -138,13 +217,23 @@ Model read_model(ParameterList& deck, const std::filesystem::path& folder) {
       .materials = read_named_lists(deck, "Materials", read_material),
       .signals = read_named_lists(deck, "Signals", read_signal),
       .groups = read_groups(deck.sublist("Bodies"), folder),
-      .contact{.friction = deck.sublist("Contact").get<double>("Friction"),
-               .flush_tolerance = deck.sublist("Contact").get<double>("Flush Tolerance")},
-      .solver{.method = choice_value(solver_choices, text_at(solver, "Method")),
-              .tolerance = solver.get<double>("Tolerance"),
-              .maximum_iterations = solver.get<int>("Maximum Iterations")},
+      .contact = read_contact(deck.sublist("Contact")),
+      .solver = read_solver(deck.sublist("Solver")),
       .parallel{.partitioner = choice_value(partitioner_choices, text_at(parallel, "Partitioner")),
                 .imbalance_tolerance = parallel.get<double>("Imbalance Tolerance")}};
+}
+
+/// The model cannot tell a Poisson ratio of zero from one that is left out.
+void require_elastic_constants(const ParameterList& deck, const Model& model) {
+  for (const Group& group : model.groups) {
+    if (!is_deformable(group.kinematics) || !model.materials.contains(group.material)) continue;
+    const ParameterList& material = deck.sublist("Materials").sublist(group.material);
+    for (const char* name : {"Young Modulus", "Poisson Ratio"}) {
+      if (material.isParameter(name)) continue;
+      throw InputError(join_path(material.name(), name), "it is missing",
+                       fmt::format("Add it, as the bodies of {} deform", in_quotes(group.name)));
+    }
+  }
 }
 
 /// It also fills in the interval, whose default depends on the time.
@@ -166,6 +255,7 @@ Deck read_on_this_rank(const std::filesystem::path& file,
   try {
     ParameterList list = conform(written, deck.sources);
     deck.model = read_model(list, absolute(file).parent_path());
+    require_elastic_constants(list, deck.model);
     validate(deck.model);
     deck.output = read_output(list.sublist("Output"), deck.model.time);
     deck.xml = write_xml_deck(list);

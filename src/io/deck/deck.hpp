@@ -13,7 +13,7 @@
 
 namespace cairn {
 
-/// A deck that has been read, with its meshes, and validated.
+/// A deck that has been read, with its meshes and surfaces, and validated.
 struct Deck {
   Model model;
   OutputSettings output;

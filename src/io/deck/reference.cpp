@@ -21,12 +21,16 @@ std::string type_text(const Rule& rule) {
       return "Array(double) of 3";
     case EntryKind::numbers:
       return "Array(double)";
+    case EntryKind::points:
+      return "Array(double), 3 for each point";
     case EntryKind::counts:
       return "Array(int) of 3";
     case EntryKind::elements:
       return "Array(int) of 3, or one int for all";
     case EntryKind::names:
       return "Array(string)";
+    case EntryKind::two_names:
+      return "Array(string) of 2";
     case EntryKind::choices:
       return fmt::format("Array(string) of `{}`", fmt::join(rule.choices, "`, `"));
     default:
@@ -40,9 +44,10 @@ std::string default_text(const Rule& rule) {
 }
 
 std::string meaning_text(const Teuchos::ParameterEntry& entry) {
-  const Condition& applies = rule_of(entry).applies;
-  if (applies.names.empty()) return entry.docString();
-  return fmt::format("Where {}. {}", applies.description(), entry.docString());
+  const Rule& rule = rule_of(entry);
+  if (rule.applies.names.empty()) return entry.docString();
+  return fmt::format("Where {}. {}{}", rule.applies.description(), entry.docString(),
+                     rule.idle ? " It has no effect where " + rule.idle->description() + "." : "");
 }
 
 /// The table of a list's parameters, then a section for each list inside it.

@@ -57,6 +57,22 @@ Teuchos::Array<Item> three(Teuchos::Array<Item> array, const std::string& path) 
                    "Write {x, y, z}, with decimal points");
 }
 
+Teuchos::Array<double> parse_points(std::string_view text, const std::string& path) {
+  const auto numbers = parse_array(text, path, parse_number);
+  if (numbers.size() % 3 == 0) return numbers;
+  throw InputError(path,
+                   fmt::format("it needs 3 numbers for each point, and has {}", numbers.size()),
+                   "Write {x, y, z, x, y, z, ...}, with decimal points");
+}
+
+Teuchos::Array<std::string> parse_two_names(std::string_view text, const std::string& path) {
+  const auto names = parse_array(text, path, parse_name);
+  if (names.size() == 2) return names;
+  throw InputError(path, fmt::format("it needs 2 names, and has {}", names.size()),
+                   "Write {a, b}, or {a, a} for the contacts within a group. A name here cannot "
+                   "hold a comma");
+}
+
 Teuchos::any parse_value(std::string_view text, const Rule& rule, const std::string& path) {
   using Teuchos::any;
   switch (rule.kind) {
@@ -70,6 +86,8 @@ Teuchos::any parse_value(std::string_view text, const Rule& rule, const std::str
       return any(three(parse_array(text, path, parse_number), path));
     case EntryKind::numbers:
       return any(parse_array(text, path, parse_number));
+    case EntryKind::points:
+      return any(parse_points(text, path));
     case EntryKind::counts:
     case EntryKind::elements: {
       const auto counts = parse_array(text, path, parse_integer);
@@ -78,6 +96,8 @@ Teuchos::any parse_value(std::string_view text, const Rule& rule, const std::str
     }
     case EntryKind::names:
       return any(parse_array(text, path, parse_name));
+    case EntryKind::two_names:
+      return any(parse_two_names(text, path));
     case EntryKind::choices:
       return any(parse_array(text, path, [&](std::string_view item, const std::string& place) {
         return parse_choice(item, rule, place);

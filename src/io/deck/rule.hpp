@@ -16,9 +16,11 @@ enum class EntryKind {
   choice,  ///< one of Rule::choices
   vector,  ///< three numbers
   numbers,
+  points,    ///< three numbers for each
   counts,    ///< three integers
   elements,  ///< three integers, or one for all
   names,
+  two_names,
   choices,  ///< any of Rule::choices
   list,
   named_lists,  ///< lists that the user names, each like the one called NAME
@@ -49,6 +51,11 @@ struct Rule {
   bool optional = false;
 
   Condition applies{};
+
+  /// Where it is checked and kept though it does not apply, so that one setting can switch a deck
+  /// to another kinematics or solver.
+  std::optional<Condition> idle{};
+
   std::vector<std::string> choices{};
   std::vector<std::string> unavailable_choices{};
 

@@ -4,6 +4,7 @@
 
 #include <initializer_list>
 
+#include "dynamics/size_limits.hpp"
 #include "io/deck/choices.hpp"
 #include "io/output_settings.hpp"
 
@@ -26,6 +27,15 @@ Condition is(const std::string& key, const std::vector<std::string>& values) {
   return {.names{key}, .values = values};
 }
 
+Condition without(const std::string& key) { return {.names{key}, .negated = true}; }
+
+/// The same rule, for a parameter that does not apply everywhere.
+Rule where(const Condition& applies, Rule rule, const std::optional<Condition>& idle = {}) {
+  rule.applies = applies;
+  rule.idle = idle;
+  return rule;
+}
+
 template <class Enum, std::size_t size>
 Rule choice_of(const std::array<Choice<Enum>, size>& known, Enum fallback,
                const std::vector<std::string>& later = {}) {
@@ -36,12 +46,8 @@ Rule choice_of(const std::array<Choice<Enum>, size>& known, Enum fallback,
 }
 
 /// A choice for which this version has one answer.
-Rule only_choice(const std::string& only, const std::string& later, const Condition& applies = {}) {
-  return {.kind = choice,
-          .fallback = only,
-          .applies = applies,
-          .choices{only},
-          .unavailable_choices{later}};
+Rule only_choice(const std::string& only, const std::string& later) {
+  return {.kind = choice, .fallback = only, .choices{only}, .unavailable_choices{later}};
 }
 
 ParameterList& declare_list(ParameterList& valid, const std::string& key, const Rule& rule,
@@ -74,10 +80,13 @@ void declare_time(ParameterList& deck) {
 }
 
 void declare_materials(ParameterList& deck) {
-  auto& valid = declare_named_lists(deck, "Materials", "An isotropic linear-elastic solid.");
+  auto& valid = declare_named_lists(
+      deck, "Materials", "An isotropic elastic solid. Rigid bodies use only its Density.");
   declare(valid, "Density", {number}, "Mass per volume; positive.");
-  declare(valid, "Young Modulus", {number}, "E; positive.");
-  declare(valid, "Poisson Ratio", {number}, "ν; above −1 and below 0.5.");
+  declare(valid, "Young Modulus", {.kind = number, .optional = true},
+          "E; positive. Deformable bodies need it.");
+  declare(valid, "Poisson Ratio", {.kind = number, .optional = true},
+          "ν; above −1 and below 0.5. Deformable bodies need it.");
   declare(valid, "Damping", {number, text(Material{}.damping)},
           "η of the damping matrix ηK, a time; 0 or more.");
 }
@@ -117,28 +126,55 @@ void declare_shape(ParameterList& group) {
           "The names or ids of the blocks to use; all of them if it is empty.");
   declare(group, "Shape",
           {.kind = choice,
-           .applies{.names{"Mesh"}, .negated = true},
-           .choices{"Box", "Plane"},
-           .unavailable_choices{"Sphere", "Ellipsoid", "Convex", "Pipe", "Surface"}},
-          "A shape centred on Position. Every Plane is an obstacle, and every obstacle a Plane.");
+           .applies = without("Mesh"),
+           .choices{"Box", "Sphere", "Ellipsoid", "Convex", "Plane", "Pipe", "Surface"}},
+          "A shape with its origin at Position. Only a Box has finite elements. A Plane, a Pipe "
+          "or a Surface is an obstacle.");
   const Condition box = is("Shape", {"Box"});
   declare(group, "Size", {.kind = vector, .applies = box}, "The edges along x, y and z; positive.");
   declare(group, "Elements",
           {.kind = elements, .fallback = text(BoxShape{}.elements), .applies = box},
-          "The hexahedra along x, y and z.");
+          "The hexahedra along x, y and z of a finite-element body.");
   declare(
       group, "Normal",
       {.kind = vector, .fallback = text(PlaneShape{}.normal), .applies = is("Shape", {"Plane"})},
       "It points out of the solid, and may have any length but zero.");
-  reserve(group, {"Radius", "Radii", "Vertices", "Thickness", "Length", "Facets", "File"});
+  declare(group, "Radius", where(is("Shape", {"Sphere", "Pipe"}), {number}),
+          "Positive. That of a Pipe reaches its inner edges, one of which is on +x.");
+  declare(group, "Radii", where(is("Shape", {"Ellipsoid"}), {vector}),
+          "The half-axes along x, y and z; positive.");
+  declare(group, "Vertices", where(is("Shape", {"Convex"}), {points}),
+          fmt::format("x, y and z of 4 to {} points, not all in one plane. The shape is their "
+                      "convex hull.",
+                      most_convex_vertices));
+  const Condition pipe = is("Shape", {"Pipe"});
+  declare(group, "Thickness", where(pipe, {number}), "Of the wall; positive.");
+  declare(group, "Length", where(pipe, {number}), "Along z; positive. Both ends are open.");
+  declare(group, "Facets", where(pipe, {integer, std::to_string(PipeShape{}.facets)}),
+          fmt::format("The flat sides; from 3 to {}.", most_pipe_facets));
+  declare(group, "File", where(is("Shape", {"Surface"}), {file}),
+          "An STL file, ASCII or binary: a wall without thickness, touched from either side.");
 }
 
 void declare_array(ParameterList& group) {
-  auto& valid = declare_list(group, "Array", {.kind = list, .optional = true},
-                             "Copies on a lattice, x fastest, the first at Position.");
+  auto& valid =
+      declare_list(group, "Array", {.kind = list, .optional = true, .applies = without("Pour")},
+                   "Copies on a lattice, x fastest, the first at Position.");
   declare(valid, "Count", {counts}, "The copies along x, y and z; each at least 1.");
   declare(valid, "Spacing", {vector, text(Lattice{}.spacing)},
           "From one copy to the next along x, y and z; not zero where the count is above 1.");
+  declare(valid, "Limit", {.kind = integer, .optional = true},
+          "Only this many copies are made, the first ones; from 1 to the product of Count.");
+}
+
+void declare_pour(ParameterList& group, const Condition& moves) {
+  auto& valid =
+      declare_list(group, "Pour", {.kind = list, .optional = true, .applies = moves},
+                   "Bodies enter a box at random places, each wholly inside it, as room appears.");
+  declare(valid, "Count", {integer}, "The bodies to pour; at least 1.");
+  declare(valid, "Lower", {vector}, "The box's least x, y and z.");
+  declare(valid, "Upper", {vector}, "The box's greatest x, y and z.");
+  declare(valid, "Seed", {integer, std::to_string(Pour{}.seed)}, "Of the random places.");
 }
 
 void declare_motion(ParameterList& group) {
@@ -164,19 +200,25 @@ void declare_bodies(ParameterList& deck) {
       deck, "Bodies", "A group of one or many bodies. Bodies are numbered in the deck's order.");
   const Group defaults;
   const Condition moves{.names{"Kinematics"}, .values{"Obstacle"}, .negated = true};
-  declare(valid, "Kinematics",
-          {.kind = choice,
-           .choices = choice_names(kinematics_choices),
-           .unavailable_choices{"Pseudo-Rigid", "Rigid"}},
-          "An obstacle is at rest or follows its Motion, whatever pushes on it.");
-  declare(valid, "Formulation",
-          only_choice("Corotational", "Total Lagrangian", is("Kinematics", {"Finite Element"})),
-          "Small strain, in a frame that turns with each body.");
+  declare(valid, "Kinematics", {.kind = choice, .choices = choice_names(kinematics_choices)},
+          "A pseudo-rigid body has one deformation gradient, and 12 degrees of freedom. An "
+          "obstacle is at rest or follows its Motion, whatever pushes on it.");
+  declare(
+      valid, "Formulation",
+      where(is("Kinematics", {"Finite Element"}), only_choice("Corotational", "Total Lagrangian"),
+            is("Kinematics", {"Pseudo-Rigid", "Rigid"})),
+      "Small strain, in a frame that turns with each body.");
+  declare(valid, "Scheme",
+          where(is("Kinematics", {"Finite Element", "Pseudo-Rigid"}),
+                choice_of(scheme_choices, defaults.scheme), is("Kinematics", {"Rigid"})),
+          "The explicit scheme has A = M, and refuses a Time/Step above its stable limit.");
   declare_shape(valid);
   declare(valid, "Material", {.kind = name, .applies = moves}, "A name under Materials.");
   declare(valid, "Rotation", {vector, text(defaults.rotation)},
           "A rotation vector in degrees, about the origin of the shape or mesh.");
-  declare(valid, "Position", {vector, text(defaults.position)}, "A shift, after the rotation.");
+  declare_pour(valid, moves);
+  declare(valid, "Position", where(without("Pour"), {vector, text(defaults.position)}),
+          "A shift, after the rotation.");
   declare(valid, "Velocity",
           {.kind = vector, .fallback = text(defaults.velocity), .applies = moves}, "At the start.");
   declare(valid, "Angular Velocity",
@@ -184,20 +226,52 @@ void declare_bodies(ParameterList& deck) {
           "At the start, about each body's centre of mass, in radians per unit time.");
   declare_array(valid);
   declare_motion(valid);
-  reserve(valid, {"Pour"});
+}
+
+void declare_pairs(ParameterList& contact) {
+  auto& valid = declare_named_lists(
+      contact, "Pairs", "The law between two groups. What it leaves out stays as under Contact.");
+  declare(valid, "Groups", {two_names},
+          "Names under Bodies, in either order. One name twice means the contacts within a group.");
+  declare(valid, "Friction", {.kind = number, .optional = true}, "0 or more.");
+  declare(valid, "Restitution", {.kind = number, .optional = true}, "From 0 to 1.");
 }
 
 void declare_contact(ParameterList& deck) {
-  auto& valid = declare_section(deck, "Contact", "The law at every contact.");
+  auto& valid =
+      declare_section(deck, "Contact", "The law at every contact that Pairs does not name.");
   declare(valid, "Method", only_choice("Node To Surface", "Mortar"),
           "Between meshes: nodes against faces, and edges against edges.");
   declare(valid, "Friction", {number, text(ContactSettings{}.friction)},
           "Coulomb's coefficient μ; 0 or more.");
+  declare(valid, "Restitution", {number, text(ContactSettings{}.restitution)},
+          "Newton's coefficient e, the speed of parting over that of approach; from 0 to 1.");
   declare(valid, "Flush Tolerance", {number, text(ContactSettings{}.flush_tolerance)},
           "The highest step between two bodies that a third slides over, as if their edges were "
           "chamfered. 0 chooses 1/2000 of a cube's edge. At most 1/20 of a body's shortest surface "
           "edge is used.");
-  reserve(valid, {"Restitution", "Cohesion", "Rolling Friction", "Spinning Friction", "Pairs"});
+  declare_pairs(valid);
+  reserve(valid, {"Cohesion", "Rolling Friction", "Spinning Friction"});
+}
+
+void declare_pqn(ParameterList& solver) {
+  const Condition other_method{.names{"Method"}, .values{"PQN"}, .negated = true};
+  auto& valid = declare_list(solver, "PQN", where(is("Method", {"PQN"}), {list, ""}, other_method),
+                             "The method's own settings.");
+  const PqnSettings defaults;
+  declare(valid, "Form", choice_of(pqn_form_choices, defaults.form),
+          "Adaptive is scaled and steered by its progress. Report is Koziara's Algorithm 1 as "
+          "printed, with ρ = 1.");
+  const Condition report = is("Form", {"Report"});
+  declare(valid, "Delta", where(report, {number, text(defaults.delta)}),
+          "The regularisation δ; 0 or more.");
+  declare(valid, "Delta Scale", where(report, choice_of(delta_scale_choices, defaults.delta_scale)),
+          "Delta is absolute, or a multiple of the least, mean or largest Wᵢᵢ.");
+  declare(valid, "Linear Tolerance", where(report, {number, text(defaults.linear_tolerance)}),
+          "ε, the relative residual at which GMRES stops; 0 or more, and below 1.");
+  declare(valid, "Linear Iterations",
+          where(report, {integer, std::to_string(defaults.linear_iterations)}),
+          "m, the most iterations of GMRES in one Newton iteration; from 1 to 1000.");
 }
 
 void declare_solver(ParameterList& deck) {
@@ -213,6 +287,7 @@ void declare_solver(ParameterList& deck) {
           "The bound on the merit g, a ratio of squares: 1e-8 is a relative residual of 1e-4.");
   declare(valid, "Maximum Iterations", {integer, std::to_string(defaults.maximum_iterations)},
           "Newton iterations or Gauss-Seidel sweeps in one step; at least 1.");
+  declare_pqn(valid);
 }
 
 void declare_parallel(ParameterList& deck) {

@@ -1,0 +1,131 @@
+#include "dynamics/validate_groups.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "dynamics/size_limits.hpp"
+#include "dynamics/validate_motion.hpp"
+#include "dynamics/validate_placement.hpp"
+#include "dynamics/validate_shape.hpp"
+#include "dynamics/validate_values.hpp"
+#include "mesh/topology.hpp"
+
+namespace cairn {
+namespace {
+
+void check_obstacle(const std::string& path, const Group& group) {
+  if (!group.material.empty()) {
+    throw InputError(path + "/Material", "an obstacle has no material", "Remove it");
+  }
+  if (group.velocity != Vec3{} || group.angular_velocity != Vec3{}) {
+    throw InputError(path + (group.velocity != Vec3{} ? "/Velocity" : "/Angular Velocity"),
+                     "an obstacle has no initial velocity", "Drive it by a signal, in Motion");
+  }
+}
+
+void check_moving_group(const std::string& path, const Group& group, const Model& model) {
+  const Material& material =
+      require_entry(path + "/Material", group.material, model.materials, "Materials");
+  if (is_deformable(group.kinematics) && material.young_modulus == 0) {
+    throw InputError(
+        "Materials/" + group.material + "/Young Modulus",
+        fmt::format("0 is not positive, and the bodies of {} deform", in_quotes(group.name)),
+        "Give a number above 0, or set their Kinematics to Rigid");
+  }
+  require_finite(path + "/Velocity", group.velocity);
+  require_finite(path + "/Angular Velocity", group.angular_velocity);
+}
+
+void check_scheme(const std::string& path, const Group& group) {
+  if (is_deformable(group.kinematics) || group.scheme == Group{}.scheme) return;
+  throw InputError(path + "/Scheme", "only deformable bodies have a choice of scheme", "Remove it");
+}
+
+/// Doubles, so that products cannot overflow.
+struct ModelSize {
+  double bodies = 0;
+  double nodes = 0;
+  double planes = 0;
+  double bounded_obstacles = 0;
+  double obstacle_nodes = 0;
+};
+
+double pieces_of(const Shape& shape) {
+  const auto* mesh = std::get_if<MeshShape>(&shape);
+  return mesh != nullptr ? static_cast<double>(connected_pieces(*mesh->mesh).size()) : 1;
+}
+
+/// `nodes` are those of one copy of the group's shape.
+void add_group(const Group& group, double nodes, double copies, ModelSize& size) {
+  constexpr double nodes_without_elements = 4;  // a centre and three axes
+  if (std::holds_alternative<PlaneShape>(group.shape)) {
+    size.planes += copies;
+  } else if (group.kinematics == Kinematics::obstacle) {
+    size.bounded_obstacles += copies;
+    size.obstacle_nodes += copies * nodes;
+  } else {
+    const double bodies = copies * pieces_of(group.shape);
+    size.bodies += bodies;
+    size.nodes += group.kinematics == Kinematics::finite_element ? copies * nodes
+                                                                 : bodies * nodes_without_elements;
+  }
+}
+
+void check_limit(const std::string& path, double count, double limit, const char* things) {
+  if (count <= limit) return;
+  throw InputError(path,
+                   fmt::format("with this group the model has {:.3g} {}, and the limit is {:g}",
+                               count, things, limit),
+                   "Use fewer copies, or a coarser mesh");
+}
+
+void check_size(const std::string& path, const ModelSize& size) {
+  check_limit(path, size.nodes, most_nodes, "nodes, counting 4 for a rigid or pseudo-rigid body");
+  check_limit(path, size.planes, most_planes, "planes");
+  check_limit(path, size.bounded_obstacles, most_bounded_obstacles, "bounded obstacles");
+  check_limit(path, size.obstacle_nodes, most_obstacle_nodes, "nodes on obstacles");
+}
+
+/// Checks a group, and adds it to `size`.
+void check_group(const Group& group, const Model& model, ModelSize& size) {
+  const std::string path = "Bodies/" + group.name;
+  const bool is_obstacle = group.kinematics == Kinematics::obstacle;
+  const double nodes = validate_shape(path, group);
+  if (is_obstacle) {
+    check_obstacle(path, group);
+  } else {
+    check_moving_group(path, group, model);
+  }
+  check_scheme(path, group);
+  validate_motion(path, group, model);
+  const double copies = validate_placement(path, group);
+
+  const auto first_id = static_cast<long long>(size.bodies);
+  add_group(group, nodes, copies, size);
+  const char* const count = group.pour ? "/Pour/Count" : "/Array/Count";
+  check_size(copies > 1 ? path + count : path, size);
+  if (!is_obstacle) validate_spacing(path, group, first_id);  // Obstacles may overlap.
+}
+
+}  // namespace
+
+void validate_groups(const Model& model) {
+  std::set<std::string> names;
+  ModelSize size;
+  for (const Group& group : model.groups) {
+    if (group.name.empty()) throw InputError("Bodies", "a group has no name", "Name each group");
+    if (!names.insert(group.name).second) {
+      throw InputError("Bodies/" + group.name, "two groups have this name", "Rename one");
+    }
+    check_group(group, model, size);
+  }
+  if (size.bodies == 0) {
+    throw InputError("Bodies", "there is no moving body",
+                     "Add a group whose Kinematics is not Obstacle");
+  }
+}
+
+}  // namespace cairn

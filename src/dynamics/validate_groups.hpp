@@ -1,0 +1,15 @@
+#pragma once
+
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// Whether bodies of this kind have a stiffness.
+inline bool is_deformable(Kinematics kinematics) {
+  return kinematics == Kinematics::finite_element || kinematics == Kinematics::pseudo_rigid;
+}
+
+/// Checks each group, and the size of them all. The model's materials and signals must be sound.
+void validate_groups(const Model& model);
+
+}  // namespace cairn

@@ -1,0 +1,141 @@
+#include "dynamics/validate_placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "core/error.hpp"
+#include "core/rotation.hpp"
+#include "dynamics/validate_values.hpp"
+#include "geometry/convex_hull.hpp"
+
+namespace cairn {
+namespace {
+
+/// Returns the count of copies.
+double check_array(const std::string& path, const Lattice& array) {
+  require_finite(path + "/Spacing", array.spacing);
+  double copies = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    require_at_least(path + "/Count", array.count[axis], 1);
+    if (array.count[axis] > 1 && array.spacing[axis] == 0) {
+      throw InputError(path + "/Spacing",
+                       fmt::format("the {} copies along {} are all in one place", array.count[axis],
+                                   "xyz"[axis]),
+                       "Give the distance from one copy to the next");
+    }
+    copies *= array.count[axis];
+  }
+  if (array.limit == 0) return copies;
+  require_at_least(path + "/Limit", array.limit, 1);
+  if (array.limit <= copies) return array.limit;
+  throw InputError(
+      path + "/Limit",
+      fmt::format("{} is more than the {} places that Count gives", array.limit, copies),
+      "Raise Count, or remove Limit to fill them all");
+}
+
+void check_pour_stands_alone(const std::string& path, const Group& group) {
+  if (group.kinematics == Kinematics::obstacle) {
+    throw InputError(path + "/Pour", "obstacles cannot be poured", "Use an Array");
+  }
+  if (group.position != Vec3{}) {
+    throw InputError(path + "/Position", "Pour already places the bodies", "Remove one of them");
+  }
+  const Lattice& array = group.array;
+  if (array.count != Lattice{}.count || array.spacing != Vec3{} || array.limit != 0) {
+    throw InputError(path + "/Array", "Pour already places the bodies", "Remove one of them");
+  }
+}
+
+void check_pour(const std::string& path, const Pour& pour) {
+  require_at_least(path + "/Count", pour.count, 1);
+  require_finite(path + "/Lower", pour.lower);
+  require_finite(path + "/Upper", pour.upper);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (pour.lower[axis] < pour.upper[axis]) continue;
+    throw InputError(path + "/Upper",
+                     fmt::format("along {}, {} is not above the {} of Lower", "xyz"[axis],
+                                 pour.upper[axis], pour.lower[axis]),
+                     "Give the box's least x, y and z in Lower, and its greatest in Upper");
+  }
+}
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+// The length of a chord through the middle of a shape, along a unit vector in the shape's frame.
+// A copy that is shifted less than that along it overlaps the shape.
+
+double chord(const BoxShape& box, const Vec3& along) {
+  double length = infinity;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (along[axis] != 0) length = std::min(length, box.size[axis] / std::abs(along[axis]));
+  }
+  return length;
+}
+
+double chord(const SphereShape& sphere, const Vec3& /*along*/) { return 2 * sphere.radius; }
+
+double chord(const EllipsoidShape& ellipsoid, const Vec3& along) {
+  const Vec3& radii = ellipsoid.radii;
+  return 2 / norm({along[0] / radii[0], along[1] / radii[1], along[2] / radii[2]});
+}
+
+double chord(const ConvexShape& convex, const Vec3& along) {
+  const Facets hull = convex_hull(convex.vertices).value_or(Facets{});
+  Vec3 middle{};
+  for (const Vec3& node : hull.nodes) middle += node / static_cast<double>(hull.nodes.size());
+  double ahead = infinity;
+  double behind = infinity;
+  for (const auto& [a, b, c, d] : hull.faces) {
+    const Vec3 normal = cross(hull.nodes[c] - hull.nodes[a], hull.nodes[d] - hull.nodes[b]);
+    const double rate = dot(normal, along);
+    if (rate == 0) continue;
+    double& reach = rate > 0 ? ahead : behind;
+    reach = std::min(reach, dot(normal, hull.nodes[a] - middle) / std::abs(rate));
+  }
+  return ahead + behind;
+}
+
+/// Copies of a shape that is not convex may nest.
+template <class Other>
+double chord(const Other& /*shape*/, const Vec3& /*along*/) {
+  return 0;
+}
+
+}  // namespace
+
+double validate_placement(const std::string& path, const Group& group) {
+  require_finite(path + "/Rotation", group.rotation);
+  require_finite(path + "/Position", group.position);
+  if (!group.pour) return check_array(path + "/Array", group.array);
+  check_pour_stands_alone(path, group);
+  check_pour(path + "/Pour", *group.pour);
+  return group.pour->count;
+}
+
+// Contact removes a shallow overlap. A deep one is a mistake, such as a gap given as the spacing,
+// and a search for the contacts in such a crowd would take a time that grows with its square.
+void validate_spacing(const std::string& path, const Group& group, long long first_id) {
+  constexpr double deepest_overlap = 0.1;  // of the chord
+  const Lattice& array = group.array;
+  const Mat3 rotation = rotation_matrix(std::numbers::pi / 180 * group.rotation);
+  long long stride = 1;  // from a copy to its neighbour along the axis
+  for (int axis = 0; axis < 3 && stride < array.size(); stride *= array.count[axis++]) {
+    if (array.count[axis] == 1) continue;
+    // Row i of the rotation is the lattice's axis i in the shape's frame.
+    const double length =
+        std::visit([&](const auto& shape) { return chord(shape, rotation[axis]); }, group.shape);
+    const double depth = length - std::abs(array.spacing[axis]);
+    if (depth <= deepest_overlap * length) continue;
+    throw InputError(path + "/Array/Spacing",
+                     fmt::format("bodies {} and {} overlap along {}, to a depth of {:.6g}",
+                                 first_id, first_id + stride, "xyz"[axis], depth),
+                     "Give the distance between their centres, not the gap");
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// Checks the Rotation, Position, Array and Pour of the group at `path`. Returns how many copies of
+/// its shape they make, as a double so that products cannot overflow.
+double validate_placement(const std::string& path, const Group& group);
+
+/// Refuses an Array whose neighbours overlap deeply, for a group that is sound otherwise.
+/// `first_id` is that of its first body.
+void validate_spacing(const std::string& path, const Group& group, long long first_id);
+
+}  // namespace cairn

@@ -1,0 +1,201 @@
+#include "dynamics/validate_shape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "dynamics/size_limits.hpp"
+#include "dynamics/validate_values.hpp"
+#include "geometry/convex_hull.hpp"
+#include "mesh/defects.hpp"
+
+namespace cairn {
+namespace {
+
+/// The most that a shape's longest measure may be of its shortest. Inertia goes with the square of
+/// the ratio, and an ellipsoid's curvature with its cube. Beyond these, rounding swamps them.
+constexpr double polyhedron_aspect_limit = 1e6;
+constexpr double ellipsoid_aspect_limit = 1e3;
+
+void require_aspect(const std::string& path, double longest, double shortest, double limit) {
+  if (longest <= limit * shortest) return;
+  throw InputError(
+      path,
+      fmt::format("the shape is {:.3g} times as long as it is thick, and the limit is {:g}",
+                  longest / shortest, limit),
+      "Make it thicker or shorter");
+}
+
+void require_measures(const std::string& path, const Vec3& measures, double aspect_limit) {
+  for (const double measure : measures.components) require_positive(path, measure);
+  const auto [shortest, longest] = std::ranges::minmax(measures.components);
+  require_aspect(path, longest, shortest, aspect_limit);
+}
+
+void require_at_most(const std::string& path, std::size_t count, std::size_t limit,
+                     const std::string& things) {
+  if (count <= limit) return;
+  throw InputError(path, fmt::format("there are {} {}, and the limit is {}", count, things, limit),
+                   "Use fewer " + things);
+}
+
+// The check of a shape returns its count of nodes.
+
+double check_shape(const std::string& path, const BoxShape& box) {
+  require_measures(path + "/Size", box.size, polyhedron_aspect_limit);
+  double nodes = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    require_at_least(path + "/Elements", box.elements[axis], 1);
+    nodes *= box.elements[axis] + 1.0;
+  }
+  if (nodes <= largest_mesh) return nodes;
+  throw InputError(
+      path + "/Elements",
+      fmt::format("the box has {:.3g} nodes, and the limit is {}", nodes, largest_mesh),
+      "Use fewer elements");
+}
+
+double check_shape(const std::string& path, const MeshShape& shape) {
+  if (!shape.mesh || shape.mesh->elements.empty()) {
+    throw InputError(path + "/Mesh", "the mesh has no elements", "Give a mesh of hexahedra");
+  }
+  if (const auto defect = first_defect(*shape.mesh)) {
+    throw InputError(path + "/Mesh",
+                     fmt::format("the element at index {} {}", defect->element, defect->fault),
+                     defect->remedy);
+  }
+  return static_cast<double>(shape.mesh->nodes.size());
+}
+
+double check_shape(const std::string& path, const PlaneShape& plane) {
+  require_direction(path + "/Normal", plane.normal);
+  return 0;
+}
+
+double check_shape(const std::string& path, const SphereShape& sphere) {
+  require_positive(path + "/Radius", sphere.radius);
+  return 1;
+}
+
+double check_shape(const std::string& path, const EllipsoidShape& ellipsoid) {
+  require_measures(path + "/Radii", ellipsoid.radii, ellipsoid_aspect_limit);
+  return 1;
+}
+
+double diagonal_of(const std::vector<Vec3>& points) {
+  Vec3 lower = points.front();
+  Vec3 upper = lower;
+  for (const Vec3& point : points) {
+    lower = componentwise_min(lower, point);
+    upper = componentwise_max(upper, point);
+  }
+  return norm(upper - lower);
+}
+
+/// 6 V / A, which is a cube's edge, and three times the thickness of a plate.
+double thickness_of(const Facets& hull) {
+  double volume = 0;  // six times it
+  double area = 0;    // twice it
+  for (const Facet& face : hull.faces) {
+    const auto& [a, b, c, d] = face;
+    const Vec3 normal = cross(hull.nodes[c] - hull.nodes[a], hull.nodes[d] - hull.nodes[b]);
+    volume += dot(normal, hull.nodes[a] - hull.nodes[0]);
+    area += norm(normal);
+  }
+  return 2 * volume / area;
+}
+
+double check_shape(const std::string& group, const ConvexShape& convex) {
+  const std::string path = group + "/Vertices";
+  const std::vector<Vec3>& vertices = convex.vertices;
+  if (vertices.size() < 4) {
+    throw InputError(path,
+                     fmt::format("a solid needs 4 vertices, and this has {}", vertices.size()),
+                     "Give x, y and z of at least 4 that are not in one plane");
+  }
+  require_at_most(path, vertices.size(), most_convex_vertices, "vertices");
+  for (const Vec3& vertex : vertices) require_finite(path, vertex);
+  const auto hull = convex_hull(vertices);
+  if (!hull) {
+    throw InputError(path, "the vertices are coplanar, so they enclose no volume",
+                     "Add a vertex off their plane");
+  }
+  const double length = diagonal_of(hull->nodes);
+  require_positive(path, length);
+  require_aspect(path, length, thickness_of(*hull), polyhedron_aspect_limit);
+  return static_cast<double>(hull->nodes.size());
+}
+
+double check_shape(const std::string& path, const PipeShape& pipe) {
+  const std::array measures{std::pair{"/Radius", pipe.radius},
+                            std::pair{"/Thickness", pipe.thickness},
+                            std::pair{"/Length", pipe.length}};
+  const double longest = std::max({pipe.radius, pipe.thickness, pipe.length});
+  for (const auto& [name, measure] : measures) require_positive(path + name, measure);
+  for (const auto& [name, measure] : measures) {
+    require_aspect(path + name, longest, measure, polyhedron_aspect_limit);
+  }
+  if (pipe.facets < 3) {
+    throw InputError(path + "/Facets", fmt::format("{} facets enclose nothing", pipe.facets),
+                     "Give 3 or more");
+  }
+  require_at_most(path + "/Facets", pipe.facets, most_pipe_facets, "facets");
+  return 8.0 * pipe.facets;
+}
+
+/// Whether the triangle is more than a line that rounding has widened.
+bool has_area(const Triangle& triangle) {
+  constexpr double least_sine = 1e-12;
+  const Vec3 first = triangle[1] - triangle[0];
+  const Vec3 second = triangle[2] - triangle[0];
+  return norm(cross(first, second)) > least_sine * norm(first) * norm(second);
+}
+
+double check_shape(const std::string& group, const SurfaceShape& surface) {
+  const std::string path = group + "/File";
+  if (!surface.triangles || surface.triangles->empty()) {
+    throw InputError(path, "the surface has no triangles", "Give at least one");
+  }
+  const std::vector<Triangle>& triangles = *surface.triangles;
+  require_at_most(path, triangles.size(), most_surface_triangles, "triangles");
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3& corner : triangle) require_finite(path, corner);
+  }
+  if (std::ranges::none_of(triangles, has_area)) {
+    throw InputError(path, "the surface has no area, as each triangle's corners are on one line",
+                     "Export it again, with more digits if it is small");
+  }
+  return 3.0 * static_cast<double>(triangles.size());
+}
+
+template <class... Shapes>
+bool is_one_of(const Shape& shape) {
+  return (std::holds_alternative<Shapes>(shape) || ...);
+}
+
+void check_shape_suits_kinematics(const std::string& path, const Group& group) {
+  if (group.kinematics == Kinematics::obstacle) return;
+  if (is_one_of<PlaneShape>(group.shape)) {
+    throw InputError(path + "/Shape", "a Plane has no finite mass to move freely",
+                     "Set Kinematics to Obstacle");
+  }
+  if (is_one_of<PipeShape, SurfaceShape>(group.shape)) {
+    throw InputError(path + "/Shape", "a Pipe or a Surface cannot move freely",
+                     "Set Kinematics to Obstacle, or give the body as a Mesh");
+  }
+  if (group.kinematics == Kinematics::finite_element &&
+      !is_one_of<BoxShape, MeshShape>(group.shape)) {
+    throw InputError(path + "/Shape", "only a Box or a Mesh has finite elements",
+                     "Set Kinematics to Pseudo-Rigid or Rigid, or give the body as a Mesh");
+  }
+}
+
+}  // namespace
+
+double validate_shape(const std::string& path, const Group& group) {
+  check_shape_suits_kinematics(path, group);
+  return std::visit([&](const auto& shape) { return check_shape(path, shape); }, group.shape);
+}
+
+}  // namespace cairn

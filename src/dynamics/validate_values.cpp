@@ -1,0 +1,61 @@
+#include "dynamics/validate_values.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+
+namespace cairn {
+namespace {
+
+/// Between these sizes, products of a few values neither overflow nor underflow.
+constexpr double largest_value = 1e50;
+constexpr double smallest_positive = 1e-50;
+
+}  // namespace
+
+void require_finite(const std::string& path, double value) {
+  if (std::abs(value) <= largest_value) return;
+  throw InputError(path, fmt::format("{} is not a number that Cairn can compute with", value),
+                   fmt::format("Give a number between -{0} and {0}", largest_value));
+}
+
+void require_finite(const std::string& path, const Vec3& vector) {
+  for (const double component : vector.components) require_finite(path, component);
+}
+
+void require_at_least(const std::string& path, double value, double least) {
+  require_finite(path, value);
+  if (value >= least) return;
+  throw InputError(path, fmt::format("{} is {}", value, value < 0 ? "negative" : "too small"),
+                   fmt::format("Give {} or more", least));
+}
+
+void require_between(const std::string& path, double value, double least, double most) {
+  if (value >= least && value <= most) return;
+  throw InputError(path, fmt::format("{} is out of range", value),
+                   fmt::format("Give a number from {} to {}", least, most));
+}
+
+void require_positive(const std::string& path, double value) {
+  if (value <= 0) {
+    throw InputError(path, fmt::format("{} is not positive", value), "Give a number above 0");
+  }
+  require_at_least(path, value, smallest_positive);
+}
+
+void require_direction(const std::string& path, const Vec3& vector) {
+  require_finite(path, vector);
+  if (norm(vector) >= smallest_positive) return;
+  throw InputError(path, "a zero vector has no direction", "Give a vector that is not zero");
+}
+
+void refuse_name(const std::string& path, const std::string& name,
+                 const std::vector<std::string>& known, const std::string& list) {
+  throw InputError(path, fmt::format("{} is not a name under {}", in_quotes(name), list),
+                   known.empty() ? "Define it there" : suggest_name(name, known));
+}
+
+}  // namespace cairn

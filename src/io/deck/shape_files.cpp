@@ -1,0 +1,50 @@
+#include "io/deck/shape_files.hpp"
+
+#include "core/error.hpp"
+#include "dynamics/size_limits.hpp"
+#include "io/exodus/solid.hpp"
+#include "io/stl/reader.hpp"
+
+namespace cairn {
+namespace {
+
+/// Runs `work`, and blames the parameter at `path` for an error in a file.
+template <class Work>
+auto blaming(const std::string& path, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(path, error.place() + ": " + error.cause(), error.remedy());
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Mesh> ShapeFiles::mesh(const std::filesystem::path& file,
+                                             const std::vector<std::string>& block_names,
+                                             const std::string& group) {
+  if (!files_.contains(file)) {
+    files_[file] = blaming(group + "/Mesh", [&] { return read_exodus(file); });
+  }
+  const ExodusMesh& contents = files_[file];
+  const auto blocks =
+      blaming(group + "/Blocks", [&] { return choose_blocks(contents, block_names); });
+  auto& solid = meshes_[blocks];
+  if (!solid) {
+    solid = std::make_shared<const Mesh>(
+        blaming(group + "/Mesh", [&] { return solid_mesh(contents, blocks); }));
+  }
+  return solid;
+}
+
+std::shared_ptr<const std::vector<Triangle>> ShapeFiles::surface(const std::filesystem::path& file,
+                                                                 const std::string& group) {
+  auto& triangles = surfaces_[file];
+  if (!triangles) {
+    triangles = std::make_shared<const std::vector<Triangle>>(
+        blaming(group + "/File", [&] { return read_stl(file, most_surface_triangles); }));
+  }
+  return triangles;
+}
+
+}  // namespace cairn
