@@ -7,23 +7,66 @@
 #include "dynamics/simulation.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/deck.hpp"
+#include "warnings.hpp"
 
 namespace cairn {
 namespace {
 
+struct ShapeText {
+  std::string operator()(const BoxShape& /*box*/) const { return "Box"; }
+  std::string operator()(const MeshShape& /*mesh*/) const { return "Mesh"; }
+  std::string operator()(const PlaneShape& /*plane*/) const { return "Plane"; }
+  std::string operator()(const SphereShape& /*sphere*/) const { return "Sphere"; }
+  std::string operator()(const EllipsoidShape& /*ellipsoid*/) const { return "Ellipsoid"; }
+  std::string operator()(const ConvexShape& /*convex*/) const { return "Convex"; }
+  std::string operator()(const PipeShape& pipe) const {
+    return fmt::format("Pipe of {} facets", pipe.facets);
+  }
+
+  /// An STL file has no unit, so its size is worth a look.
+  std::string operator()(const SurfaceShape& surface) const {
+    Vec3 lower = surface.triangles->front()[0];
+    Vec3 upper = lower;
+    for (const Triangle& triangle : *surface.triangles) {
+      for (const Vec3& corner : triangle) {
+        lower = componentwise_min(lower, corner);
+        upper = componentwise_max(upper, corner);
+      }
+    }
+    return fmt::format("Surface of {} triangles, {:.6g}", surface.triangles->size(),
+                       fmt::join((upper - lower).components, " x "));
+  }
+};
+
+std::string centre_text(const GroupState& state) {
+  if (state.bodies == 0) return "-";
+  return fmt::format("({:.6g})", fmt::join(state.centre.components, ", "));
+}
+
+std::string shape_text(const Group& group, const GroupState& state) {
+  std::string text = std::visit(ShapeText{}, group.shape);
+  if (group.pour) text += fmt::format(", with {} more to pour", group.pour->count - state.bodies);
+  return text;
+}
+
 std::string group_table(const Model& model, const std::vector<GroupState>& states) {
-  std::size_t width = std::string_view("group").size();
-  for (const Group& group : model.groups) width = std::max(width, group.name.size());
+  std::size_t name_width = std::string_view("group").size();
+  std::size_t centre_width = std::string_view("centre").size();
+  for (std::size_t g = 0; g < states.size(); ++g) {
+    name_width = std::max(name_width, model.groups[g].name.size());
+    centre_width = std::max(centre_width, centre_text(states[g]).size());
+  }
   const auto row = [&](const auto&... cells) {
-    return fmt::format("{1:<{0}}  {2:<14}  {3:>8}  {4:>12}  {5}\n", width, cells...);
+    return fmt::format("{2:<{0}}  {3:<14}  {4:>8}  {5:>12}  {6:<{1}}  {7}\n", name_width,
+                       centre_width, cells...);
   };
-  std::string table = row("group", "kinematics", "bodies", "mass", "centre");
+  std::string table = row("group", "kinematics", "bodies", "mass", "centre", "shape");
   for (std::size_t g = 0; g < states.size(); ++g) {
     const Group& group = model.groups[g];
     const GroupState& state = states[g];
     table += row(group.name, choice_name(kinematics_choices, group.kinematics), state.bodies,
                  group.kinematics == Kinematics::obstacle ? "-" : fmt::format("{:.6g}", state.mass),
-                 fmt::format("({:.6g})", fmt::join(state.centre.components, ", ")));
+                 centre_text(state), shape_text(group, state));
   }
   return table;
 }
@@ -45,8 +88,12 @@ std::string description(const Model& model, const Simulation& simulation) {
 
 int check_command(const CheckOptions& options, const Communicator& ranks) {
   const Deck deck = read_deck(options.deck, options.settings, ranks);
-  const std::string text = description(deck.model, build_simulation(deck, ranks));
-  if (ranks.rank() == 0) fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
+  const Simulation simulation = build_simulation(deck, ranks);
+  const std::string text = description(deck.model, simulation);
+  if (ranks.rank() == 0) {
+    fmt::print(stderr, "{}", overlap_warnings(deck.model, simulation.starting_overlaps()));
+    fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
+  }
   return 0;
 }
 

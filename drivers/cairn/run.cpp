@@ -12,6 +12,7 @@
 #include "io/results/progress.hpp"
 #include "io/results/recorder.hpp"
 #include "io/results/stop_request.hpp"
+#include "warnings.hpp"
 
 namespace cairn {
 namespace {
@@ -70,6 +71,7 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   const Deck deck = read_deck(options.deck, options.settings, ranks);
   const ResultFolder folder(options.output, group_names(deck.model), options.overwrite, ranks);
   Simulation simulation = build_simulation(deck, ranks);
+  if (ranks.rank() == 0) std::cerr << overlap_warnings(deck.model, simulation.starting_overlaps());
 
   // All of the input is accepted, so the folder may now change.
   catch_stop_signals();
@@ -80,9 +82,11 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
     const RunStatus status = take_steps(simulation, recorder, options.quiet, ranks);
     const double stepping_seconds = stepping.seconds();
     const RunSummary summary = recorder.finish(status);
+    const std::vector<GroupState> groups = simulation.groups();
     if (ranks.rank() == 0) {
       const auto file = folder.path() / (deck.output.vtk ? layout::body_series : layout::summary);
       if (!options.quiet) print_closing_message(summary, stepping_seconds, file);
+      if (status == RunStatus::finished) std::cerr << pour_warnings(deck.model, groups);
       print_warnings(summary);
     }
     return status == RunStatus::finished ? 0 : 1;

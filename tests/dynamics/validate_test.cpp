@@ -48,7 +48,29 @@ struct Sample {
     box.shape = MeshShape{mesh};
     return *mesh;
   }
+
+  /// Makes the group "box" rigid, with another shape.
+  void rigid(const Shape& other) {
+    box.kinematics = Kinematics::rigid;
+    box.shape = other;
+  }
+
+  /// Pours the group "box".
+  Pour& pour() { return box.pour.emplace(Pour{.count = 5, .upper{9, 9, 9}}); }
+
+  ContactPair& pair(const char* first, const char* second) {
+    return model.contact.pairs.emplace_back(ContactPair{.name = first, .groups{first, second}});
+  }
 };
+
+ConvexShape tetrahedron(double height) {
+  return {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, height}}};
+}
+
+/// Copies of a triangle with corners at the origin, at x = 1 and at `apex`.
+SurfaceShape surface(const Vec3& apex, std::size_t count = 1) {
+  return {std::make_shared<std::vector<Triangle>>(count, Triangle{{{0, 0, 0}, {1, 0, 0}, apex}})};
+}
 
 using Edit = void (*)(Sample&);
 
@@ -194,7 +216,9 @@ TEST(Validate, RefusesFlawedBodies) {
 
 TEST(Validate, RefusesFlawedObstacles) {
   expect_refused({
-      {"Bodies/floor/Kinematics", "not available", [](Sample& s) { s.floor.shape = s.shape; }},
+      {"Bodies/floor/Scheme", "only deformable",
+       [](Sample& s) { s.floor.scheme = Scheme::fully_explicit; }},
+      {"Bodies/floor/Pour", "cannot be poured", [](Sample& s) { s.floor.pour = s.pour(); }},
       {"Bodies/floor/Normal", "zero",
        [](Sample& s) {
          s.floor.shape = PlaneShape{{0, 0, 0}};
@@ -211,6 +235,190 @@ TEST(Validate, RefusesFlawedObstacles) {
       // The sweep ends after (1 + 10) / 2 · 0.5 = 2.75 cycles, at its lowest point.
       {"Bodies/floor/Motion/Displacement", "jumps at time 0.5",
        [](Sample& s) { s.motion.displacement = "sweep"; }},
+  });
+}
+
+TEST(Validate, AcceptsEachKinematicsWithItsShapesOnly) {
+  const std::vector<Shape> shapes{
+      BoxShape{{1, 1, 1}},   MeshShape{std::make_shared<Mesh>(box_mesh({1, 1, 1}, {1, 1, 1}))},
+      SphereShape{1},        EllipsoidShape{{1, 2, 3}},
+      tetrahedron(1),        PlaneShape{},
+      PipeShape{1, 1, 1, 3}, surface({0, 1, 0})};
+  // Each takes so many of the shapes, from the first.
+  for (const auto& takes : {std::pair{Kinematics::finite_element, 2},
+                            {Kinematics::pseudo_rigid, 5},
+                            {Kinematics::rigid, 5},
+                            {Kinematics::obstacle, 8}}) {
+    for (int i = 0; i < std::ssize(shapes); ++i) {
+      const std::string message = verdict([&](Sample& s) {
+        Group& group = takes.first == Kinematics::obstacle ? s.floor : s.box;
+        group.kinematics = takes.first;
+        group.shape = shapes[i];
+      });
+      EXPECT_THAT(message, StartsWith(i < takes.second ? "accepted" : "Bodies/box/Shape: ")) << i;
+    }
+  }
+}
+
+TEST(Validate, RefusesDegenerateShapes) {
+  expect_refused({
+      {"Bodies/box/Radius", "0 is not positive", [](Sample& s) { s.rigid(SphereShape{0}); }},
+      {"Bodies/box/Radius", "nan", [](Sample& s) { s.rigid(SphereShape{nan}); }},
+      {"Bodies/box/Radii", "-2 is not positive",
+       [](Sample& s) {
+         s.rigid(EllipsoidShape{{1, -2, 3}});
+       }},
+      {"Bodies/box/Radii", "2e+03 times",
+       [](Sample& s) {
+         s.rigid(EllipsoidShape{{1, 2, 1e-3}});
+       }},
+      {"Bodies/box/Size", "3e+07 times", [](Sample& s) { s.shape.size[0] = 1e-7; }},
+      {"Bodies/box/Vertices", "this has 0", [](Sample& s) { s.rigid(ConvexShape{}); }},
+      {"Bodies/box/Vertices", "coplanar", [](Sample& s) { s.rigid(tetrahedron(0)); }},
+      {"Bodies/box/Vertices", "nan", [](Sample& s) { s.rigid(tetrahedron(nan)); }},
+      {"Bodies/box/Vertices", "times as long", [](Sample& s) { s.rigid(tetrahedron(5e-7)); }},
+      {"Bodies/floor/Radius", "not positive",
+       [](Sample& s) {
+         s.floor.shape = PipeShape{0, 1, 1};
+       }},
+      {"Bodies/floor/Thickness", "times as long",
+       [](Sample& s) {
+         s.floor.shape = PipeShape{1, 1e-9, 1};
+       }},
+      {"Bodies/floor/Length", "inf",
+       [](Sample& s) {
+         s.floor.shape = PipeShape{1, 1, infinity};
+       }},
+      {"Bodies/floor/Facets", "3 or more",
+       [](Sample& s) {
+         s.floor.shape = PipeShape{1, 1, 1, 2};
+       }},
+      {"Bodies/floor/File", "no triangles", [](Sample& s) { s.floor.shape = SurfaceShape{}; }},
+      {"Bodies/floor/File", "no area",
+       [](Sample& s) {
+         s.floor.shape = surface({3, 1e-15, 0});
+       }},
+      {"Bodies/floor/File", "nan",
+       [](Sample& s) {
+         s.floor.shape = surface({0, nan, 0});
+       }},
+  });
+}
+
+TEST(Validate, OnlyRigidBodiesDoWithoutAStiffness) {
+  for (const Kinematics kinematics :
+       {Kinematics::rigid, Kinematics::pseudo_rigid, Kinematics::finite_element}) {
+    EXPECT_THAT(verdict([&](Sample& s) {
+                  s.steel = {.density = 1};
+                  s.box.kinematics = kinematics;
+                }),
+                StartsWith(kinematics == Kinematics::rigid ? "accepted"
+                                                           : "Materials/steel/Young Modulus: 0"));
+  }
+}
+
+TEST(Validate, GivesTheIdsAndDepthOfCopiesThatOverlapDeeply) {
+  const auto verdict_on = [](const Shape& shape, int limit) {
+    return verdict([&](Sample& s) {
+      Group row = s.box;
+      row.name = "row";
+      row.kinematics = Kinematics::rigid;
+      row.shape = shape;
+      row.array = {{2, 1, 2}, {9, 0, -0.5}, limit};
+      s.model.groups.push_back(row);
+    });
+  };
+  const std::string pair =
+      "Bodies/row/Array/Spacing: bodies 1 and 3 overlap along z, to a depth of ";
+  EXPECT_THAT(verdict_on(SphereShape{1}, 0), StartsWith(pair + "1.5."));
+  EXPECT_THAT(verdict_on(EllipsoidShape{{1, 2, 3}}, 0), StartsWith(pair + "5.5."));
+  // Above the mean of its corners, a tetrahedron has half its height.
+  EXPECT_THAT(verdict_on(tetrahedron(4), 3), StartsWith(pair + "1.5."));
+  EXPECT_EQ(verdict_on(SphereShape{0.26}, 0), "accepted");
+  EXPECT_EQ(verdict_on(SphereShape{1}, 2), "accepted");
+}
+
+TEST(Validate, RefusesFlawedPoursAndLimits) {
+  EXPECT_EQ(verdict([](Sample& s) { s.pour(); }), "accepted");
+  expect_refused({
+      {"Bodies/box/Pour/Count", "1 or more", [](Sample& s) { s.pour().count = 0; }},
+      {"Bodies/box/Pour/Lower", "nan", [](Sample& s) { s.pour().lower[0] = nan; }},
+      {"Bodies/box/Pour/Upper", "along y, 0 is not above",
+       [](Sample& s) { s.pour().upper[1] = 0; }},
+      {"Bodies/box/Position", "Pour already", [](Sample& s) { s.box.position = s.pour().upper; }},
+      {"Bodies/box/Array", "Pour already",
+       [](Sample& s) { s.box.array.count[0] = s.pour().count; }},
+      {"Bodies/box/Array/Limit", "1 or more", [](Sample& s) { s.box.array.limit = -1; }},
+      {"Bodies/box/Array/Limit", "more than the 1 places",
+       [](Sample& s) { s.box.array.limit = 2; }},
+  });
+}
+
+TEST(Validate, RefusesFlawedContactLaws) {
+  EXPECT_EQ(verdict([](Sample& s) {
+              s.pair("box", "box").restitution = 1;
+              s.pair("floor", "box").friction = 0;
+            }),
+            "accepted");
+  expect_refused({
+      {"Contact/Restitution", "from 0 to 1", [](Sample& s) { s.model.contact.restitution = 1.01; }},
+      {"Contact/Restitution", "nan", [](Sample& s) { s.model.contact.restitution = nan; }},
+      {"Contact/Pairs/box/Restitution", "from 0 to 1",
+       [](Sample& s) { s.pair("box", "box").restitution = -0.1; }},
+      {"Contact/Pairs/box/Friction", "negative",
+       [](Sample& s) { s.pair("box", "box").friction = -1; }},
+      {"Contact/Pairs/box/Groups", "name is 'floor'", [](Sample& s) { s.pair("box", "flor"); }},
+      {"Contact/Pairs/floor/Groups", "both obstacles", [](Sample& s) { s.pair("floor", "floor"); }},
+      {"Contact/Pairs/floor/Groups", "'box' has the same groups",
+       [](Sample& s) {
+         s.pair("box", "floor");
+         s.pair("floor", "box");
+       }},
+  });
+}
+
+TEST(Validate, RefusesTheReportsSettingsOutOfRange) {
+  expect_refused({
+      {"Solver/PQN/Delta", "negative", [](Sample& s) { s.model.solver.pqn.delta = -1; }},
+      {"Solver/PQN/Linear Tolerance", "below 1",
+       [](Sample& s) { s.model.solver.pqn.linear_tolerance = 1; }},
+      {"Solver/PQN/Linear Tolerance", "nan",
+       [](Sample& s) { s.model.solver.pqn.linear_tolerance = nan; }},
+      {"Solver/PQN/Linear Iterations", "from 1 to 1000",
+       [](Sample& s) { s.model.solver.pqn.linear_iterations = 0; }},
+  });
+}
+
+TEST(Validate, RefusesShapesAndCountsPastTheirLimits) {
+  const auto pour_spheres = [](int count) {
+    return verdict([&](Sample& s) {
+      s.rigid(SphereShape{1});
+      s.pour().count = count;
+    });
+  };
+  EXPECT_EQ(pour_spheres(125'000'000), "accepted");
+  EXPECT_THAT(pour_spheres(125'000'001), StartsWith("Bodies/box/Pour/Count: "));
+  expect_refused({
+      {"Bodies/box/Vertices", "limit is 10000",
+       [](Sample& s) { s.rigid(ConvexShape{std::vector<Vec3>(10'001)}); }},
+      {"Bodies/floor/Facets", "limit is 10000",
+       [](Sample& s) {
+         s.floor.shape = PipeShape{1, 1, 1, 10'001};
+       }},
+      {"Bodies/floor/File", "limit is 2000000",
+       [](Sample& s) {
+         s.floor.shape = surface({0, 1, 0}, 2'000'001);
+       }},
+      {"Bodies/floor/Array/Count", "bounded obstacles",
+       [](Sample& s) {
+         s.floor.shape = SphereShape{1};
+         s.floor.array = {{1001, 1000, 1}, {1, 1, 0}};
+       }},
+      {"Bodies/floor/Array/Count", "nodes on obstacles",
+       [](Sample& s) {
+         s.floor.shape = surface({0, 1, 0}, 1000);
+         s.floor.array = {{100, 100, 1}, {1, 1, 0}};
+       }},
   });
 }
 

@@ -7,5 +7,6 @@ target_compile_definitions(cairn_test_program INTERFACE
 find_package(nlohmann_json REQUIRED)
 
 cairn_test(io/exodus LIBRARIES cairn_exodus ${EXODUS_LIBRARY})
+cairn_test(io/stl LIBRARIES cairn_stl)
 cairn_test(io/deck LIBRARIES cairn_deck Cairn::teuchos)
 cairn_test(drivers/input LIBRARIES cairn_exodus cairn_test_program nlohmann_json::nlohmann_json)

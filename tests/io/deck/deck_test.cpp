@@ -70,7 +70,23 @@ Settings everything_else() {
       {"Kinematics=Finite Element", "Shape=Box", "Size={1, 2, 3}", "Elements={4, 5, 6}",
        "Material=stone", "Rotation={7, 8, 9}", "Position={10, 11, 12}", "Velocity={13, 14, 15}",
        "Angular Velocity={16, 17, 18}", "Array/Count={1, 2, 3}", "Array/Spacing={19, 20, 21}"});
-  add("Contact/", {"Method=Node To Surface", "Friction=0.4"});
+  add("Bodies/box/", {"Scheme=Explicit", "Array/Limit=5"});
+  add("Materials/lead/", {"Density=11000"});
+  add("Bodies/ball/",
+      {"Kinematics=Rigid", "Shape=Sphere", "Radius=1", "Material=lead", "Pour/Count=2",
+       "Pour/Lower={3, 4, 5}", "Pour/Upper={6, 7, 8}", "Pour/Seed=9"});
+  add("Bodies/egg/",
+      {"Kinematics=Pseudo-Rigid", "Shape=Ellipsoid", "Radii={1, 2, 3}", "Material=stone"});
+  add("Bodies/gem/", {"Kinematics=Rigid", "Shape=Convex", "Vertices={0,0,0, 1,0,0, 0,2,0, 0,0,3}",
+                      "Material=stone"});
+  add("Bodies/drum/",
+      {"Kinematics=Obstacle", "Shape=Pipe", "Radius=1", "Thickness=2", "Length=3", "Facets=4"});
+  add("Bodies/chute/", {"Kinematics=Obstacle", "Shape=Surface", "File=chute.stl"});
+  add("Contact/", {"Method=Node To Surface", "Friction=0.4", "Restitution=0.5"});
+  add("Contact/Pairs/",
+      {"p/Groups={egg, floor}", "p/Friction=0", "a/Groups={ball, ball}", "a/Restitution=1"});
+  add("Solver/PQN/", {"Form=Report", "Delta=0.01", "Delta Scale=Mean", "Linear Tolerance=0.02",
+                      "Linear Iterations=3"});
   add("Solver/",
       {"Method=Gauss-Seidel", "Model=Coulomb", "Tolerance=1e-11", "Maximum Iterations=7"});
   add("Parallel/", {"Partitioner=RCB", "Imbalance Tolerance=1.5"});
@@ -89,7 +105,12 @@ std::string replaced(std::string text, const std::string& old, const std::string
 
 class DeckTest : public testing::Test {
  protected:
-  DeckTest() { write_exodus(scratch / "wall.exo", cube_stack_mesh({2, 1, 1}, 1, 1, 0), "bricks"); }
+  DeckTest() {
+    write_exodus(scratch / "wall.exo", cube_stack_mesh({2, 1, 1}, 1, 1, 0), "bricks");
+    scratch.write("chute.stl",
+                  "solid facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 2 0 "
+                  "endloop endfacet endsolid");
+  }
 
   Deck read(const std::string& xml, const Settings& settings = {}) {
     return read_deck(scratch.write("deck.xml", xml), settings, Communicator());
@@ -144,7 +165,7 @@ TEST_F(DeckTest, PutsEachSettingAndSignalInItsPlace) {
 
 TEST_F(DeckTest, PutsEachGroupInItsPlace) {
   const std::vector<Group> groups = read(plain, everything_else()).model.groups;
-  ASSERT_EQ(groups.size(), 3);
+  ASSERT_EQ(groups.size(), 8);
   EXPECT_EQ(groups[0].name + groups[1].name + groups[2].name, "wallfloorbox");
   EXPECT_EQ(std::get<MeshShape>(groups[0].shape).mesh->elements.size(), 2);
 
@@ -162,6 +183,75 @@ TEST_F(DeckTest, PutsEachGroupInItsPlace) {
   EXPECT_EQ((std::vector{box.rotation, box.position, box.velocity, box.angular_velocity,
                          box.array.spacing}),
             (std::vector<Vec3>{{7, 8, 9}, {10, 11, 12}, {13, 14, 15}, {16, 17, 18}, {19, 20, 21}}));
+}
+
+TEST_F(DeckTest, PutsEachShapeInItsPlace) {
+  const std::vector<Group> groups = read(plain, everything_else()).model.groups;
+  EXPECT_EQ(std::get<SphereShape>(groups.at(3).shape).radius, 1);
+  EXPECT_EQ(std::get<EllipsoidShape>(groups.at(4).shape).radii, Vec3(1, 2, 3));
+  EXPECT_EQ(std::get<ConvexShape>(groups.at(5).shape).vertices,
+            (std::vector<Vec3>{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}}));
+  const auto& pipe = std::get<PipeShape>(groups.at(6).shape);
+  EXPECT_EQ(std::tie(pipe.radius, pipe.thickness, pipe.length, pipe.facets),
+            std::tuple(1, 2, 3, 4));
+  EXPECT_THAT(*std::get<SurfaceShape>(groups.at(7).shape).triangles,
+              ElementsAre(Triangle{{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}}}));
+}
+
+TEST_F(DeckTest, PutsKinematicsSchemesAndPoursInTheirPlaces) {
+  const Model model = read(plain, everything_else()).model;
+  EXPECT_EQ(model.materials.at("lead"), Material{.density = 11000});
+  EXPECT_EQ(model.groups.at(2).scheme, Scheme::fully_explicit);
+  EXPECT_EQ(model.groups.at(2).array.size(), 5);
+  EXPECT_EQ(model.groups.at(3).kinematics, Kinematics::rigid);
+  EXPECT_EQ(model.groups.at(4).kinematics, Kinematics::pseudo_rigid);
+  EXPECT_EQ(model.groups.at(4).scheme, Scheme::linearly_implicit);
+  EXPECT_FALSE(model.groups.at(4).pour);
+  const Pour pour = model.groups.at(3).pour.value_or(Pour{});
+  EXPECT_EQ(std::tie(pour.count, pour.lower, pour.upper, pour.seed),
+            std::tuple(2, Vec3(3, 4, 5), Vec3(6, 7, 8), 9));
+}
+
+TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
+  const Model model = read(plain, everything_else()).model;
+  EXPECT_EQ(model.contact.restitution, 0.5);
+  using testing::FieldsAre;
+  EXPECT_THAT(model.contact.pairs,
+              ElementsAre(FieldsAre("p", ElementsAre("egg", "floor"), 0.0, std::nullopt),
+                          FieldsAre("a", ElementsAre("ball", "ball"), std::nullopt, 1.0)));
+  EXPECT_THAT(model.solver.pqn, FieldsAre(PqnForm::report, 0.01, DeltaScale::mean, 0.02, 3));
+  EXPECT_EQ(read(plain).model.solver.pqn.form, PqnForm::adaptive);
+  EXPECT_THAT(verdict(plain, {"Solver/PQN/Delta=1"}),
+              HasSubstr("applies only where Form is Report"));
+}
+
+TEST_F(DeckTest, OneSettingSwitchesADeckAsItRanToAnotherKinematicsOrSolver) {
+  const std::string xml = read(plain, everything_else()).xml;
+  const Group rigid = read(xml, {"Bodies/box/Kinematics=Rigid"}).model.groups.at(2);
+  EXPECT_EQ(rigid.kinematics, Kinematics::rigid);
+  EXPECT_EQ(rigid.scheme, Scheme::linearly_implicit);
+  EXPECT_EQ(read(xml, {"Bodies/box/Kinematics=Pseudo-Rigid"}).model.groups.at(2).scheme,
+            Scheme::fully_explicit);
+  EXPECT_EQ(read(read(plain).xml, {"Solver/Method=Gauss-Seidel"}).model.solver.method,
+            SolverMethod::gauss_seidel);
+}
+
+TEST_F(DeckTest, ADeformableBodyNeedsBothElasticConstants) {
+  Settings settings = everything_else();
+  settings.emplace_back("Bodies/ball/Kinematics=Pseudo-Rigid");
+  EXPECT_THAT(
+      verdict(plain, settings),
+      HasSubstr("Materials/lead/Young Modulus: it is missing. Add it, as the bodies of 'ball'"));
+  settings.emplace_back("Materials/lead/Young Modulus=1e10");
+  EXPECT_THAT(verdict(plain, settings), HasSubstr("Materials/lead/Poisson Ratio: it is missing"));
+  settings.emplace_back("Materials/lead/Poisson Ratio=0");
+  EXPECT_EQ(verdict(plain, settings), "accepted");
+}
+
+TEST_F(DeckTest, TheDeckAsItRanFindsItsSurfaceFromAnotherFolder) {
+  const std::string xml = read(plain, everything_else()).xml;
+  Scratch elsewhere;
+  EXPECT_EQ(read_deck(elsewhere.write("deck.xml", xml), {}, Communicator()).xml, xml);
 }
 
 TEST_F(DeckTest, TheDeckAsItRanRunsAgainFromAnotherFolder) {
@@ -287,10 +377,26 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
       {"Bodies/wall/Motion/Velocity=a", "applies only where Kinematics is Obstacle"},
       {"Bodies/wall/Shape=Box", "applies only where Mesh is not given"},
       {"Signals/b/Amplitude=1", "applies only where Type is Sine or Sweep"},
-      {"Bodies/wall/Kinematics=Rigid", "'Rigid' is not available in this version"},
-      {"Bodies/box/Shape=sphere", "'sphere' is not available in this version"},
+      {"Bodies/wall/Formulation=Total Lagrangian",
+       "'Total Lagrangian' is not available in this version"},
+      {"Signals/a/Type=file", "'file' is not available in this version"},
+      {"Bodies/floor/Scheme=Explicit",
+       "applies only where Kinematics is Finite Element or Pseudo-Rigid"},
+      {"Bodies/floor/Formulation=Corotational", "applies only where Kinematics is Finite Element"},
+      {"Bodies/floor/Pour/Count=1", "applies only where Kinematics is not Obstacle"},
+      {"Bodies/ball/Position={0, 0, 0}", "applies only where Pour is not given"},
+      {"Bodies/ball/Array/Count={1, 1, 1}", "applies only where Pour is not given"},
+      {"Bodies/ball/Radius=0", "Bodies/ball/Radius: 0 is not positive"},
+      {"Bodies/egg/Radius=1", "applies only where Shape is Sphere or Pipe"},
+      {"Bodies/gem/Vertices={0, 0, 0, 1}", "3 numbers for each point, and has 4"},
+      {"Bodies/box/Array/Limit=0", "Give 1 or more"},
+      {"Bodies/chute/File=none.stl",
+       "Bodies/chute/File: none.stl: cannot read the surface: No such"},
+      {"Contact/Pairs/p/Groups=egg", "needs 2 names, and has 1"},
+      {"Contact/Pairs/p/Groups={egg, flor}", "The nearest known name is 'floor'"},
+      {"Solver/PQN/Linear Iterations=1001", "from 1 to 1000"},
       {"Contact/Method=Mortar", "not available in this version. Use Node To Surface"},
-      {"Contact/Restitution=0.5", "not available in this version"},
+      {"Contact/Cohesion=0.5", "not available in this version"},
       {"Loads/push/Type=Force", "Loads: it is not available in this version"},
       {"Output/Formats={VTK, Exodus}", "'Exodus' is not available in this version"}};
   for (const auto& [setting, cause] : flaws) {
