@@ -14,6 +14,8 @@ using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 constexpr const char* three_cubes = CAIRN_SOURCE_DIR "/inputs/three-cubes.xml";
+constexpr const char* hopper = CAIRN_SOURCE_DIR "/inputs/hopper.xml";
+constexpr const char* drum_spheres = CAIRN_SOURCE_DIR "/inputs/drum-spheres.xml";
 
 /// Expects status 2 and one line from Cairn. mpirun adds words of its own after it.
 void expect_refusal(const Words& arguments, const std::string& cause, int ranks = 1) {
@@ -57,6 +59,23 @@ TEST_P(BadInput, GetsOneMessageAndStatusTwo) {
   }
 }
 
+TEST_P(BadInput, InAShapeIsRefusedByName) {
+  Scratch scratch;
+  const std::string whole = read_file(CAIRN_SOURCE_DIR "/meshes/funnel.stl");
+  const std::string set_file = "Bodies/funnel/File=";
+  const std::initializer_list<std::pair<std::string, const char*>> flaws{
+      {set_file + scratch.write("cut.stl", whole.substr(0, whole.find("endloop"))).string(),
+       "Bodies/funnel/File: .*cut.stl:6: the file is truncated"},
+      {set_file +
+           scratch.write("false.stl", std::string(80, '\0') + std::string(54, '\x7F') + "\1\2")
+               .string(),
+       "false.stl: .*counts 2139062143 triangles"},
+      {"Bodies/grains/Radius=0", "Bodies/grains/Radius: 0 is not positive"}};
+  for (const auto& [setting, cause] : flaws) {
+    expect_refusal({"check", hopper, "--set", setting}, cause, GetParam());
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Ranks, BadInput, testing::Values(1, 2, 3),
                          testing::PrintToStringParamName());
 
@@ -93,6 +112,65 @@ TEST(Check, DescribesTheModelOnAnyRanks) {
   EXPECT_THAT(result.out, ContainsRegex(R"(stack +Finite Element +6 +6 +\(0.55, 0.05, 0.15\))"));
   EXPECT_THAT(result.out, ContainsRegex("degrees of freedom +486\nsteps +400 "));
   EXPECT_EQ(run_cairn(arguments, 2).out, result.out);
+}
+
+TEST(Check, AcceptsEveryShippedDeckWithoutAWarning) {
+  int decks = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(CAIRN_SOURCE_DIR "/inputs")) {
+    if (entry.path().extension() != ".xml") continue;
+    const ProgramResult result = run_cairn({"check", entry.path()});
+    EXPECT_EQ(result.status, 0) << entry.path();
+    EXPECT_EQ(result.err, "");
+    ++decks;
+  }
+  EXPECT_GT(decks, 0);
+}
+
+TEST(Check, DescribesPoursAndSurfaces) {
+  const std::string text = run_cairn({"check", hopper}).out;
+  EXPECT_THAT(text, ContainsRegex("grains +Rigid .*Sphere, with [0-9]+ more to pour"));
+  EXPECT_THAT(text, HasSubstr("Surface of 32 triangles, 0.5 x 0.5 x 0.2\n"));
+}
+
+TEST(Warnings, GiveTheIdsAndDepthOfOverlapsAtTheStartOnce) {
+  // Twelve pairs, one above another, each of spheres of diameter 0.16.
+  const Words deck{drum_spheres,
+                   "--set",
+                   "Bodies/particles/Array/Count={2, 1, 12}",
+                   "--set",
+                   "Bodies/particles/Array/Spacing={0.159, 0, 0.2}",
+                   "--set",
+                   "Bodies/particles/Array/Limit=24",
+                   "--set",
+                   "Bodies/particles/Position={0, 0.25, 2}",
+                   "--set",
+                   "Time/End=0"};
+  const Scratch scratch;
+  for (Words arguments : {Words{"check"}, Words{"run", "--quiet", "--output", scratch / "out"}}) {
+    arguments.insert(arguments.end(), deck.begin(), deck.end());
+    const ProgramResult result = run_cairn(arguments, 2);
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.err,
+                testing::MatchesRegex(
+                    "(cairn: warning: body [0-9]+ of 'particles' and body [0-9]+ of 'particles' "
+                    "overlap at the start, to a depth of 0.001.\n){10}"
+                    "cairn: warning: 2 more pairs overlap[^\n]*\n"));
+  }
+}
+
+TEST(Warnings, TellOfAPourThatIsNotFinished) {
+  const auto pour = [](const std::string& count) {
+    const Scratch scratch;
+    return run_cairn(
+        {"run", hopper, "--quiet", "--output", scratch / "out", "--set", "Time/End=0.01", "--set",
+         "Output/Formats=", "--set", "Bodies/grains/Pour/Count=" + count},
+        2);
+  };
+  const ProgramResult crowded = pour("10000");
+  EXPECT_EQ(crowded.status, 0);
+  EXPECT_THAT(crowded.err,
+              ContainsRegex("Pour of 'grains' placed only [0-9]+ of its 10000 bodies"));
+  EXPECT_EQ(pour("2").err, "");
 }
 
 Words mesh_cubes(const std::string& file, const char* count, const char* size, const char* elements,
