@@ -76,11 +76,12 @@ class Parser {
     std::vector<Triangle> found;
     while (!words_.word().empty()) {
       if (take_with_name("solid") || take_with_name("end solid")) continue;
-      if (found.size() == most && words_.is_at("facet")) {
+      const Triangle triangle = facet();
+      if (found.size() == most) {
         refuse(fmt::format("there are more triangles than the limit of {}", most),
                "Export a coarser surface");
       }
-      found.push_back(facet());
+      found.push_back(triangle);
     }
     return found;
   }
@@ -96,9 +97,10 @@ class Parser {
              "Export or copy it again");
     }
     Words ahead = words_;
-    ahead.advance();
-    refuse(fmt::format("{} stands where {} should{}", in_quotes(words_.word()), expected,
-                       ahead.word().empty() ? ", at the end of a file that may be truncated" : ""),
+    while (!ahead.word().empty() && ahead.line() == words_.line()) ahead.advance();
+    refuse(fmt::format(
+               "{} stands where {} should{}", in_quotes(words_.word()), expected,
+               ahead.word().empty() ? ", on the last line of a file that may be truncated" : ""),
            "Correct the line, or export the file again");
   }
 

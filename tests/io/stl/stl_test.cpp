@@ -174,7 +174,7 @@ TEST_F(Stl, RefusesAFileCutAnywhereInsideAFacet) {
 
 TEST_F(Stl, RefusesWhatIsPastTheLimits) {
   EXPECT_THAT(verdict(ascii, 1),
-              StartsWith("a.stl:9: there are more triangles than the limit of 1"));
+              StartsWith("a.stl:16: there are more triangles than the limit of 1"));
   EXPECT_THAT(verdict(binary("", 2), 1), HasSubstr("2 triangles, and the limit is 1"));
   resize_file(scratch / "a.stl", largest_stl_bytes + 1);
   EXPECT_THAT(refusal([&] { std::ignore = read_stl(scratch / "a.stl", 2); }),
