@@ -36,4 +36,23 @@ struct Ellipsoid {
   }
 };
 
+/// Enough to come within 0.1% of even a triple root.
+inline constexpr int eigenvalue_iterations = 24;
+
+/// A lower bound on the least eigenvalue of a spread Q, which is the shortest radius squared.
+/// Newton's method on det(Q − λ I) rises to it from 0.
+inline double least_eigenvalue_bound(const Mat3& spread, int iterations = eigenvalue_iterations) {
+  double bound = 0;
+  for (int i = 0; i < iterations; ++i) {
+    const Mat3 shifted = spread - Mat3::diagonal(bound);
+    const Mat3 minors = cofactors(shifted);
+    const double value = dot(shifted[0], minors[0]);
+    if (value <= 0 || trace(minors) <= 0) break;
+    const double step = value / trace(minors);
+    bound += step;
+    if (step < 1e-4 * bound) break;  // any closer, round-off could jump past a double root
+  }
+  return bound;
+}
+
 }  // namespace cairn

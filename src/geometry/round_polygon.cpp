@@ -160,9 +160,15 @@ Touch PolygonApproach::inner_touch() const {
 
 std::optional<Touch> PolygonApproach::rim_touch(std::span<const Touch> screens,
                                                 double flush) const {
+  // Deeper than c²/h, each face of a plane may find a shorter way out over its own rim. The face
+  // that the ellipsoid goes through then stands for the plane.
+  if (cut_sides_ == 0 &&
+      -gap_ * ellipsoid_.extent(polygon_.normal) > least_eigenvalue_bound(ellipsoid_.spread)) {
+    return inner_touch();
+  }
   const auto& x = polygon_.corners;
-  // With one of the foot and the cut inside, only the nearest side can tell which to believe.
-  const bool straddles = foot_sides_ == 0 || cut_sides_ == 0;
+  // With the foot inside and the cut outside, only the nearest side can tell which to believe.
+  const bool straddles = foot_sides_ == 0;
   SegmentPoint best{{.normal = {}, .gap = unlimited, .arm = {}}};
   std::array<int, 2> ends{};
   for (int side = 0; side < polygon_.count; ++side) {
@@ -177,19 +183,19 @@ std::optional<Touch> PolygonApproach::rim_touch(std::span<const Touch> screens,
     if (!straddles && std::ranges::any_of(screens, screens_it)) continue;
     const SegmentPoint found =
         from_segment(ellipsoid_, x[a], x[b], polygon_.normal, straddles ? unlimited : reach_);
-    if (found.separation.gap >= best.separation.gap) continue;
-    best = found;
-    ends = {a, b};
+    if (found.separation.gap < best.separation.gap) {
+      best = found;
+      ends = {a, b};
+    }
   }
 
   const auto& [normal, gap, arm] = best.separation;
-  if (straddles) {
-    // The side holds the ellipsoid only if its normal leans out of the polygon.
-    const Vec3 middle = (x[0] + x[1] + x[2]) / 3;
-    const Vec3 across = cross(x[ends[1]] - x[ends[0]], polygon_.normal);
-    if (dot(normal, across) * dot(middle - x[ends[0]], across) >= 0) return inner_touch();
+  // The side holds the ellipsoid only if the rest of the polygon is behind its tangent plane.
+  const Vec3 closest = x[ends[0]] + best.along * (x[ends[1]] - x[ends[0]]);
+  for (int k = 0; straddles && k < polygon_.count; ++k) {
+    if (k != ends[0] && k != ends[1] && dot(normal, x[k] - closest) >= 0) return inner_touch();
   }
-  if (ends[0] == ends[1] || !(gap <= reach_)) return std::nullopt;
+  if (ends[0] == ends[1] || gap > reach_) return std::nullopt;
   std::array<double, 4> weights{};
   weights[ends[0]] = 1 - best.along;
   weights[ends[1]] = best.along;

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
+
+#include "geometry/ellipsoid.hpp"
 
 namespace cairn {
 namespace {
@@ -47,19 +48,12 @@ std::array<Vec3, 2> tangents_of(const Vec3& n) {
   return {Vec3{1, 0, 0} - n[0] * scaled, Vec3{0, 1, 0} - n[1] * scaled};
 }
 
-/// A lower bound on the least eigenvalue of Q: Newton's method on det(Q − λ I) rises to it from 0.
-double least_eigenvalue_bound(const Mat3& spread, int iterations) {
-  double bound = 0;
-  for (int i = 0; i < iterations; ++i) {
-    const Mat3 shifted = spread - Mat3::diagonal(bound);
-    const Mat3 minors = cofactors(shifted);
-    const double value = dot(shifted[0], minors[0]);
-    if (value <= 0 || trace(minors) <= 0) break;
-    const double step = value / trace(minors);
-    bound += step;
-    if (step < 1e-4 * bound) break;  // any closer, round-off could jump past a double root
-  }
-  return bound;
+/// The unit vector along n + turn. Near unit length, a series saves the root and the division.
+Vec3 turned(const Vec3& n, const Vec3& turn) {
+  const Vec3 sum = n + turn;
+  const double excess = squared_norm(sum) - 1;
+  if (excess > 1e-4) return normalized(sum);
+  return (1 - excess / 2 + excess * excess * (0.375 - 0.3125 * excess)) * sum;
 }
 
 /// A square on a face of the cube [−1, 1]³, which stands for the directions through it.
@@ -75,7 +69,7 @@ class Search {
       : first_(first), second_(second), offset_(offset), reach_(reach) {}
 
   [[nodiscard]] Separation from(const Vec3& start) const {
-    const Summit summit = climb(sample(start));
+    const Summit summit = climb(start);
     return summit.highest ? summit.separation : branch_and_bound(summit.separation);
   }
 
@@ -119,18 +113,22 @@ class Search {
            (uu * vv - uv * uv);
   }
 
-  /// Halves the turn until f gains a fair part of what its slope promises.
-  [[nodiscard]] std::optional<Sample> line_search(const Sample& at, Vec3 turn) const {
+  /// Moves `at` by the turn, halved until f gains a fair part of what its slope promises.
+  [[nodiscard]] bool advance(Sample& at, Vec3 turn) const {
     if (squared_norm(turn) > 1) turn = normalized(turn);
     for (int halving = 0; halving < 40; ++halving, turn = 0.5 * turn) {
-      const Sample next = sample(normalized(at.normal + turn));
-      if (next.gap - at.gap > 0.2 * dot(turn, at.gradient)) return next;
+      const Sample next = sample(turned(at.normal, turn));
+      if (next.gap - at.gap > 0.2 * dot(turn, at.gradient)) {
+        at = next;
+        return true;
+      }
     }
-    return std::nullopt;
+    return false;
   }
 
   /// Newton's method, up to the nearest stationary point of f.
-  [[nodiscard]] Summit climb(Sample at) const {
+  [[nodiscard, gnu::flatten]] Summit climb(const Vec3& start) const {
+    Sample at = sample(start);
     // The last turn is applied to first order, which leaves an error of about its square.
     constexpr double last_turn_squared = 1e-10;
     for (int iteration = 0; iteration < 100; ++iteration) {
@@ -139,13 +137,11 @@ class Search {
       const double gain = dot(turn, at.gradient);
       if (squared_norm(turn) < last_turn_squared &&
           gain < last_turn_squared * (at.first.extent + at.second.extent)) {
-        return {{(1 - squared_norm(turn) / 2) * (at.normal + turn), at.gap + gain / 2,
+        return {{turned(at.normal, turn), at.gap + gain / 2,
                  at.first.arm + at.first.shift(first_, turn)},
                 is_highest(at)};
       }
-      const auto next = line_search(at, turn);
-      if (!next) return {at.separation(), is_highest(at)};  // stationary, to round-off
-      at = *next;
+      if (!advance(at, turn)) return {at.separation(), is_highest(at)};  // only round-off is left
     }
     return {at.separation(), false};
   }
@@ -158,7 +154,7 @@ class Search {
       return least_eigenvalue_bound(first_, iterations) * at.first.per_extent +
              least_eigenvalue_bound(second_, iterations) * at.second.per_extent;
     };
-    return at.gap >= 0 || -at.gap <= safe_depth(1) || -at.gap <= safe_depth(24);
+    return at.gap >= 0 || -at.gap <= safe_depth(1) || -at.gap <= safe_depth(eigenvalue_iterations);
   }
 
   /// A bound on f within the angle asin(sine) of a sample: f(m) ≤ m·g, as f is concave in space.
@@ -185,7 +181,7 @@ class Search {
       const double distance = norm(cell.centre);
       const Sample at = sample(cell.centre / distance);
       if (at.gap > best.gap) {
-        const Summit summit = climb(at);
+        const Summit summit = climb(at.normal);
         if (summit.highest) return summit.separation;
         best = summit.separation;
       }
