@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "dynamics/simulation.hpp"
+#include "geometry/bounding_box.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/deck.hpp"
 #include "warnings.hpp"
@@ -25,16 +26,10 @@ struct ShapeText {
 
   /// An STL file has no unit, so its size is worth a look.
   std::string operator()(const SurfaceShape& surface) const {
-    Vec3 lower = surface.triangles->front()[0];
-    Vec3 upper = lower;
-    for (const Triangle& triangle : *surface.triangles) {
-      for (const Vec3& corner : triangle) {
-        lower = componentwise_min(lower, corner);
-        upper = componentwise_max(upper, corner);
-      }
-    }
+    BoundingBox box;
+    for (const Triangle& triangle : *surface.triangles) box.include(BoundingBox::around(triangle));
     return fmt::format("Surface of {} triangles, {:.6g}", surface.triangles->size(),
-                       fmt::join((upper - lower).components, " x "));
+                       fmt::join((box.upper - box.lower).components, " x "));
   }
 };
 

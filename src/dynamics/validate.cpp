@@ -49,6 +49,7 @@ void check_pqn(const PqnSettings& pqn) {
                      "Give a number below 1");
   }
   require_between("Solver/PQN/Linear Iterations", pqn.linear_iterations, 1, most_linear_iterations);
+  require_at_least("Solver/PQN/Linear Products", pqn.linear_products, 1);
 }
 
 void check_solver(const SolverSettings& solver) {

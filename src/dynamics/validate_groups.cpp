@@ -67,9 +67,11 @@ void add_group(const Group& group, double nodes, double copies, ModelSize& size)
     size.bounded_obstacles += copies;
     size.obstacle_nodes += copies * nodes;
   } else {
-    const double bodies = copies * pieces_of(group.shape);
+    // A Pour counts bodies, and takes the pieces of a mesh in turn.
+    const double pieces = pieces_of(group.shape);
+    const double bodies = group.pour ? copies : copies * pieces;
     size.bodies += bodies;
-    size.nodes += group.kinematics == Kinematics::finite_element ? copies * nodes
+    size.nodes += group.kinematics == Kinematics::finite_element ? bodies / pieces * nodes
                                                                  : bodies * nodes_without_elements;
   }
 }

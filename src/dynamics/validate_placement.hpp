@@ -6,8 +6,8 @@
 
 namespace cairn {
 
-/// Checks the Rotation, Position, Array and Pour of the group at `path`. Returns how many copies of
-/// its shape they make, as a double so that products cannot overflow.
+/// Checks the Rotation, Position, Array and Pour of the group at `path`. Returns the count of the
+/// Array's copies or the Pour's bodies, as a double so that products cannot overflow.
 double validate_placement(const std::string& path, const Group& group);
 
 /// Refuses an Array whose neighbours overlap deeply, for a group that is sound otherwise.

@@ -7,7 +7,9 @@
 #include "core/error.hpp"
 #include "dynamics/size_limits.hpp"
 #include "dynamics/validate_values.hpp"
+#include "geometry/bounding_box.hpp"
 #include "geometry/convex_hull.hpp"
+#include "geometry/weld.hpp"
 #include "mesh/defects.hpp"
 
 namespace cairn {
@@ -83,16 +85,6 @@ double check_shape(const std::string& path, const EllipsoidShape& ellipsoid) {
   return 1;
 }
 
-double diagonal_of(const std::vector<Vec3>& points) {
-  Vec3 lower = points.front();
-  Vec3 upper = lower;
-  for (const Vec3& point : points) {
-    lower = componentwise_min(lower, point);
-    upper = componentwise_max(upper, point);
-  }
-  return norm(upper - lower);
-}
-
 /// 6 V / A, which is a cube's edge, and three times the thickness of a plate.
 double thickness_of(const Facets& hull) {
   double volume = 0;  // six times it
@@ -121,7 +113,8 @@ double check_shape(const std::string& group, const ConvexShape& convex) {
     throw InputError(path, "the vertices are coplanar, so they enclose no volume",
                      "Add a vertex off their plane");
   }
-  const double length = diagonal_of(hull->nodes);
+  const BoundingBox bounds = BoundingBox::around(hull->nodes);
+  const double length = norm(bounds.upper - bounds.lower);
   require_positive(path, length);
   require_aspect(path, length, thickness_of(*hull), polyhedron_aspect_limit);
   return static_cast<double>(hull->nodes.size());
@@ -144,14 +137,6 @@ double check_shape(const std::string& path, const PipeShape& pipe) {
   return 8.0 * pipe.facets;
 }
 
-/// Whether the triangle is more than a line that rounding has widened.
-bool has_area(const Triangle& triangle) {
-  constexpr double least_sine = 1e-12;
-  const Vec3 first = triangle[1] - triangle[0];
-  const Vec3 second = triangle[2] - triangle[0];
-  return norm(cross(first, second)) > least_sine * norm(first) * norm(second);
-}
-
 double check_shape(const std::string& group, const SurfaceShape& surface) {
   const std::string path = group + "/File";
   if (!surface.triangles || surface.triangles->empty()) {
@@ -162,9 +147,11 @@ double check_shape(const std::string& group, const SurfaceShape& surface) {
   for (const Triangle& triangle : triangles) {
     for (const Vec3& corner : triangle) require_finite(path, corner);
   }
-  if (std::ranges::none_of(triangles, has_area)) {
-    throw InputError(path, "the surface has no area, as each triangle's corners are on one line",
-                     "Export it again, with more digits if it is small");
+  if (weld(triangles).faces.empty()) {
+    throw InputError(
+        path,
+        "the surface has no area, as no triangle is wider than the rounding of its coordinates",
+        "Remove any stray vertex far from the rest, or export it again");
   }
   return 3.0 * static_cast<double>(triangles.size());
 }

@@ -296,7 +296,7 @@ TEST(Validate, RefusesDegenerateShapes) {
       {"Bodies/floor/File", "no triangles", [](Sample& s) { s.floor.shape = SurfaceShape{}; }},
       {"Bodies/floor/File", "no area",
        [](Sample& s) {
-         s.floor.shape = surface({3, 1e-15, 0});
+         s.floor.shape = surface({3, 1e-7, 0});
        }},
       {"Bodies/floor/File", "nan",
        [](Sample& s) {

@@ -198,7 +198,8 @@ PqnSettings read_pqn(const ParameterList& list) {
           .delta = list.get<double>("Delta"),
           .delta_scale = choice_value(delta_scale_choices, text_at(list, "Delta Scale")),
           .linear_tolerance = list.get<double>("Linear Tolerance"),
-          .linear_iterations = list.get<int>("Linear Iterations")};
+          .linear_iterations = list.get<int>("Linear Iterations"),
+          .linear_products = list.get<int>("Linear Products")};
 }
 
 SolverSettings read_solver(const ParameterList& list) {

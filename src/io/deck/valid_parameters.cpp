@@ -128,8 +128,8 @@ void declare_shape(ParameterList& group) {
           {.kind = choice,
            .applies = without("Mesh"),
            .choices{"Box", "Sphere", "Ellipsoid", "Convex", "Plane", "Pipe", "Surface"}},
-          "A shape with its origin at Position. Only a Box has finite elements. A Plane, a Pipe "
-          "or a Surface is an obstacle.");
+          "A shape centred on Position; a Convex or a Surface has its origin there. Only a Box has "
+          "finite elements. A Plane, a Pipe or a Surface is an obstacle.");
   const Condition box = is("Shape", {"Box"});
   declare(group, "Size", {.kind = vector, .applies = box}, "The edges along x, y and z; positive.");
   declare(group, "Elements",
@@ -171,7 +171,8 @@ void declare_pour(ParameterList& group, const Condition& moves) {
   auto& valid =
       declare_list(group, "Pour", {.kind = list, .optional = true, .applies = moves},
                    "Bodies enter a box at random places, each wholly inside it, as room appears.");
-  declare(valid, "Count", {integer}, "The bodies to pour; at least 1.");
+  declare(valid, "Count", {integer},
+          "The bodies to pour; at least 1. The pieces of a mesh take turns.");
   declare(valid, "Lower", {vector}, "The box's least x, y and z.");
   declare(valid, "Upper", {vector}, "The box's greatest x, y and z.");
   declare(valid, "Seed", {integer, std::to_string(Pour{}.seed)}, "Of the random places.");
@@ -272,6 +273,9 @@ void declare_pqn(ParameterList& solver) {
   declare(valid, "Linear Iterations",
           where(report, {integer, std::to_string(defaults.linear_iterations)}),
           "m, the most iterations of GMRES in one Newton iteration; from 1 to 1000.");
+  declare(valid, "Linear Products",
+          where(report, {integer, std::to_string(defaults.linear_products)}),
+          "The most products with W that GMRES makes in one time step; at least 1.");
 }
 
 void declare_solver(ParameterList& deck) {

@@ -86,7 +86,7 @@ Settings everything_else() {
   add("Contact/Pairs/",
       {"p/Groups={egg, floor}", "p/Friction=0", "a/Groups={ball, ball}", "a/Restitution=1"});
   add("Solver/PQN/", {"Form=Report", "Delta=0.01", "Delta Scale=Mean", "Linear Tolerance=0.02",
-                      "Linear Iterations=3"});
+                      "Linear Iterations=3", "Linear Products=4"});
   add("Solver/",
       {"Method=Gauss-Seidel", "Model=Coulomb", "Tolerance=1e-11", "Maximum Iterations=7"});
   add("Parallel/", {"Partitioner=RCB", "Imbalance Tolerance=1.5"});
@@ -219,7 +219,7 @@ TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
   EXPECT_THAT(model.contact.pairs,
               ElementsAre(FieldsAre("p", ElementsAre("egg", "floor"), 0.0, std::nullopt),
                           FieldsAre("a", ElementsAre("ball", "ball"), std::nullopt, 1.0)));
-  EXPECT_THAT(model.solver.pqn, FieldsAre(PqnForm::report, 0.01, DeltaScale::mean, 0.02, 3));
+  EXPECT_THAT(model.solver.pqn, FieldsAre(PqnForm::report, 0.01, DeltaScale::mean, 0.02, 3, 4));
   EXPECT_EQ(read(plain).model.solver.pqn.form, PqnForm::adaptive);
   EXPECT_THAT(verdict(plain, {"Solver/PQN/Delta=1"}),
               HasSubstr("applies only where Form is Report"));
@@ -394,6 +394,7 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
        "Bodies/chute/File: none.stl: cannot read the surface: No such"},
       {"Contact/Pairs/p/Groups=egg", "needs 2 names, and has 1"},
       {"Contact/Pairs/p/Groups={egg, flor}", "The nearest known name is 'floor'"},
+      {"Solver/PQN/Linear Products=0", "1 or more"},
       {"Solver/PQN/Linear Iterations=1001", "from 1 to 1000"},
       {"Contact/Method=Mortar", "not available in this version. Use Node To Surface"},
       {"Contact/Cohesion=0.5", "not available in this version"},
