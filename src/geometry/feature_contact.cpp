@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/hull_clearance.hpp"
+#include "geometry/normal_cones.hpp"
+
 namespace cairn {
 namespace {
-
-/// Sines of the angles by which a normal may lie outside a node's and a ridge's normal cone.
-constexpr double node_cone_slack = 0.25;
-constexpr double ridge_cone_slack = 0.1;
 
 using Bend = SurfaceTopology::Bend;
 
@@ -21,47 +20,27 @@ bool is_over_brink(const Surface& surface, int face, double xi, double eta) {
   return false;
 }
 
-/// How far a face reaches beyond a side, for a node at `height` over it. `core` is a point well
-/// inside the node's body.
-double margin(const Surface& surface, int face, int side, double height, const Vec3& core,
-              const TouchLimits& limits) {
-  const SurfaceTopology::Face& links = surface.topology().faces[face];
-  if (links.bends[side] == Bend::brink) return 0;
-  if (links.bends[side] == Bend::valley) {
-    // A node on one slope must see the other coming, but not one on the far side of a thin wall.
-    const BilinearFace& slope = surface.face(links.beyond[side]);
-    return dot(core - slope.centre, slope.normal) > 0 ? limits.reach + std::abs(height) : 0;
-  }
-  // This closes the wedge between the normals of two faces, up to 30° apart.
-  return limits.flush + 0.6 * std::abs(height);
+/// Half the width, at `height`, of the wedge between the normals of two faces that share a side.
+/// It opens above a crest and below a valley.
+double half_wedge(const Vec3& normal, const Vec3& other, Bend bend, double height) {
+  if (bend == (height > 0 ? Bend::valley : Bend::crest)) return 0;
+  return std::abs(height) * std::min(1.0, norm(normal - other) / norm(normal + other));
 }
 
-/// Whether an edge from the node dives steeply against `normal`.
-bool dives(const Surface& surface, int node, const Vec3& normal) {
+/// How far the node's body reaches along `normal` from it, to about its middle or less.
+double rise_to_middle(const Surface& surface, int node, const Vec3& normal) {
   const auto positions = surface.positions();
-  return std::ranges::any_of(surface.topology().nodes[node].neighbours, [&](int neighbour) {
-    const Vec3 edge = positions[neighbour] - positions[node];
-    const double rise = dot(edge, normal);
-    return rise < 0 && rise * rise > node_cone_slack * node_cone_slack * squared_norm(edge);
-  });
+  double rise = surface.topology().half_thickness * dot(surface.inward(node), normal);
+  for (const int next : surface.topology().nodes[node].neighbours) {
+    rise = std::max(rise, dot(positions[next] - positions[node], normal) / 2);
+  }
+  return rise;
 }
 
-/// The middle of a ridge's normal cone, with a length from 2 to 2√2. On a sheet's rim the normals
-/// cancel, and the directions out of the two faces give it.
-Vec3 bisector(const Surface& surface, const SurfaceTopology::Ridge& ridge, const Vec3& tangent) {
-  const Vec3& left = surface.face(ridge.faces[0]).normal;
-  const Vec3& right = surface.face(ridge.faces[1]).normal;
-  return left + right + cross(tangent, left - right);
-}
-
-/// Whether `outward` is near the normal cone of a ridge with the unit tangent `tangent`.
-bool in_cone(const Surface& surface, const SurfaceTopology::Ridge& ridge, const Vec3& tangent,
-             const Vec3& outward) {
-  // normal × tangent points from the ridge into its left face, and out of its right face.
-  const Vec3 across = cross(tangent, outward);
-  return dot(surface.face(ridge.faces[0]).normal, across) <= ridge_cone_slack &&
-         dot(surface.face(ridge.faces[1]).normal, across) >= -ridge_cone_slack &&
-         dot(bisector(surface, ridge, tangent), outward) > -1;
+/// Whether the node's body is in front of the plane of a face, or no more than `depth` behind it.
+bool is_in_front(const Surface& surface, int node, const BilinearFace& face, double depth) {
+  const double height = dot(surface.positions()[node] - face.centre, face.normal) + depth;
+  return height + rise_to_middle(surface, node, face.normal) > 0;
 }
 
 /// The distance along a ridge's line, from the point at `fraction` of it to the nearer corner.
@@ -92,10 +71,6 @@ SurfacePoint point_on(const SurfaceTopology::Face& face, double xi, double eta) 
   return point;
 }
 
-SurfacePoint point_on(const SurfaceTopology::Ridge& ridge, double fraction) {
-  return {{1 - fraction, fraction}, {ridge.nodes[0], ridge.nodes[1]}, 2};
-}
-
 }  // namespace
 
 std::optional<Hover> node_over_face(const Surface& first, int node, const Surface& second, int face,
@@ -112,10 +87,9 @@ std::optional<Hover> node_over_face(const Surface& first, int node, const Surfac
   const double rise = dot(inward, shape.normal);
   if (rise <= (on_rim ? -node_cone_slack : 0)) return std::nullopt;
 
-  // If the body's core is beyond the middle of the wall too, the node belongs to the other side.
-  const double core_depth = first.topology().half_thickness;
-  if (height + core_depth * rise < -second.topology().half_thickness - shape.warp)
-    return std::nullopt;
+  // A body that is mostly beyond the middle of a wall belongs to the other side.
+  const double middle = second.topology().half_thickness + shape.warp;
+  if (height < -middle && !is_in_front(first, node, shape, middle)) return std::nullopt;
 
   // Sideways overlap: a point a little inside the node's body must still be over the face. A rim
   // has no inside, so it must itself be that far from a brink.
@@ -127,8 +101,17 @@ std::optional<Hover> node_over_face(const Surface& first, int node, const Surfac
     const double setback = on_rim && links.bends[side] == Bend::brink ? limits.flush : 0;
     if (beyond[side] <= 0 && setback == 0) continue;
     const double overhang = beyond[side] * shape.overhang_unit(side) + setback;
-    if (overhang > margin(second, face, side, height, point + core_depth * inward, limits)) {
+    if (overhang <= 0) continue;
+    const Bend bend = links.bends[side];
+    const BilinearFace& next = second.face(links.beyond[side]);
+    if (bend == Bend::brink) return std::nullopt;
+    // A node on one slope must see the other coming, but not a node on the far side of a thin wall.
+    if (bend == Bend::valley && !is_in_front(first, node, next, -limits.flush)) {
       return std::nullopt;
+    }
+    if (overhang > limits.flush + half_wedge(shape.normal, next.normal, bend, height)) {
+      if (bend != Bend::valley || overhang > limits.reach + std::abs(height)) return std::nullopt;
+      hover.across_valley = true;
     }
     hover.overhang = std::max(hover.overhang, overhang);
   }
@@ -141,12 +124,16 @@ std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const S
   const Vec3& point = first.positions()[node];
   double xi = hover.xi;
   double eta = hover.eta;
-  if (dives(first, node, shape.normal) || !shape.locate(point, xi, eta)) return std::nullopt;
+  if (dives(first, node, shape.normal, node_cone_slack) || !shape.locate(point, xi, eta))
+    return std::nullopt;
 
   const Vec3 normal =
       normalized(cross(shape.along_xi + eta * shape.twist, shape.along_eta + xi * shape.twist));
   const double gap = dot(point - shape.at(xi, eta), normal);
   if (gap > limits.reach) return std::nullopt;
+  if (gap < -limits.flush && is_node_clear_of_face(first, node, second, hover.face)) {
+    return std::nullopt;
+  }
   const auto& face = second.topology().faces[hover.face];
   const SurfacePoint under = point_on(face, xi, eta);
   const bool doubtful = -gap > limits.flush &&
@@ -208,6 +195,9 @@ std::optional<FeatureTouch> ridge_on_ridge(const Surface& first, int first_ridge
   const double gap = sense * height;
   if (gap > limits.reach || gap < -limits.depth || !in_cone(second, b, b_tangent, normal) ||
       !in_cone(first, a, a_tangent, -normal)) {
+    return std::nullopt;
+  }
+  if (gap < -limits.flush && are_ridges_clear(first, a, second, b)) {
     return std::nullopt;
   }
   return FeatureTouch{{.first = point_on(a, a_fraction),

@@ -30,12 +30,17 @@ struct FeatureTouch {
   double sine = 1;  ///< of the angle at which two ridges cross
 };
 
+inline SurfacePoint point_on(const SurfaceTopology::Ridge& ridge, double fraction) {
+  return {{1 - fraction, fraction}, {ridge.nodes[0], ridge.nodes[1]}, 2};
+}
+
 /// Where a node is over a face, in the face's natural coordinates.
 struct Hover {
   int face = 0;
   double xi = 0;
   double eta = 0;
-  double overhang = 0;  ///< the length by which it is beyond a side, or zero
+  double overhang = 0;         ///< the length by which it is beyond a side, or zero
+  bool across_valley = false;  ///< it is over the other slope, and only nears this face
 };
 
 /// Whether a node of `first` is closely over a face of `second`.

@@ -24,12 +24,14 @@ class NarrowPhase {
 
  private:
   /// Of two nearby touches the earlier in this order stays, as it spans more of the support.
-  enum class Standing : std::uint8_t { corner, crossing, ridge_node, flat_node, grazing };
+  enum class Standing : std::uint8_t { corner, crossing, ridge_node, flat_node, grazing, by_ridge };
 
   struct Candidate {
     Touch touch;
     bool doubtful = false;
     Standing standing = Standing::corner;
+    bool by_valley = false;      ///< its face is on the slope of one
+    bool across_valley = false;  ///< its node is over the other slope
   };
 
   struct Station {
@@ -40,7 +42,12 @@ class NarrowPhase {
   void add_nodes(const Surface& nodes, const Surface& faces, std::span<const FeaturePair> pairs,
                  FeatureKey::Kind kind);
   void add_ridges(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs);
-  void drop_long_ways_apart();
+  void add_corners(const Surface& nodes, const Surface& ridges, std::span<const FeaturePair> pairs,
+                   FeatureKey::Kind kind);
+  void add(const Candidate& candidate, const FeatureKey& key);
+  void drop_false_slopes(std::size_t from);
+  void drop_deeper_than_overlap(const Surface& first, const Surface& second);
+  void drop_long_ways_apart(bool only_nearby);
   [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
   void keep_distinct(std::vector<Touch>& touches);
 

@@ -191,6 +191,7 @@ void measure(SurfaceTopology& surface, Positions positions) {
   const bool only_triangles = shortest_edge == BoundingBox::far;
   surface.is_sheet = volume < 1e-12 * area * extent;
   surface.is_hull = only_triangles && !surface.is_sheet && !surface.has_valleys;
+  surface.is_convex = surface.is_hull || (!only_triangles && surface.faces.size() == 6);
   surface.mean_edge = std::sqrt(area / squares);
 
   // A short edge of a quadrilateral marks a thin part. That of a triangle is an accident of

@@ -61,8 +61,9 @@ struct SurfaceTopology {
   std::vector<Face> faces;
   std::vector<Ridge> ridges;
 
-  bool is_sheet = false;  ///< it is two sides of a wall without thickness, and encloses nothing
-  bool is_hull = false;   ///< it is a convex solid of triangles
+  bool is_sheet = false;   ///< it is two sides of a wall without thickness, and encloses nothing
+  bool is_hull = false;    ///< it is a convex solid of triangles
+  bool is_convex = false;  ///< it is a hull or a single hexahedron
   bool has_valleys = false;
 
   /// The edge of a square with the mean area of a quadrilateral, or of two triangles.
