@@ -9,7 +9,7 @@ target_compile_options(cairn_options INTERFACE
 # Builds the sources of the folder NAME, under the current one, into the library cairn_NAME.
 function(cairn_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 LAYER "" "" "PUBLIC;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(cairn_${name} STATIC ${sources})
   target_include_directories(cairn_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(cairn_${name}

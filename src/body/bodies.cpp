@@ -1,197 +1,183 @@
 #include "body/bodies.hpp"
 
 #include <algorithm>
-#include <utility>
 
+#include "body/affine/pseudo_rigid_batch.hpp"
+#include "body/affine/rigid_batch.hpp"
+#include "body/elements/corotated_batch.hpp"
 #include "core/rotation.hpp"
-#include "core/threads.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr int least_threaded_bodies = 32;
 
-void rotate(const Mat3& rotation, std::span<const Vec3> vectors, std::span<Vec3> rotated) {
-  const Mat3 local = rotation;  // a copy, which the stores cannot change
-  for (std::size_t i = 0; i < vectors.size(); ++i) rotated[i] = local * vectors[i];
+/// All that there is to know of an owned body.
+struct BodyRecord {
+  BodySeed seed;
+  RigidMotion motion;
+  std::vector<Vec3> state{};  ///< empty for a body that is new
+};
+
+RigidMotion starting_motion(const BodySeed& seed, const Prototype& prototype) {
+  const Mat3 inertia = inertia_from(prototype.inertia().second_moment);
+  const Vec3 own_spin = transpose_times(seed.rotation, seed.angular_velocity);
+  return {seed.centre, seed.rotation, seed.velocity, seed.rotation * (inertia * own_spin)};
 }
 
 }  // namespace
 
-Bodies::Bodies(std::vector<BodySeed> seeds, PrototypeLibrary& library)
-    : library_(&library), seeds_(std::move(seeds)) {
-  std::ranges::stable_sort(seeds_, {},
-                           [](const BodySeed& seed) { return seed.identity.prototype; });
-  for (const BodySeed& seed : seeds_) {
-    add_body(seed.identity, true);
-    const Body& body = bodies_.back();
-    if (batches_.empty() || batches_.back().prototype != body.prototype) {
-      batches_.push_back({body.prototype, body.first_node});
-    }
-    batches_.back().node_count += body.prototype->node_count();
+Bodies::BatchKey Bodies::key_of(const BodyIdentity& identity) const {
+  const Prototype& prototype = library_.prototype(identity.prototype);
+  return {prototype.make().kinematics, prototype.is_affine() ? -1 : identity.prototype};
+}
 
-    const Mat3 inertia = inverse(body.prototype->inertia().inverse_inertia);
-    const Vec3 own_spin = transpose_times(seed.rotation, seed.angular_velocity);
-    motions_.push_back(
-        {seed.centre, seed.rotation, seed.velocity, seed.rotation * (inertia * own_spin)});
+void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
+  const Prototype& prototype = library_.prototype(identity.prototype);
+  batch_indices_[key_of(identity)] = static_cast<int>(batches_.size());
+  member_counts_.push_back(0);
+  switch (prototype.make().kinematics) {
+    case Kinematics::rigid:
+      batches_.push_back(rigid_batch(arrays_, first, count, time_step_));
+      break;
+    case Kinematics::pseudo_rigid:
+      batches_.push_back(pseudo_rigid_batch(arrays_, first, count, time_step_));
+      break;
+    default:
+      batches_.push_back(corotated_batch(prototype, arrays_, first, count, time_step_));
   }
-  for (auto* nodal : {&deformations_, &rates_, &velocities_, &free_velocities_,
-                      &starting_deformations_, &loads_, &changes_}) {
-    nodal->resize(positions_.size());
-  }
-  for (int b = 0; b < std::ssize(seeds_); ++b) place_nodes(b);
-  move_surfaces();
 }
 
 void Bodies::add_body(const BodyIdentity& identity, bool owned) {
-  const Prototype& prototype = library_->prototype(identity.prototype);
-  bodies_.push_back({identity, &prototype, node_count(), Surface(prototype.surface())});
-  rotations_.emplace_back();
-  positions_.resize(node_count() +
-                    (owned ? prototype.node_count() : prototype.surface_node_count()));
+  const Prototype& prototype = library_.prototype(identity.prototype);
+  const Figure& figure = prototype.figure();
+  const int batch = batch_indices_.at(key_of(identity));
+  arrays_.bodies.push_back(
+      {identity, &prototype, node_count(), batch, member_counts_[batch]++, {}});
+  if (!figure.is_round()) arrays_.bodies.back().outline = Surface(figure.surface());
+  arrays_.rotations.emplace_back();
+  arrays_.positions.resize(node_count() +
+                           (owned ? prototype.node_count() : prototype.contact_node_count()));
+  vertices_.emplace_back(prototype.is_affine() ? figure.surface_node_count() : 0);
+}
+
+void Bodies::add(std::span<const BodySeed> seeds) {
+  std::vector<BodyRecord> records;
+  records.reserve(seeds_.size() + seeds.size());
+  for (int b = 0; b < std::ssize(seeds_); ++b) {
+    records.push_back({seeds_[b], arrays_.motions[b], batch_of(b).pack(all()[b].member)});
+  }
+  for (const BodySeed& seed : seeds) {
+    records.push_back({seed, starting_motion(seed, library_.prototype(seed.identity.prototype))});
+  }
+  const auto key = [&](const BodyRecord& record) { return key_of(record.seed.identity); };
+  std::ranges::stable_sort(records, {}, key);
+
+  seeds_.clear();
+  arrays_ = {};
+  batches_.clear();
+  batch_indices_.clear();
+  member_counts_.clear();
+  vertices_.clear();
+  for (auto record = records.begin(); record != records.end();) {
+    const auto end = std::ranges::upper_bound(records, key(*record), {}, key);
+    add_batch(record->seed.identity, static_cast<int>(seeds_.size()),
+              static_cast<int>(end - record));
+    for (; record != end; ++record) {
+      seeds_.push_back(record->seed);
+      arrays_.motions.push_back(record->motion);
+      add_body(record->seed.identity, true);
+      if (!record->state.empty()) batches_.back()->unpack(all().back().member, record->state);
+    }
+  }
+  arrays_.velocities.resize(node_count());
+  arrays_.free_velocities.resize(node_count());
+  for (const auto& batch : batches_) batch->place();
+  move_outlines();
 }
 
 void Bodies::set_ghosts(std::span<const BodyIdentity> ghosts) {
-  bodies_.erase(bodies_.begin() + std::ssize(seeds_), bodies_.end());
-  rotations_.resize(seeds_.size());
-  positions_.resize(velocities_.size());
-  for (const BodyIdentity& ghost : ghosts) add_body(ghost, false);
-}
-
-void Bodies::place_nodes(int body) {
-  const Prototype& prototype = *bodies_[body].prototype;
-  const RigidMotion motion = motions_[body];
-  const Vec3 spin = motion.own_spin(prototype.inertia());
-  rotations_[body] = motion.rotation;
-  int node = bodies_[body].first_node;
-  for (const Vec3& arm : prototype.mesh().nodes) {
-    positions_[node] = motion.centre + motion.rotation * (arm + deformations_[node]);
-    velocities_[node] = motion.velocity + motion.rotation * (cross(spin, arm) + rates_[node]);
-    ++node;
+  const Vec3* const old_positions = arrays_.positions.data();
+  arrays_.bodies.erase(arrays_.bodies.begin() + std::ssize(seeds_), arrays_.bodies.end());
+  arrays_.rotations.resize(seeds_.size());
+  arrays_.positions.resize(owned_node_count());
+  vertices_.resize(seeds_.size());
+  std::ranges::transform(batches_, member_counts_.begin(), &Batch::count);
+  for (const BodyIdentity& ghost : ghosts) {
+    if (!batch_indices_.contains(key_of(ghost))) add_batch(ghost, 0, 0);
+    add_body(ghost, false);
   }
+  if (arrays_.positions.data() != old_positions) move_outlines();  // surfaces view the positions
 }
 
 void Bodies::advance(double half_step) {
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    const Body& body = bodies_[b];
-    motions_[b].coast(body.prototype->inertia(), half_step);
-    for (int node = body.first_node; node < body.end_node(); ++node) {
-      deformations_[node] += half_step * rates_[node];
-    }
-    place_nodes(b);
-  });
+  for (const auto& batch : batches_) batch->advance(half_step);
 }
 
-void Bodies::compute_free_velocity(const Vec3& gravity, double time_step) {
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    const Body& body = bodies_[b];
-    const double damping = body.prototype->material().damping;
-    for (int node = body.first_node; node < body.end_node(); ++node) {
-      changes_[node] = deformations_[node] + damping * rates_[node];
-    }
-  });
-  for (const Batch& batch : batches_) {
-    batch.prototype->stiffness().multiply(batch.of(changes_), batch.of(loads_));
-  }
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    const MassProperties& inertia = bodies_[b].prototype->inertia();
-    const Vec3 spin = motions_[b].own_spin(inertia);
-    const auto loads = bodies_[b].all_of(loads_);
-    for (std::size_t i = 0; i < loads.size(); ++i) {
-      loads[i] = -time_step * (loads[i] + cross(spin, cross(spin, inertia.node_moments[i])));
-    }
-  });
-  for (const Batch& batch : batches_) {
-    batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
-  }
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    const Body& body = bodies_[b];
-    const Prototype& prototype = *body.prototype;
-    // The centrifugal load's moment is the gyroscopic one, which coasting takes care of.
-    prototype.inertia().remove_rigid_part(prototype.mesh().nodes, body.all_of(changes_));
-    RigidMotion& motion = motions_[b];
-    motion.velocity += time_step * gravity;  // A⁻¹ M g = g
-    const Vec3 spin = motion.own_spin(prototype.inertia());
-    int node = body.first_node;
-    for (const Vec3& arm : prototype.mesh().nodes) {
-      starting_deformations_[node] = deformations_[node] - time_step / 2 * rates_[node];
-      rates_[node] += changes_[node];
-      const Vec3 turning = cross(spin, arm + time_step / 2 * cross(spin, arm));
-      free_velocities_[node] = motion.velocity + motion.rotation * (turning + rates_[node]);
-      ++node;
-    }
-  });
-}
-
-void Bodies::rotate_into_loads(std::span<const Vec3> impulses) const {
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    rotate(transposed(rotations_[b]), bodies_[b].all_of(impulses), bodies_[b].all_of(loads_));
-  });
+void Bodies::compute_free_velocity(const Vec3& gravity) {
+  for (const auto& batch : batches_) batch->compute_free_velocity(gravity);
 }
 
 void Bodies::respond(Response response, std::span<Vec3> nodal) const {
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    rotate(transposed(rotations_[b]), bodies_[b].surface_of(nodal), bodies_[b].surface_of(nodal));
-  });
-  for (const Batch& batch : batches_) {
-    batch.prototype->compliance(response).solve_on_surface(batch.of(nodal), batch.of(changes_));
-  }
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    rotate(rotations_[b], bodies_[b].surface_of(changes_), bodies_[b].surface_of(nodal));
-  });
+  for (const auto& batch : batches_) batch->respond(response, nodal);
 }
 
 void Bodies::apply(std::span<const Vec3> impulses) {
-  rotate_into_loads(impulses);
-  for (const Batch& batch : batches_) {
-    batch.prototype->compliance().solve(batch.of(loads_), batch.of(changes_));
-  }
-  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) {
-    const Body& body = bodies_[b];
-    const Prototype& prototype = *body.prototype;
-    // The momenta change by the impulses' sums exactly, however ill-conditioned A is.
-    RigidMotion& motion = motions_[b];
-    Vec3 total;
-    Vec3 moment;
-    int node = body.first_node;
-    for (const Vec3& arm : prototype.mesh().nodes) {
-      total += impulses[node];
-      moment += cross(arm, loads_[node]);
-      rates_[node] += changes_[node];
-      ++node;
-    }
-    motion.velocity += total / prototype.inertia().mass;
-    motion.angular_momentum += motion.rotation * moment;
-    prototype.inertia().remove_rigid_part(prototype.mesh().nodes, body.all_of(rates_));
-  });
+  for (const auto& batch : batches_) batch->apply(impulses);
 }
 
-void Bodies::displace_rigidly(std::span<const Vec3> impulses, double duration) {
-  rotate_into_loads(impulses);
+void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
   for (int b = 0; b < std::ssize(seeds_); ++b) {
-    const Prototype& prototype = *bodies_[b].prototype;
-    const Twist twist =
-        prototype.inertia().respond(prototype.mesh().nodes, bodies_[b].all_of(loads_));
-    RigidMotion& motion = motions_[b];
-    const Mat3 turn = rotation_matrix(duration * (motion.rotation * twist.spin));
-    motion.centre += duration * (motion.rotation * twist.velocity);
+    const Twist twist = batch_of(b).rigid_response(all()[b], impulses);
+    RigidMotion& motion = arrays_.motions[b];
+    motion.centre += time_step_ * twist.velocity;
+    if (twist.spin == Vec3{}) continue;
+    const Mat3 turn = rotation_matrix(time_step_ * twist.spin);
     motion.rotation = turn * motion.rotation;
     motion.angular_momentum = turn * motion.angular_momentum;
-    place_nodes(b);
+  }
+  for (const auto& batch : batches_) batch->place();
+}
+
+void Bodies::move_outline(int index) {
+  Body& body = arrays_.bodies[index];
+  const auto nodal = body.surface_of(arrays_.positions);
+  if (!body.prototype->is_affine()) {
+    std::get<Surface>(body.outline).move_to(nodal);
+    return;
+  }
+  const AffineField map = AffineField::read(nodal);
+  const Figure& figure = body.figure();
+  if (!figure.is_round()) {
+    std::vector<Vec3>& vertices = vertices_[index];
+    for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i] = map.at(figure.mesh().nodes[i]);
+    std::get<Surface>(body.outline).move_to(vertices);
+  } else if (body.prototype->make().kinematics == Kinematics::rigid) {
+    body.outline = figure.turned(map.vector, map.matrix);
+  } else {
+    body.outline = Ellipsoid::with_axes(map.vector, figure.axes(map.matrix));
   }
 }
 
-void Bodies::move_surfaces() {
-  for_each_index(std::ssize(bodies_), least_threaded_bodies,
-                 [&](int b) { bodies_[b].surface.move_to(bodies_[b].surface_of(positions_)); });
+void Bodies::move_outlines() {
+  for_each_index(std::ssize(seeds_), least_threaded_bodies, [&](int b) { move_outline(b); });
 }
 
-std::vector<Mat3> Bodies::stresses(int body) const {
-  std::vector<Vec3> mean;
-  for (int node = bodies_[body].first_node; node < bodies_[body].end_node(); ++node) {
-    mean.push_back(0.5 * (starting_deformations_[node] + deformations_[node]));
+void Bodies::move_ghosts() {
+  for (int b = static_cast<int>(seeds_.size()); b < std::ssize(all()); ++b) {
+    move_outline(b);
+    batches_[all()[b].batch]->follow_ghost(all()[b]);
   }
-  return bodies_[body].prototype->element_stresses(mean, motions_[body].rotation);
+}
+
+BodyEnergies Bodies::energies() const {
+  BodyEnergies sum;
+  for (const auto& batch : batches_) {
+    const BodyEnergies part = batch->energies();
+    sum.kinetic += part.kinetic;
+    sum.strain += part.strain;
+  }
+  return sum;
 }
 
 }  // namespace cairn

@@ -16,4 +16,7 @@ enum class Scheme {
   fully_explicit,     ///< A = M, which is stable only for short steps
 };
 
+/// Whether a body answers an impulse as it is, or as if it were rigid.
+enum class Response { elastic, rigid };
+
 }  // namespace cairn

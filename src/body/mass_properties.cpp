@@ -1,8 +1,41 @@
 #include "body/mass_properties.hpp"
 
+#include <numbers>
+
 #include "mesh/hexahedron.hpp"
 
 namespace cairn {
+namespace {
+
+MassProperties moments_of(const Radii& radii, double density) {
+  const auto [a, b, c] = radii.lengths.components;
+  const double mass = density * 4 / 3 * std::numbers::pi * a * b * c;
+  return {.mass = mass, .second_moment = mass / 5 * Mat3::diagonal({a * a, b * b, c * c})};
+}
+
+/// Sums the tetrahedra from one node to each triangle.
+MassProperties moments_of(const Facets& facets, double density) {
+  const Vec3 origin = facets.nodes.front();
+  double mass = 0;
+  Vec3 first;
+  Mat3 second;
+  for (const Facet& face : facets.faces) {
+    for (int k = 2; k < side_count(face); ++k) {
+      const Mat3 edges{facets.nodes[face[0]] - origin, facets.nodes[face[k - 1]] - origin,
+                       facets.nodes[face[k]] - origin};
+      const double part = density * determinant(edges) / 6;
+      const Vec3 sum = edges[0] + edges[1] + edges[2];
+      mass += part;
+      first += part / 4 * sum;
+      second += part / 20 * (transposed(edges) * edges + outer(sum, sum));
+    }
+  }
+  return {.mass = mass,
+          .centre = origin + first / mass,
+          .second_moment = second - outer(first, first / mass)};
+}
+
+}  // namespace
 
 Twist MassProperties::respond(std::span<const Vec3> arms, std::span<const Vec3> impulses) const {
   Vec3 total;
@@ -48,12 +81,20 @@ MassProperties mass_properties(const Mesh& mesh, double density) {
   const Vec3 shift = first_moment / body.mass;
   body.centre = origin + shift;
 
-  Mat3 second_moment;
   for (std::size_t i = 0; i < mesh.nodes.size(); ++i) {
     body.node_moments[i] -= body.node_masses[i] * shift;
-    second_moment += outer(mesh.nodes[i] - body.centre, body.node_moments[i]);
+    body.second_moment += outer(mesh.nodes[i] - body.centre, body.node_moments[i]);
   }
-  body.inverse_inertia = inverse(Mat3::diagonal(trace(second_moment)) - second_moment);
+  body.inverse_inertia = inverse(inertia_from(body.second_moment));
+  return body;
+}
+
+MassProperties mass_properties(const Solid& solid, double density) {
+  if (const auto* mesh = std::get_if<Mesh>(&solid)) return mass_properties(*mesh, density);
+  const auto* radii = std::get_if<Radii>(&solid);
+  MassProperties body =
+      radii != nullptr ? moments_of(*radii, density) : moments_of(std::get<Facets>(solid), density);
+  body.inverse_inertia = inverse(inertia_from(body.second_moment));
   return body;
 }
 

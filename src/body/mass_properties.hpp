@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "body/figure.hpp"
 #include "core/mat3.hpp"
-#include "mesh/mesh.hpp"
 
 namespace cairn {
 
@@ -19,9 +19,10 @@ struct Twist {
 struct MassProperties {
   double mass = 0;
   Vec3 centre{};
-  Mat3 inverse_inertia{};  ///< about the centre
+  Mat3 second_moment{};  ///< ∫ ρ r rᵀ, about the centre
+  Mat3 inverse_inertia{};
 
-  // With the consistent mass M and the shape function Nᵢ of each node:
+  // For a mesh, with the consistent mass M and the shape function Nᵢ of each node:
   std::vector<double> node_masses{};  ///< ∫ ρ Nᵢ
   std::vector<Vec3> node_moments{};   ///< ∫ ρ Nᵢ (X − centre)
 
@@ -33,6 +34,12 @@ struct MassProperties {
   void remove_rigid_part(std::span<const Vec3> arms, std::span<Vec3> velocities) const;
 };
 
+/// The tensor of inertia, from ∫ ρ r rᵀ.
+constexpr Mat3 inertia_from(const Mat3& second_moment) {
+  return Mat3::diagonal(trace(second_moment)) - second_moment;
+}
+
 [[nodiscard]] MassProperties mass_properties(const Mesh& mesh, double density);
+[[nodiscard]] MassProperties mass_properties(const Solid& solid, double density);
 
 }  // namespace cairn

@@ -2,56 +2,42 @@
 
 #include <utility>
 
-#include "core/rotation.hpp"
-
 namespace cairn {
 
-DriveState DriveState::advanced(const Drive& drive, double to) const {
-  DriveState next{.time = to, .angle = angle + drive.angular_velocity.integrate(time, to).once};
-  const Signal& signal = drive.translation;
-  switch (drive.quantity) {
-    case Drive::Quantity::displacement:
-      next.distance = signal.value(to);
-      next.speed = signal.rate(to);
-      break;
-    case Drive::Quantity::velocity:
-      next.distance = distance + signal.integrate(time, to).once;
-      next.speed = signal.value(to);
-      break;
-    case Drive::Quantity::acceleration:
-      const Signal::Integrals integrals = signal.integrate(time, to);
-      next.distance = distance + speed * (to - time) + integrals.twice;
-      next.speed = speed + integrals.once;
-      break;
+ObstacleShape::ObstacleShape(const Solid& solid)
+    : figure_(solid), bounds_(figure_.bounds(Mat3::identity())) {
+  if (figure_.is_round()) {
+    ellipsoid_ = figure_.turned({}, Mat3::identity());
+    return;
   }
-  return next;
+  surface_.emplace(figure_.surface()).move_to(figure_.mesh().nodes);
+  index_.emplace(*surface_);
 }
 
-RigidMap DriveState::placement(const Drive& drive) const {
-  const Mat3 rotation = rotation_matrix(angle * drive.axis);
-  return {rotation, drive.origin - rotation * drive.origin + distance * drive.direction};
-}
-
-Obstacle::Obstacle(int group, const Vec3& point, const Vec3& normal, Drive drive, double time_step)
+Obstacle::Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
+                   std::shared_ptr<const Drive> drive, double time_step)
     : group_(group),
-      point_(point),
-      normal_(normalized(normal)),
+      shape_(std::move(shape)),
+      start_(start),
       drive_(std::move(drive)),
       time_step_(time_step),
-      end_(DriveState::start_of(drive_)),
-      half_step_(end_.placement(drive_)),
+      end_(drive_ ? DriveState::start_of(*drive_) : DriveState{}),
+      half_step_(frame_at(end_)),
       next_half_step_(half_step_) {}
 
 void Obstacle::begin_step(double end_time) {
-  half_step_ = end_.advanced(drive_, end_time - time_step_ / 2).placement(drive_);
-  end_ = end_.advanced(drive_, end_time);
-  next_half_step_ = end_.advanced(drive_, end_time + time_step_ / 2).placement(drive_);
+  if (!moves()) return;
+  half_step_ = frame_at(end_.advanced(*drive_, end_time - time_step_ / 2));
+  end_ = end_.advanced(*drive_, end_time);
+  next_half_step_ = frame_at(end_.advanced(*drive_, end_time + time_step_ / 2));
 }
 
 Vec3 Obstacle::velocity() const {
-  const Vec3 arm = end_.placement(drive_).rotation * (point_ - drive_.origin);
-  return end_.speed * drive_.direction +
-         cross(drive_.angular_velocity.value(end_.time) * drive_.axis, arm);
+  if (!moves()) return {};
+  const Drive& drive = *drive_;
+  const Vec3 arm = end_.placement(drive).rotation * (start_.shift - drive.origin);
+  return end_.speed * drive.direction +
+         cross(drive.angular_velocity.value(end_.time) * drive.axis, arm);
 }
 
 }  // namespace cairn

@@ -1,81 +1,82 @@
 #pragma once
 
-#include "core/mat3.hpp"
-#include "core/signal.hpp"
+#include <memory>
+#include <optional>
+
+#include "body/drive.hpp"
+#include "body/figure.hpp"
+#include "geometry/near_features.hpp"
+#include "geometry/outline.hpp"
 
 namespace cairn {
 
-/// x ↦ rotation · x + shift
-struct RigidMap {
-  Mat3 rotation = Mat3::identity();
-  Vec3 shift{};
+/// The shape of an obstacle with bounds, in its own frame. It never moves, so however many facets
+/// it has, they are indexed once. Bodies are brought into its frame.
+class ObstacleShape {
+ public:
+  explicit ObstacleShape(const Solid& solid);
+  ObstacleShape(const ObstacleShape&) = delete;
+  ObstacleShape& operator=(const ObstacleShape&) = delete;
+  ~ObstacleShape() = default;
 
-  [[nodiscard]] Vec3 operator()(const Vec3& x) const { return rotation * x + shift; }
-  [[nodiscard]] Vec3 inverse_of(const Vec3& x) const {
-    return transpose_times(rotation, x - shift);
+  [[nodiscard]] const Figure& figure() const { return figure_; }
+  [[nodiscard]] const BoundingBox& bounds() const { return bounds_; }
+  [[nodiscard]] Outline outline() const {
+    return surface_ ? Outline(&*surface_) : Outline(&ellipsoid_);
   }
+  /// Null for a round shape.
+  [[nodiscard]] const SurfaceIndex* index() const { return index_ ? &*index_ : nullptr; }
+
+ private:
+  Figure figure_;
+  BoundingBox bounds_;
+  Ellipsoid ellipsoid_;
+  std::optional<Surface> surface_;
+  std::optional<SurfaceIndex> index_;
 };
 
-/// A motion that signals prescribe: a turn about an axis, then a shift.
-struct Drive {
-  enum class Quantity { displacement, velocity, acceleration };
-
-  Signal translation{};
-  Quantity quantity = Quantity::velocity;
-  Vec3 direction{};
-
-  Signal angular_velocity{};
-  Vec3 axis{};  ///< a unit vector, or zero
-  Vec3 origin{};
-};
-
-/// A drive at one time.
-struct DriveState {
-  double time = 0;
-  double distance = 0;
-  double speed = 0;
-  double angle = 0;
-
-  static DriveState start_of(const Drive& drive) { return DriveState{}.advanced(drive, 0); }
-
-  /// The state at the later time `to`. The signals are integrated exactly.
-  [[nodiscard]] DriveState advanced(const Drive& drive, double to) const;
-
-  /// Takes a point from where the deck puts it to where it is.
-  [[nodiscard]] RigidMap placement(const Drive& drive) const;
-};
-
-/// A solid half-space that moves as it is told, whatever pushes on it.
+/// A solid that moves as it is told, whatever pushes on it.
 class Obstacle {
  public:
-  Obstacle(int group, const Vec3& point, const Vec3& normal, Drive drive, double time_step);
+  /// `start` places the shape's own frame. Without a shape, the obstacle is the half-space z ≤ 0 of
+  /// that frame. Without a drive, it stands still.
+  Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
+           std::shared_ptr<const Drive> drive, double time_step);
 
   /// Moves to the middle of the step that ends at `end_time`.
   void begin_step(double end_time);
 
   [[nodiscard]] int group() const { return group_; }
+  /// Null for a plane.
+  [[nodiscard]] const ObstacleShape* shape() const { return shape_.get(); }
+  [[nodiscard]] bool moves() const { return drive_ != nullptr; }
 
   // In the middle of the step, where contacts are found:
-  [[nodiscard]] Vec3 normal() const { return half_step_.rotation * normal_; }
-  [[nodiscard]] double distance_to(const Vec3& x) const {
-    return dot(half_step_.inverse_of(x) - point_, normal_);
+  [[nodiscard]] const RigidMap& frame() const { return half_step_; }
+  [[nodiscard]] Plane plane() const {
+    return {half_step_.shift, half_step_.rotation * Vec3{0, 0, 1}};
   }
-
   /// The mean velocity from this half step to the next, of the material point at `x`. A body that
   /// sticks moves with the same mean, so it cannot drift.
   [[nodiscard]] Vec3 velocity_at(const Vec3& x) const {
-    return (next_half_step_(half_step_.inverse_of(x)) - x) / time_step_;
+    return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / time_step_ : Vec3{};
   }
 
-  // Of the plane's own point, at the end of the step:
-  [[nodiscard]] Vec3 position() const { return end_.placement(drive_)(point_); }
+  // At the end of the step:
+  [[nodiscard]] RigidMap final_frame() const { return frame_at(end_); }
+  /// Of the shape's origin.
+  [[nodiscard]] Vec3 position() const { return final_frame().shift; }
   [[nodiscard]] Vec3 velocity() const;
 
  private:
+  [[nodiscard]] RigidMap frame_at(const DriveState& state) const {
+    return moves() ? state.placement(*drive_).after(start_) : start_;
+  }
+
   int group_;
-  Vec3 point_;
-  Vec3 normal_;
-  Drive drive_;
+  std::shared_ptr<const ObstacleShape> shape_;
+  RigidMap start_;
+  std::shared_ptr<const Drive> drive_;
   double time_step_;
   DriveState end_;
   RigidMap half_step_;

@@ -1,64 +1,68 @@
 #pragma once
 
 #include <memory>
-#include <span>
-#include <vector>
 
-#include "body/assembly.hpp"
-#include "body/compliance.hpp"
+#include "body/elements/element_model.hpp"
+#include "body/figure.hpp"
+#include "body/kinematics.hpp"
 #include "body/mass_properties.hpp"
 #include "body/material.hpp"
-#include "geometry/surface_topology.hpp"
-#include "mesh/mesh.hpp"
 
 namespace cairn {
 
-/// What equal finite-element bodies share: the mesh, M, K and the factors of
-/// A₀ = M + (η h / 2 + h² / 4) K. All are in the body's own frame, whose origin is the centre of
-/// mass.
+/// What a moving body is, apart from its shape.
+struct Make {
+  Kinematics kinematics = Kinematics::finite_element;
+  Material material{};
+  Scheme scheme = Scheme::linearly_implicit;
+
+  bool operator==(const Make&) const = default;
+
+  /// c of the step's matrix A = M + c K.
+  [[nodiscard]] double stiffness_weight(double time_step) const {
+    if (scheme == Scheme::fully_explicit) return 0;
+    return material.damping * time_step / 2 + time_step * time_step / 4;
+  }
+};
+
+/// The four vectors that stand for a rigid or pseudo-rigid body in the nodal arrays.
+inline constexpr int affine_nodes = 4;
+
+/// What equal bodies share, in their own frame, whose origin is the centre of mass.
 class Prototype {
  public:
-  /// `piece` is one connected mesh, anywhere in space.
-  Prototype(const Mesh& piece, const Material& material, double time_step);
+  /// `solid` may be anywhere in space. Finite elements need a mesh.
+  Prototype(const Solid& solid, const Make& make, double time_step);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype() = default;
 
-  /// The nodes of the surface come first.
-  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
-  [[nodiscard]] int node_count() const { return static_cast<int>(mesh_.nodes.size()); }
-  [[nodiscard]] int surface_node_count() const { return static_cast<int>(surface_.nodes.size()); }
-  [[nodiscard]] const Material& material() const { return material_; }
+  [[nodiscard]] const Make& make() const { return make_; }
+  [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const MassProperties& inertia() const { return inertia_; }
-  [[nodiscard]] const SurfaceTopology& surface() const { return surface_; }
-  [[nodiscard]] const BodyMatrix& mass() const { return mass_; }
-  [[nodiscard]] const BodyMatrix& stiffness() const { return stiffness_; }
-  [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
-    return response == Response::elastic ? *compliance_ : *rigid_compliance_;
+  [[nodiscard]] double volume() const { return inertia_.mass / make_.material.density; }
+
+  /// Whether the body is rigid or pseudo-rigid, and so moves by one affine map.
+  [[nodiscard]] bool is_affine() const { return !elements_; }
+  /// Unless it is affine.
+  [[nodiscard]] const ElementModel& elements() const { return *elements_; }
+
+  /// A body's entries in the nodal arrays, and the first of them that contacts can act on.
+  [[nodiscard]] int node_count() const {
+    return is_affine() ? affine_nodes : static_cast<int>(figure_.mesh().nodes.size());
+  }
+  [[nodiscard]] int contact_node_count() const {
+    return is_affine() ? affine_nodes : figure_.surface_node_count();
+  }
+  [[nodiscard]] int freedom_count() const {
+    return make_.kinematics == Kinematics::rigid ? 6 : 3 * node_count();
   }
 
-  /// The mean stress in each element, in space, for these displacements in the body's frame.
-  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
-                                                   const Mat3& rotation) const;
-
-  /// The mean of `stresses` by volume.
-  [[nodiscard]] Mat3 volume_mean(std::span<const Mat3> stresses) const;
-
  private:
-  struct ElementMeans {
-    double volume = 0;
-    std::array<Vec3, 8> gradients{};
-  };
-
-  Mesh mesh_;
-  Material material_;
+  Make make_;
+  Figure figure_;
   MassProperties inertia_;
-  SurfaceTopology surface_;
-  BodyMatrix mass_;
-  BodyMatrix stiffness_;
-  std::unique_ptr<Compliance> compliance_;
-  std::unique_ptr<Compliance> rigid_compliance_;
-  std::vector<ElementMeans> elements_;
+  std::unique_ptr<ElementModel> elements_;
 };
 
 }  // namespace cairn

@@ -24,26 +24,29 @@ bool is_shifted_copy(const Mesh& a, const Mesh& b, double tolerance) {
 
 }  // namespace
 
-int PrototypeLibrary::index_of(const Mesh& piece, const Material& material) {
-  const double size = spread(piece);
-  const double tolerance = rounding * size;
-  const auto end = by_spread_.upper_bound(size + tolerance);
-  for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
-    const Entry& entry = entries_[match->second];
-    if (entry.material == material && is_shifted_copy(entry.piece, piece, tolerance)) {
-      return match->second;
-    }
-  }
+int PrototypeLibrary::index_of(const Solid& solid, const Make& make) {
   const auto index = static_cast<int>(entries_.size());
-  entries_.push_back({piece, material, nullptr});
-  by_spread_.emplace(size, index);
+  // Only a mesh comes as many pieces, and costs enough to be worth matching.
+  if (const auto* piece = std::get_if<Mesh>(&solid)) {
+    const double size = spread(*piece);
+    const double tolerance = rounding * size;
+    const auto end = by_spread_.upper_bound(size + tolerance);
+    for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
+      const Entry& entry = entries_[match->second];
+      if (entry.make == make && is_shifted_copy(std::get<Mesh>(entry.solid), *piece, tolerance)) {
+        return match->second;
+      }
+    }
+    by_spread_.emplace(size, index);
+  }
+  entries_.push_back({solid, make, nullptr});
   return index;
 }
 
 const Prototype& PrototypeLibrary::prototype(int index) {
   Entry& entry = entries_[index];
   if (!entry.built) {
-    entry.built = std::make_unique<Prototype>(entry.piece, entry.material, time_step_);
+    entry.built = std::make_unique<Prototype>(entry.solid, entry.make, time_step_);
   }
   return *entry.built;
 }

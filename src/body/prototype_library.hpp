@@ -14,15 +14,15 @@ class PrototypeLibrary {
  public:
   explicit PrototypeLibrary(double time_step) : time_step_(time_step) {}
 
-  /// The index of the prototype that `piece` is a shifted copy of. It is added if it is new.
-  int index_of(const Mesh& piece, const Material& material);
+  /// The index of the prototype that `solid` is a shifted copy of. It is added if it is new.
+  int index_of(const Solid& solid, const Make& make);
 
   [[nodiscard]] const Prototype& prototype(int index);
 
  private:
   struct Entry {
-    Mesh piece;
-    Material material;
+    Solid solid;
+    Make make;
     std::unique_ptr<Prototype> built;
   };
 

@@ -25,14 +25,14 @@ Mat3 midpoint_turn(const Mat3& inverse_inertia, const Vec3& momentum, double dur
 
 }  // namespace
 
-void RigidMotion::coast(const MassProperties& body, double duration) {
+void RigidMotion::coast(const Mat3& inverse_inertia, double duration) {
   centre += duration * velocity;
   // Turns of a tenth of a radian at most make the iteration above contract.
-  const double angle = duration * norm(own_spin(body));
+  const double angle = duration * norm(own_spin(inverse_inertia));
   const int parts = 1 + static_cast<int>(std::min(1000.0, 10 * angle));
   for (int part = 0; part < parts; ++part) {
     const Vec3 momentum = transpose_times(rotation, angular_momentum);
-    rotation = rotation * midpoint_turn(body.inverse_inertia, momentum, duration / parts);
+    rotation = rotation * midpoint_turn(inverse_inertia, momentum, duration / parts);
   }
   rotation = reorthogonalised(rotation);
 }

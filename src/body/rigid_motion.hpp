@@ -1,6 +1,5 @@
 #pragma once
 
-#include "body/mass_properties.hpp"
 #include "core/mat3.hpp"
 
 namespace cairn {
@@ -12,13 +11,13 @@ struct RigidMotion {
   Vec3 velocity{};
   Vec3 angular_momentum{};  ///< about the centre
 
-  /// The angular velocity, in the body's own frame.
-  [[nodiscard]] Vec3 own_spin(const MassProperties& body) const {
-    return body.inverse_inertia * transpose_times(rotation, angular_momentum);
+  /// The angular velocity. It and the inertia are in the body's own frame.
+  [[nodiscard]] Vec3 own_spin(const Mat3& inverse_inertia) const {
+    return inverse_inertia * transpose_times(rotation, angular_momentum);
   }
 
   /// Moves without force for `duration`, keeping both momenta and the kinetic energy.
-  void coast(const MassProperties& body, double duration);
+  void coast(const Mat3& inverse_inertia, double duration);
 };
 
 }  // namespace cairn

@@ -15,10 +15,8 @@ void BodyDelassus::update(std::span<const Contact> contacts) {
 Mat3 BodyDelassus::block(int contact, bool shared) const {
   Mat3 sum;
   contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double /*sign*/) {
-    const Mat3 to_contact = rows_.frame(contact) * bodies_.rotations()[body];
-    const Mat3 compliance = bodies_.all()[body].prototype->compliance(response_).at(point);
-    sum +=
-        (shared ? ghosts_.sharers(body) : 1) * (to_contact * compliance * transposed(to_contact));
+    sum += (shared ? ghosts_.sharers(body) : 1) *
+           bodies_.batch_of(body).compliance_at(response_, body, point, rows_.frame(contact));
   });
   return sum;
 }
@@ -60,22 +58,16 @@ Mat3 BodyDelassus::sweep_block(int contact) const {
 Vec3 BodyDelassus::sweep_change(int contact) const {
   Vec3 relative;
   contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double sign) {
-    const Vec3 own = point.value_of(bodies_.all()[body].surface_of(sweep_changes_));
-    relative += sign * (bodies_.rotations()[body] * own);
+    relative += sign * bodies_.batch_of(body).change_at(body, point, sweep_changes_);
   });
   return rows_.frame(contact) * relative;
 }
 
 void BodyDelassus::sweep_add(int contact, const Vec3& impulse) const {
   const Vec3 in_space = transpose_times(rows_.frame(contact), impulse);
-  contacts_[contact].for_each_side([&](int index, const SurfacePoint& point, double sign) {
-    const Body& body = bodies_.all()[index];
-    const Vec3 own =
-        sign * ghosts_.sharers(index) * transpose_times(bodies_.rotations()[index], in_space);
-    for (int k = 0; k < point.count; ++k) {
-      body.prototype->compliance(response_).add_response(point.nodes[k], point.weights[k] * own,
-                                                         body.surface_of(sweep_changes_));
-    }
+  contacts_[contact].for_each_side([&](int body, const SurfacePoint& point, double sign) {
+    bodies_.batch_of(body).add_response(response_, body, point,
+                                        sign * ghosts_.sharers(body) * in_space, sweep_changes_);
   });
 }
 

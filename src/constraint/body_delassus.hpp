@@ -52,7 +52,7 @@ class BodyDelassus final : public Delassus {
   std::vector<Mat3> diagonal_;
 
   mutable std::vector<Vec3> nodal_;          ///< impulses, then the velocities that they give
-  mutable std::vector<Vec3> sweep_changes_;  ///< in the bodies' own frames
+  mutable std::vector<Vec3> sweep_changes_;  ///< in the batches' frames
 };
 
 }  // namespace cairn

@@ -1,6 +1,9 @@
 #include "constraint/constraints.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "constraint/rebound.hpp"
 
 namespace cairn {
 namespace {
@@ -15,14 +18,14 @@ constexpr double longest_separation = 0.05;
 }  // namespace
 
 Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                         const ContactSettings& settings, double time_step,
+                         ContactLaws laws, double flush_tolerance, double time_step,
                          const Communicator& ranks)
     : bodies_(bodies),
       obstacles_(obstacles),
       ghosts_(ghosts),
-      friction_(settings.friction),
+      laws_(std::move(laws)),
       time_step_(time_step),
-      search_(bodies, obstacles, ghosts, settings.flush_tolerance, ranks),
+      search_(bodies, obstacles, ghosts, flush_tolerance, ranks),
       delassus_(Response::elastic, rows_, bodies, ghosts, ranks),
       rigid_delassus_(Response::rigid, rows_, bodies, ghosts, ranks) {}
 
@@ -45,30 +48,65 @@ void Constraints::update(const Vec3& gravity) {
   }
 }
 
-ContactProblem Constraints::problem() {
-  frictions_.assign(contacts_.size(), friction_);
-  free_velocity_.resize(contacts_.size());
-  kept_overlap_.resize(contacts_.size());
-  delassus_.relative_velocities(bodies_.free_velocities(), free_velocity_);
-  for (int c = 0; c < rows_.size(); ++c) {
+std::pair<int, int> Constraints::groups_of(const Contact& contact) const {
+  return {bodies_.all()[contact.first_body].identity.group,
+          contact.on_obstacle() ? obstacles_[contact.obstacle()].group()
+                                : bodies_.all()[contact.second_body].identity.group};
+}
+
+const ContactLaw& Constraints::law_of(const Contact& contact) const {
+  const auto [first, second] = groups_of(contact);
+  return laws_.between(first, second);
+}
+
+void Constraints::relative_velocities(std::span<const Vec3> velocities,
+                                      std::vector<Vec3>& relative) const {
+  relative.resize(contacts_.size());
+  delassus_.relative_velocities(velocities, relative);
+  for (int c = 0; c < rows_.size() && contacts_[c].on_obstacle(); ++c) {
     const Contact& contact = contacts_[c];
-    Vec3& free = free_velocity_[c];
-    if (contact.on_obstacle()) {
-      free -= rows_.frame(c) * obstacles_[contact.obstacle()].velocity_at(contact.touch.point);
-    }
-    const double longest_push = time_step_ * push_share * std::max(0.0, -free[2]);
-    const double gap = std::max(contact.touch.gap, -longest_push);
-    kept_overlap_[c] = gap - contact.touch.gap;
-    free[2] += gap / time_step_;
+    relative[c] -= rows_.frame(c) * obstacles_[contact.obstacle()].velocity_at(contact.touch.point);
   }
+}
+
+ContactProblem Constraints::problem(const Vec3& gravity) {
+  relative_velocities(bodies_.free_velocities(), free_velocity_);
+  frictions_.resize(contacts_.size());
+  allowances_.resize(contacts_.size());
+  for (int c = 0; c < rows_.size(); ++c) {
+    frictions_[c] = law_of(contacts_[c]).friction;
+    const double longest_push = time_step_ * push_share * std::max(0.0, -free_velocity_[c][2]);
+    allowances_[c] = std::max(contacts_[c].touch.gap, -longest_push);
+  }
+  if (laws_.any_restitution()) add_rebounds(norm(gravity));
+  for (int c = 0; c < rows_.size(); ++c) free_velocity_[c][2] += allowances_[c] / time_step_;
   return {delassus_, free_velocity_, frictions_};
+}
+
+void Constraints::add_rebounds(double gravity) {
+  const double h = time_step_;
+  std::vector<Vec3> before;
+  relative_velocities(bodies_.velocities(), before);
+  // Last step's impulses tell a partner that is held up from one that falls too.
+  std::vector<Vec3> held(contacts_.size());
+  delassus_.multiply(impulses_, held);
+
+  for (int c = 0; c < rows_.size(); ++c) {
+    const double gap = contacts_[c].touch.gap;
+    const double restitution = law_of(contacts_[c]).restitution;
+    if (restitution == 0 || std::max(gap, 0.0) + h * free_velocity_[c][2] >= 0) continue;
+    const double gain = free_velocity_[c][2] + held[c][2] - before[c][2];
+    const Approach approach{gap, before[c][2], std::clamp(gain / h, -gravity, 0.0)};
+    // A slower rebound would be over within two steps, so the body stays and comes to rest.
+    if (const auto velocity = rebound_velocity(approach, restitution, h, h * gravity)) {
+      allowances_[c] = -h * *velocity;
+    }
+  }
 }
 
 bool Constraints::has_deep_overlap() const {
   return std::ranges::any_of(contacts_, [&](const Contact& contact) {
-    const auto flush = [&](int body) {
-      return bodies_.all()[body].prototype->surface().flush_tolerance;
-    };
+    const auto flush = [&](int body) { return bodies_.all()[body].figure().flush_tolerance(); };
     const int other = contact.on_obstacle() ? contact.first_body : contact.second_body;
     return -contact.touch.gap > std::min(flush(contact.first_body), flush(other)) / 4;
   });
@@ -77,7 +115,7 @@ bool Constraints::has_deep_overlap() const {
 ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities) {
   std::ranges::fill(frictions_, 0.0);
   for (int c = 0; c < rows_.size(); ++c) {
-    const double next_gap = time_step_ * velocities[c][2] - kept_overlap_[c];
+    const double next_gap = time_step_ * velocities[c][2] + contacts_[c].touch.gap - allowances_[c];
     const double deepest = -longest_separation * contacts_[c].touch.size;
     free_velocity_[c] = {0, 0, std::max(next_gap, deepest) / time_step_};
   }

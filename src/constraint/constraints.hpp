@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "constraint/body_delassus.hpp"
+#include "constraint/contact_laws.hpp"
 #include "constraint/contact_search.hpp"
-#include "constraint/settings.hpp"
 #include "constraint/warm_start.hpp"
 
 namespace cairn {
@@ -15,14 +15,18 @@ class Constraints {
  public:
   /// The bodies, the obstacles and the exchange must outlive this object.
   Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-              const ContactSettings& settings, double time_step, const Communicator& ranks);
+              ContactLaws laws, double flush_tolerance, double time_step,
+              const Communicator& ranks);
 
   /// Finds the contacts at the half step, builds H and W, and recalls the impulses. Collective.
   void update(const Vec3& gravity);
 
+  /// Follows Bodies::add on any rank.
+  void notice_new_bodies() { search_.notice_new_bodies(); }
+
   /// W, the cones, and B from the bodies' free velocity. A contact may close its gap within the
-  /// step and no more, so B_N includes gap / h. Collective.
-  [[nodiscard]] ContactProblem problem();
+  /// step and no more, so B_N includes gap / h, unless it rebounds. Collective.
+  [[nodiscard]] ContactProblem problem(const Vec3& gravity);
 
   /// In the contacts' frames. They start from last step's.
   [[nodiscard]] std::span<Vec3> impulses() { return impulses_; }
@@ -40,7 +44,9 @@ class Constraints {
 
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
-  [[nodiscard]] double friction() const { return friction_; }
+  /// The group of the contact's first body, and of its partner.
+  [[nodiscard]] std::pair<int, int> groups_of(const Contact& contact) const;
+  [[nodiscard]] const ContactLaw& law_of(const Contact& contact) const;
   /// On any rank.
   [[nodiscard]] double deepest_overlap() const { return search_.deepest_overlap(); }
 
@@ -50,10 +56,14 @@ class Constraints {
   }
 
  private:
+  /// H velocities, less the obstacles' velocities. Collective.
+  void relative_velocities(std::span<const Vec3> velocities, std::vector<Vec3>& relative) const;
+  void add_rebounds(double gravity);
+
   const Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
   GhostExchange& ghosts_;
-  double friction_;
+  ContactLaws laws_;
   double time_step_;
   ContactSearch search_;
   ContactRows rows_;
@@ -68,7 +78,7 @@ class Constraints {
   std::vector<ImpulseHistory> histories_;
   std::vector<Vec3> free_velocity_;
   std::vector<double> frictions_;
-  std::vector<double> kept_overlap_;  ///< what the step does not remove
+  std::vector<double> allowances_;  ///< how far it may close in the step; negative if it must part
 };
 
 }  // namespace cairn

@@ -23,15 +23,19 @@ struct PairKey {
   }
 };
 
-/// A touch between two bodies, or between a body and an obstacle, which is always second.
-struct Contact {
+/// Two bodies, or a body and an obstacle, which is always second.
+struct ContactPartners {
   PairKey pair{};
   int first_body = 0;   ///< an index into Bodies::all()
   int second_body = 0;  ///< the same, unless the second is an obstacle
-  Touch touch{};
 
   [[nodiscard]] bool on_obstacle() const { return pair.second < 0; }
   [[nodiscard]] int obstacle() const { return static_cast<int>(-1 - pair.second); }
+};
+
+/// A touch between partners. Its points are on the bodies' entries in the nodal arrays.
+struct Contact : ContactPartners {
+  Touch touch{};
 
   /// Calls visit(body, point, sign) for each moving body. The impulse on it is sign · R.
   template <class Visit>

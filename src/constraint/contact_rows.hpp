@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -15,10 +14,10 @@ class ContactRows {
  public:
   void assign(std::span<const Contact> contacts, const Bodies& bodies);
 
-  [[nodiscard]] int size() const { return static_cast<int>(rows_.size()); }
+  [[nodiscard]] int size() const { return static_cast<int>(frames_.size()); }
 
   /// Its rows are the contact's two tangents and its normal.
-  [[nodiscard]] const Mat3& frame(int contact) const { return rows_[contact].frame; }
+  [[nodiscard]] const Mat3& frame(int contact) const { return frames_[contact]; }
 
   /// For each entry of the nodal arrays, whether a contact uses it.
   [[nodiscard]] std::vector<char> used_nodes(int node_count) const;
@@ -30,16 +29,12 @@ class ContactRows {
   void scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const;
 
  private:
-  /// frame · Σ weights[k] · u[nodes[k]], over a node and a face at the most. The second body's
-  /// weights are negative.
-  struct Row {
-    Mat3 frame{};
-    std::array<double, 5> weights{};
-    std::array<int, 5> nodes{};
-    int count = 0;
-  };
-
-  std::vector<Row> rows_;
+  // Row c is frames_[c] · Σ weights_[k] · u[nodes_[k]], for k from starts_[c] to starts_[c + 1].
+  // The second body's weights have their signs changed.
+  std::vector<Mat3> frames_;
+  std::vector<int> starts_;
+  std::vector<int> nodes_;
+  std::vector<double> weights_;
 };
 
 }  // namespace cairn

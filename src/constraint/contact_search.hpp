@@ -3,58 +3,56 @@
 #include <span>
 #include <vector>
 
-#include "body/bodies.hpp"
-#include "body/obstacle.hpp"
-#include "constraint/contact.hpp"
-#include "constraint/ghost_exchange.hpp"
-#include "core/communicator.hpp"
-#include "geometry/narrow_phase.hpp"
+#include "constraint/neighbour_lists.hpp"
+#include "constraint/pair_view.hpp"
 
 namespace cairn {
 
-/// Finds the contacts of each step. Lists of near features are kept until a body leaves its skin.
+/// Finds the contacts of each step.
 class ContactSearch {
  public:
   ContactSearch(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                double flush_tolerance, const Communicator& ranks);
+                double flush_tolerance, const Communicator& ranks)
+      : bodies_(bodies),
+        obstacles_(obstacles),
+        ranks_(ranks),
+        flush_tolerance_(flush_tolerance),
+        lists_(bodies, obstacles, ghosts, ranks) {}
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
   /// order of their pairs and keys. Collective.
   void find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts);
 
-  /// Of the last search, on any rank; zero if there is none.
+  /// Follows Bodies::add on any rank.
+  void notice_new_bodies() { lists_.expire(); }
+
+  // Of the last search:
+  [[nodiscard]] std::span<const NearPair> pairs() { return lists_.pairs(); }
+  /// On any rank; zero if there is none.
   [[nodiscard]] double deepest_overlap() const { return overlap_; }
 
  private:
-  struct Pair {
-    PairKey key{};
-    BodyPair bodies{};
-    NearFeatures near{};
-    std::vector<Touch> touches{};
-    double overlap = 0;
+  /// What one thread needs to search a run of pairs.
+  struct Worker {
+    explicit Worker(double flush_tolerance) : narrow_phase(flush_tolerance) {}
+
+    PairView view;
+    OutlineContact narrow_phase;
+    std::vector<Touch> touches;
+    std::vector<Contact> contacts;
   };
 
-  struct Survey {
-    double reach = 0;  ///< the most that any gap can close in the coming step
-    bool lists_hold = false;
-  };
+  void search(std::span<NearPair> pairs, double reach, Worker& worker) const;
+  void drop_hidden_contacts(std::vector<Contact>& contacts) const;
 
-  [[nodiscard]] Survey survey(const Vec3& gravity, double time_step);
-  void rebuild_lists(double reach);
-  void touch_obstacles(int body, double reach, std::vector<Contact>& contacts) const;
-
-  Bodies& bodies_;
+  const Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
-  GhostExchange& ghosts_;
-  double flush_tolerance_;
   Communicator ranks_;
-  std::vector<NarrowPhase> narrow_phases_;  ///< one for each thread
-  std::vector<Pair> pairs_;
-  std::vector<int> owned_by_id_;
-  std::vector<BoundingBox> boxes_;      ///< around the owned bodies now
-  std::vector<Vec3> listed_positions_;  ///< of the owned nodes, when the lists were built
-  double listed_reach_ = -1;            ///< negative before the first lists
+  double flush_tolerance_;
+  NeighbourLists lists_;
+  std::vector<std::unique_ptr<Worker>> workers_;
   double overlap_ = 0;
+  bool searched_ = false;
 };
 
 }  // namespace cairn

@@ -23,7 +23,7 @@ class GhostExchange {
   /// one rank. Returns this rank's pairs, and replaces the ghosts with the ones that they need.
   [[nodiscard]] virtual std::vector<BodyPair> find_pairs(std::span<const BoundingBox> boxes) = 0;
 
-  /// Brings the ghosts' positions and rotations up to date, and then every body's surface.
+  /// Brings the ghosts' positions and rotations up to date, and then their outlines.
   virtual void update_ghosts() = 0;
 
   /// Limits the two functions below to the ghost nodes whose flag is set.

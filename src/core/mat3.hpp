@@ -15,6 +15,9 @@ struct Mat3 {
       : rows{first, second, third} {}
 
   static constexpr Mat3 diagonal(double s) { return {{s, 0, 0}, {0, s, 0}, {0, 0, s}}; }
+  static constexpr Mat3 diagonal(const Vec3& d) {
+    return {{d[0], 0, 0}, {0, d[1], 0}, {0, 0, d[2]}};
+  }
   static constexpr Mat3 identity() { return diagonal(1); }
 
   constexpr Vec3& operator[](int row) { return rows[row]; }
@@ -44,6 +47,8 @@ constexpr Mat3 transposed(const Mat3& a) {
   return {{a[0][0], a[1][0], a[2][0]}, {a[0][1], a[1][1], a[2][1]}, {a[0][2], a[1][2], a[2][2]}};
 }
 
+constexpr Mat3 symmetric_part(const Mat3& a) { return 0.5 * (a + transposed(a)); }
+
 /// a bᵀ
 constexpr Mat3 outer(const Vec3& a, const Vec3& b) { return {a[0] * b, a[1] * b, a[2] * b}; }
 
@@ -61,8 +66,10 @@ constexpr Mat3 cofactors(const Mat3& a) {
 }
 constexpr Mat3 inverse(const Mat3& a) { return (1 / determinant(a)) * transposed(cofactors(a)); }
 
-inline double frobenius_norm(const Mat3& a) {
-  return std::sqrt(squared_norm(a[0]) + squared_norm(a[1]) + squared_norm(a[2]));
+/// a : b, the sum of the products of their entries.
+constexpr double contraction(const Mat3& a, const Mat3& b) {
+  return dot(a[0], b[0]) + dot(a[1], b[1]) + dot(a[2], b[2]);
 }
+inline double frobenius_norm(const Mat3& a) { return std::sqrt(contraction(a, a)); }
 
 }  // namespace cairn

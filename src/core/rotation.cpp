@@ -33,6 +33,17 @@ std::array<double, 4> quaternion(const Mat3& rotation) {
   return q;
 }
 
+Mat3 polar_rotation(const Mat3& matrix) {
+  // Newton's iteration Λ ← (Λ + Λ⁻ᵀ) / 2, which halves a large stretch and squares a small strain.
+  Mat3 rotation = matrix;
+  for (int iteration = 0; iteration < 100; ++iteration) {
+    const Mat3 before = rotation;
+    rotation = 0.5 * (rotation + 1 / determinant(rotation) * cofactors(rotation));
+    if (frobenius_norm(rotation - before) < 1e-8) break;
+  }
+  return rotation;
+}
+
 Mat3 frame_around(const Vec3& normal) {
   const Vec3 axis = std::abs(normal[0]) < 0.8 ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
   const Vec3 tangent = normalized(axis - dot(axis, normal) * normal);

@@ -17,6 +17,9 @@ namespace cairn {
   return rotation * (Mat3::diagonal(1.5) - 0.5 * (transposed(rotation) * rotation));
 }
 
+/// The rotation Λ of the polar decomposition Λ U of a matrix with a positive determinant.
+[[nodiscard]] Mat3 polar_rotation(const Mat3& matrix);
+
 /// A right-handed orthonormal frame whose rows are two tangents, then the unit vector `normal`.
 [[nodiscard]] Mat3 frame_around(const Vec3& normal);
 

@@ -23,6 +23,8 @@ template <class Scalar, class LocalOrdinal, class GlobalOrdinal, class Node>
 class MultiVector;
 template <class Scalar, class LocalOrdinal, class GlobalOrdinal, class Node>
 class CrsMatrix;
+template <class Scalar, class LocalOrdinal, class GlobalOrdinal, class Node>
+class Operator;
 }  // namespace Tpetra
 // NOLINTEND(readability-identifier-naming)
 
@@ -31,6 +33,7 @@ namespace cairn {
 using TpetraNode = Kokkos::Compat::KokkosDeviceWrapperNode<Kokkos::Serial, Kokkos::HostSpace>;
 using Map = Tpetra::Map<int, long long, TpetraNode>;
 using MultiVector = Tpetra::MultiVector<double, int, long long, TpetraNode>;
+using Operator = Tpetra::Operator<double, int, long long, TpetraNode>;
 using CrsMatrix = Tpetra::CrsMatrix<double, int, long long, TpetraNode>;
 
 /// A map that numbers the ranks' `local_size` entries one rank after the other. Collective.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/box_tree.hpp"
+#include "geometry/broad_phase.hpp"
 
 namespace cairn {
 namespace {
@@ -21,7 +21,7 @@ bool takes_pair(long long own, long long other) {
 
 /// Finds the ranks whose bodies' bounds overlap this one's, and returns the bodies that they offer.
 std::vector<std::vector<Offer>> swap_offers(const Communicator& ranks, std::span<const Body> owned,
-                                            std::span<const BoundingBox> boxes, const BoxTree& tree,
+                                            std::span<const BoundingBox> boxes,
                                             std::vector<int>& neighbours) {
   BoundingBox bounds;
   for (const BoundingBox& box : boxes) bounds.include(box);
@@ -31,9 +31,10 @@ std::vector<std::vector<Offer>> swap_offers(const Communicator& ranks, std::span
     if (rank == ranks.rank() || !bounds.overlaps(all_bounds[rank])) continue;
     neighbours.push_back(rank);
     offers.emplace_back();
-    tree.for_each_overlap(all_bounds[rank], [&](int b) {
-      offers.back().push_back({boxes[b], owned[b].identity, b});
-    });
+    for (int b = 0; b < std::ssize(boxes); ++b) {
+      if (boxes[b].overlaps(all_bounds[rank]))
+        offers.back().push_back({boxes[b], owned[b].identity, b});
+    }
   }
   return exchange_lists(ranks, neighbours, offers);
 }
@@ -41,34 +42,38 @@ std::vector<std::vector<Offer>> swap_offers(const Communicator& ranks, std::span
 }  // namespace
 
 std::vector<BodyPair> Ghosts::find_pairs(std::span<const BoundingBox> boxes) {
-  const BoxTree tree(boxes);
-  const auto owned_count = static_cast<int>(boxes.size());
-  std::vector<BodyPair> pairs;
-  for (int b = 0; b < owned_count; ++b) {
-    tree.for_each_overlap(boxes[b], [&](int other) {
-      if (other > b) pairs.push_back({b, other});
-    });
-  }
-
   std::vector<int> neighbours;
-  const auto offers = swap_offers(ranks_, bodies_.owned(), boxes, tree, neighbours);
-  std::vector<BodyIdentity> ghosts;
-  std::vector<HaloLink> links(neighbours.size());
-  std::vector<std::vector<int>> wanted(neighbours.size());
-  for (std::size_t n = 0; n < neighbours.size(); ++n) {
+  const auto offers = swap_offers(ranks_, bodies_.owned(), boxes, neighbours);
+  std::vector<BoundingBox> all_boxes(boxes.begin(), boxes.end());
+  std::vector<std::pair<int, const Offer*>> offered;  // with the neighbour that it came from
+  for (int n = 0; n < std::ssize(neighbours); ++n) {
     for (const Offer& offer : offers[n]) {
-      const int ghost = owned_count + static_cast<int>(ghosts.size());
-      const std::size_t pairs_before = pairs.size();
-      tree.for_each_overlap(offer.box, [&](int b) {
-        if (takes_pair(bodies_.owned()[b].identity.id, offer.identity.id))
-          pairs.push_back({b, ghost});
-      });
-      if (pairs.size() == pairs_before) continue;
-      ghosts.push_back(offer.identity);
-      links[n].ghosts.push_back(ghost);
-      wanted[n].push_back(offer.index);
+      all_boxes.push_back(offer.box);
+      offered.emplace_back(n, &offer);
     }
   }
+
+  const auto owned_count = static_cast<int>(boxes.size());
+  std::vector<BodyPair> pairs;
+  std::vector<BodyIdentity> ghosts;
+  std::vector<int> ghost_of_offer(offered.size(), -1);
+  std::vector<HaloLink> links(neighbours.size());
+  std::vector<std::vector<int>> wanted(neighbours.size());
+  for (const auto& [first, second] : overlapping_pairs(all_boxes)) {
+    if (second < owned_count) pairs.push_back({first, second});
+    if (second < owned_count || first >= owned_count) continue;
+    const auto [n, offer] = offered[second - owned_count];
+    if (!takes_pair(bodies_.owned()[first].identity.id, offer->identity.id)) continue;
+    int& ghost = ghost_of_offer[second - owned_count];
+    if (ghost < 0) {
+      ghost = owned_count + static_cast<int>(ghosts.size());
+      ghosts.push_back(offer->identity);
+      links[n].ghosts.push_back(ghost);
+      wanted[n].push_back(offer->index);
+    }
+    pairs.push_back({first, ghost});
+  }
+
   const auto asked = exchange_lists(ranks_, neighbours, wanted);
   for (std::size_t n = 0; n < neighbours.size(); ++n) links[n].owned = asked[n];
 
@@ -82,7 +87,7 @@ void Ghosts::build_halos(const std::vector<int>& neighbours, const std::vector<H
     std::vector<int> nodes;
     for (const int b : bodies) {
       const Body& body = bodies_.all()[b];
-      for (int i = 0; i < body.prototype->surface_node_count(); ++i) {
+      for (int i = 0; i < body.prototype->contact_node_count(); ++i) {
         nodes.push_back(body.first_node + i);
       }
     }
@@ -102,7 +107,7 @@ void Ghosts::build_halos(const std::vector<int>& neighbours, const std::vector<H
 void Ghosts::update_ghosts() {
   nodes_.copy_to_ghosts(bodies_.positions());
   rotations_.copy_to_ghosts(bodies_.rotations());
-  bodies_.move_surfaces();
+  bodies_.move_ghosts();
 }
 
 }  // namespace cairn

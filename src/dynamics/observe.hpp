@@ -14,6 +14,7 @@ namespace cairn {
 
 // Not collective:
 [[nodiscard]] std::vector<BodyState> observe_bodies(const Scene& scene);
+[[nodiscard]] std::vector<ObstacleOutline> observe_obstacles(const Scene& scene);
 [[nodiscard]] std::vector<ContactState> observe_contacts(const Scene& scene);
 
 }  // namespace cairn

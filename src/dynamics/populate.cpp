@@ -1,44 +1,17 @@
 #include "dynamics/populate.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "core/rotation.hpp"
-#include "mesh/generators.hpp"
-#include "mesh/topology.hpp"
 #include "parallel/exchange.hpp"
 #include "parallel/partition.hpp"
 
 namespace cairn {
 namespace {
 
-/// One body of a group's shape, of which the group's array makes copies.
-struct Piece {
-  int prototype = 0;
-  Vec3 centre{};
-  double cost = 0;
-};
-
-Mat3 rotation_of(const Group& group) {
-  return rotation_matrix(std::numbers::pi / 180 * group.rotation);
-}
-
-std::vector<Piece> pieces_of(const Model& model, const Group& group, PrototypeLibrary& library) {
-  if (group.kinematics == Kinematics::obstacle) return {};
-  const auto* box = std::get_if<BoxShape>(&group.shape);
-  const std::vector<Mesh> meshes = box != nullptr
-                                       ? connected_pieces(box_mesh(box->size, box->elements))
-                                       : connected_pieces(*std::get<MeshShape>(group.shape).mesh);
-  std::vector<Piece> pieces;
-  pieces.reserve(meshes.size());
-  for (const Mesh& mesh : meshes) {
-    pieces.push_back({library.index_of(mesh, model.materials.at(group.material)),
-                      mass_properties(mesh, 1).centre, static_cast<double>(mesh.nodes.size())});
-  }
-  return pieces;
-}
-
-Drive drive_of(const Model& model, const Motion& motion) {
+/// Null for an obstacle that stands still.
+std::shared_ptr<const Drive> drive_of(const Model& model, const Motion& motion) {
+  if (motion.direction == Vec3{} && motion.axis == Vec3{}) return nullptr;
   using enum Drive::Quantity;
   Drive drive{
       .direction = motion.direction, .axis = normalized(motion.axis), .origin = motion.origin};
@@ -52,33 +25,34 @@ Drive drive_of(const Model& model, const Motion& motion) {
   if (!motion.angular_velocity.empty()) {
     drive.angular_velocity = model.signals.at(motion.angular_velocity);
   }
-  return drive;
+  return std::make_shared<const Drive>(std::move(drive));
 }
 
 }  // namespace
 
-std::vector<BodySeed> seed_bodies(const Model& model, PrototypeLibrary& library,
+std::vector<BodySeed> seed_bodies(const Model& model, std::span<const std::vector<Piece>> pieces,
                                   const Communicator& ranks) {
-  // Until they are partitioned, the ranks take the ids in turn.
+  // Until they are partitioned, the ranks take the bodies in turn.
+  const std::vector<long long> ids = first_ids(model, pieces);
   std::vector<BodySeed> seeds;
   std::vector<WeightedPoint> points;
-  long long first_id = 0;
-  long long id = ranks.rank();
+  long long earlier = 0;  // the bodies of the groups before
+  long long turn = ranks.rank();
   for (int g = 0; g < std::ssize(model.groups); ++g) {
     const Group& group = model.groups[g];
-    const std::vector<Piece> pieces = pieces_of(model, group, library);
-    const long long count = std::ssize(pieces) * group.array.size();
+    const long long count = group.pour ? 0 : ids[g + 1] - ids[g];
     const Mat3 rotation = rotation_of(group);
-    for (; id < first_id + count; id += ranks.size()) {
-      const auto [copy, index] = std::lldiv(id - first_id, std::ssize(pieces));
-      const Piece& piece = pieces[index];
+    for (; turn < earlier + count; turn += ranks.size()) {
+      const auto [copy, index] = std::lldiv(turn - earlier, std::ssize(pieces[g]));
+      const Piece& piece = pieces[g][index];
       const Vec3 centre = rotation * piece.centre + group.position + group.array.offset(copy);
-      seeds.push_back(
-          {{id, g, piece.prototype}, rotation, centre, group.velocity, group.angular_velocity});
-      points.push_back({id, centre, piece.cost});
+      const BodyIdentity identity{ids[g] + turn - earlier, g, piece.prototype};
+      seeds.push_back({identity, rotation, centre, group.velocity, group.angular_velocity});
+      points.push_back({turn, centre, piece.cost});
     }
-    first_id += count;
+    earlier += count;
   }
+
   seeds = migrate<BodySeed>(ranks, seeds, partition(points, model.parallel, ranks));
   std::ranges::sort(seeds, {}, [](const BodySeed& seed) { return seed.identity.id; });
   return seeds;
@@ -89,10 +63,20 @@ std::vector<Obstacle> build_obstacles(const Model& model) {
   for (int g = 0; g < std::ssize(model.groups); ++g) {
     const Group& group = model.groups[g];
     if (group.kinematics != Kinematics::obstacle) continue;
-    const Vec3 normal = rotation_of(group) * std::get<PlaneShape>(group.shape).normal;
+    Mat3 rotation = rotation_of(group);
+    std::vector<std::shared_ptr<const ObstacleShape>> shapes;
+    for (const Solid& solid : solids_of(group)) {
+      shapes.push_back(std::make_shared<const ObstacleShape>(solid));
+    }
+    if (const auto* plane = std::get_if<PlaneShape>(&group.shape)) {
+      rotation = rotation * transposed(frame_around(normalized(plane->normal)));
+      shapes.emplace_back();
+    }
+    const auto drive = drive_of(model, group.motion);
     for (long long copy = 0; copy < group.array.size(); ++copy) {
-      obstacles.emplace_back(g, group.position + group.array.offset(copy), normal,
-                             drive_of(model, group.motion), model.time.step);
+      const RigidMap start{rotation, group.position + group.array.offset(copy)};
+      for (const auto& shape : shapes)
+        obstacles.emplace_back(g, shape, start, drive, model.time.step);
     }
   }
   return obstacles;

@@ -5,13 +5,14 @@
 #include "body/bodies.hpp"
 #include "body/obstacle.hpp"
 #include "core/communicator.hpp"
-#include "dynamics/model.hpp"
+#include "dynamics/pieces.hpp"
 
 namespace cairn {
 
-/// The moving bodies that this rank owns, as Zoltan2 shares them out, in the order of their ids.
-/// Every rank's `library` gets the same prototypes. Collective.
-[[nodiscard]] std::vector<BodySeed> seed_bodies(const Model& model, PrototypeLibrary& library,
+/// The bodies that this rank owns, poured ones aside, as Zoltan2 shares them out, in the order of
+/// their ids. Collective.
+[[nodiscard]] std::vector<BodySeed> seed_bodies(const Model& model,
+                                                std::span<const std::vector<Piece>> pieces,
                                                 const Communicator& ranks);
 
 /// All the obstacles, which every rank holds.

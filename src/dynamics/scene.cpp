@@ -1,17 +1,14 @@
 #include "dynamics/scene.hpp"
 
-#include <utility>
-
 #include "dynamics/populate.hpp"
 
 namespace cairn {
 namespace {
 
-Bodies build_bodies(const Model& model, PrototypeLibrary& library, const Communicator& ranks) {
-  std::vector<BodySeed> seeds = seed_bodies(model, library, ranks);
-  Bodies bodies({}, library);
-  ranks.agree_on_failure([&] { bodies = Bodies(std::move(seeds), library); });
-  return bodies;
+ContactLaws laws_of(const Model& model) {
+  std::vector<std::string> names(model.groups.size());
+  std::ranges::transform(model.groups, names.begin(), &Group::name);
+  return {model.contact, names};
 }
 
 }  // namespace
@@ -23,8 +20,27 @@ Scene::Scene(const Model& model, const Communicator& communicator)
       group_count(static_cast<int>(model.groups.size())),
       library(time_step),
       obstacles(build_obstacles(model)),
-      bodies(build_bodies(model, library, ranks)),
+      bodies(library, time_step),
       ghosts(bodies, ranks),
-      constraints(bodies, obstacles, ghosts, model.contact, time_step, ranks) {}
+      constraints(bodies, obstacles, ghosts, laws_of(model), model.contact.flush_tolerance,
+                  time_step, ranks) {
+  std::vector<std::vector<Piece>> pieces;
+  ranks.agree_on_failure([&] { pieces = pieces_of(model, library); });
+  const std::vector<BodySeed> seeds = seed_bodies(model, pieces, ranks);
+  const std::vector<long long> ids = first_ids(model, pieces);
+  ranks.agree_on_failure([&] {
+    bodies.add(seeds);
+    for (int g = 0; g < group_count; ++g) {
+      if (model.groups[g].pour) pourings.emplace_back(model, g, ids[g], pieces[g], library);
+    }
+  });
+  pour();
+}
+
+void Scene::pour() {
+  for (Pouring& pouring : pourings) {
+    if (pouring.pour(bodies, obstacles, ranks)) constraints.notice_new_bodies();
+  }
+}
 
 }  // namespace cairn

@@ -5,6 +5,7 @@
 #include "constraint/constraints.hpp"
 #include "dynamics/ghosts.hpp"
 #include "dynamics/model.hpp"
+#include "dynamics/pouring.hpp"
 
 namespace cairn {
 
@@ -16,6 +17,9 @@ struct Scene {
   Scene& operator=(const Scene&) = delete;
   ~Scene() = default;
 
+  /// Adds the poured bodies for which there is room. The contacts are then stale. Collective.
+  void pour();
+
   Communicator ranks;
   Vec3 gravity;
   double time_step;
@@ -25,6 +29,7 @@ struct Scene {
   Bodies bodies;
   Ghosts ghosts;
   Constraints constraints;
+  std::vector<Pouring> pourings;
 };
 
 }  // namespace cairn

@@ -25,6 +25,9 @@ long long steps_to(double time, double time_step) {
 /// What separation leaves is taken up in the next step, so a rough solve is enough.
 constexpr SolverSettings separation_settings{.tolerance = 1e-4, .maximum_iterations = 10};
 
+/// Room for a poured body appears over many steps, and looking for it costs as much as a step.
+constexpr int steps_between_pours = 10;
+
 }  // namespace
 
 struct Simulation::State {
@@ -57,13 +60,16 @@ StepReport Simulation::State::step() {
   Stopwatch clock;
   ++steps;
 
+  if (steps % steps_between_pours == 0) scene.pour();
+
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(time());
-  bodies.advance(h / 2);                           // q += h/2 u
-  bodies.compute_free_velocity(scene.gravity, h);  // b = u + h A⁻¹ f
+  bodies.advance(h / 2);                        // q += h/2 u
+  bodies.compute_free_velocity(scene.gravity);  // b = u + h A⁻¹ f
   seconds.bodies += clock.lap();
 
-  constraints.update(scene.gravity);                     // contacts → H
-  const ContactProblem problem = constraints.problem();  // W = H A⁻¹ Hᵀ, B = H b, cones
+  constraints.update(scene.gravity);  // contacts → H
+  const ContactProblem problem =
+      constraints.problem(scene.gravity);  // W = H A⁻¹ Hᵀ, B = H b, cones
   seconds.contact += clock.lap();
 
   // U = W R + B
@@ -88,8 +94,7 @@ void Simulation::State::separate_deep_overlaps() {
   const ContactProblem problem = scene.constraints.separation_problem(solver.velocities());
   std::vector<Vec3> impulses(problem.size());
   tally.add_matvecs(separator.solve(problem, impulses).matvecs);
-  scene.bodies.displace_rigidly(scene.constraints.delassus().nodal_impulses(impulses),
-                                scene.time_step);
+  scene.bodies.displace_rigidly(scene.constraints.delassus().nodal_impulses(impulses));
 }
 
 StepReport Simulation::State::report(const SolveReport& solve) const {
@@ -99,6 +104,15 @@ StepReport Simulation::State::report(const SolveReport& solve) const {
     throw RunError(fmt::format(
         "the motion is no longer finite in step {}, at time {:g}. Check the units of the materials "
         "and velocities, or shorten Time/Step.",
+        steps, time()));
+  }
+  if (scene.ranks.any(std::ranges::any_of(scene.bodies.owned(), [&](const Body& body) {
+        return body.prototype->make().kinematics == Kinematics::pseudo_rigid &&
+               determinant(AffineField::read(body.all_of(scene.bodies.positions())).matrix) <= 0;
+      }))) {
+    throw RunError(fmt::format(
+        "a pseudo-rigid body is crushed flat in step {}, at time {:g}. Its material is too soft "
+        "for the loads: check the units of the Young Modulus.",
         steps, time()));
   }
   return {.time = time(),
@@ -114,7 +128,7 @@ Simulation::Simulation(const Model& model, const Communicator& ranks) {
   const Stopwatch clock;
   validate(model);
   state_ = std::make_unique<State>(model, ranks);
-  check_start(model, state_->scene);
+  state_->overlaps = check_start(model, state_->scene);
   state_->tally.seconds().setup = clock.seconds();
 }
 
@@ -135,7 +149,9 @@ std::vector<GroupState> Simulation::groups() const { return observe_groups(state
 std::vector<BodyState> Simulation::bodies() const { return observe_bodies(state_->scene); }
 Fields Simulation::fields() const { return observe_fields(state_->scene); }
 std::vector<ContactState> Simulation::contacts() const { return observe_contacts(state_->scene); }
-std::vector<ObstacleOutline> Simulation::obstacles() const { return {}; }
+std::vector<ObstacleOutline> Simulation::obstacles() const {
+  return observe_obstacles(state_->scene);
+}
 const StartingOverlaps& Simulation::starting_overlaps() const { return state_->overlaps; }
 RunStatistics Simulation::statistics() const { return state_->tally.statistics(state_->scene); }
 

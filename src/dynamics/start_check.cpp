@@ -2,59 +2,97 @@
 
 #include <fmt/core.h>
 
-#include <optional>
+#include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "core/error.hpp"
-#include "geometry/containment.hpp"
+#include "geometry/burial.hpp"
 
 namespace cairn {
 namespace {
 
-void check_obstacles(const Model& model, const Scene& scene) {
-  for (const BodySeed& seed : scene.bodies.seeds()) {
-    for (const Obstacle& obstacle : scene.obstacles) {
-      if (obstacle.distance_to(seed.centre) > 0) continue;
-      throw InputError(
-          "Bodies/" + model.groups[seed.identity.group].name,
-          fmt::format("the centre of body {} starts on or behind the plane '{}', which is solid "
-                      "on that side",
-                      seed.identity.id, model.groups[obstacle.group()].name),
-          "Change the Position of either, or point the plane's Normal at the bodies");
-    }
+constexpr int most_listed = 10;
+
+/// The later body comes first.
+Overlap overlap_of(const NearPair& pair, const Scene& scene) {
+  const BodyIdentity& first = scene.bodies.all()[pair.first_body].identity;
+  if (pair.on_obstacle()) {
+    return {first.id, first.group, -1, scene.obstacles[pair.obstacle()].group(), pair.overlap};
   }
+  const auto [early, late] = std::ranges::minmax(
+      first, scene.bodies.all()[pair.second_body].identity, {}, &BodyIdentity::id);
+  return {late.id, late.group, early.id, early.group, pair.overlap};
 }
 
-void check_pairs(const Model& model, std::span<const Body> bodies,
-                 std::span<const BodyPair> pairs) {
-  std::vector<std::optional<SurfaceIndex>> indices(bodies.size());
-  const auto is_inside = [&](int inner, int outer) {
-    if (!indices[outer]) indices[outer].emplace(bodies[outer].surface);
-    return is_buried_in(bodies[inner].surface, *indices[outer]);
-  };
-  for (const auto& [first, second] : pairs) {
-    if (!is_inside(first, second) && !is_inside(second, first)) continue;
-    const auto [early, late] =
-        std::ranges::minmax(bodies[first].identity, bodies[second].identity, {}, &BodyIdentity::id);
-    throw InputError("Bodies/" + model.groups[late.group].name,
-                     fmt::format("body {} starts deep inside body {} of '{}'", late.id, early.id,
-                                 model.groups[early.group].name),
-                     "Move them apart, by Position, by the Array's Spacing or in the mesh");
+[[noreturn]] void refuse(const Model& model, const Overlap& overlap, bool is_plane) {
+  const std::string place = "Bodies/" + model.groups[overlap.group].name;
+  const std::string& other = model.groups[overlap.other_group].name;
+  if (is_plane) {
+    throw InputError(place,
+                     fmt::format("the centre of body {} starts on or behind the plane '{}', which "
+                                 "is solid on that side; they overlap by {:.3g}",
+                                 overlap.body, other, overlap.depth),
+                     "Change the Position of either, or point the plane's Normal at the bodies");
   }
+  const std::string host =
+      overlap.other_body < 0 ? "the obstacle" : fmt::format("body {} of", overlap.other_body);
+  throw InputError(place,
+                   fmt::format("body {} starts deep inside {} '{}'; they overlap by {:.3g}",
+                               overlap.body, host, other, overlap.depth),
+                   "Move them apart, by Position, by the Array's Spacing or in the mesh");
+}
+
+std::vector<Overlap> own_overlaps(const Model& model, const Scene& scene,
+                                  std::span<const NearPair> pairs) {
+  const auto trees = body_trees(pairs, scene.bodies.all());
+  PairView view;
+  std::vector<Overlap> overlaps;
+  for (const NearPair& pair : pairs) {
+    view.look_at(pair, scene.bodies.all(), scene.obstacles);
+    Overlap overlap = overlap_of(pair, scene);
+    if (const auto* const* plane = std::get_if<const Plane*>(&view.second())) {
+      const Vec3& centre = scene.bodies.motions()[pair.first_body].centre;
+      if ((*plane)->distance_to(centre) <= 0) refuse(model, overlap, true);
+    } else {
+      const auto [first, second] = view.indexed(trees);
+      if (const auto depth = burial_depth(first, second, pair.overlap, view.feature_size())) {
+        overlap.depth = *depth;
+        refuse(model, overlap, false);
+      }
+    }
+    if (pair.overlap > view.flush_tolerance()) overlaps.push_back(overlap);
+  }
+  return overlaps;
+}
+
+void keep_deepest(std::vector<Overlap>& overlaps) {
+  std::ranges::sort(overlaps, {}, [](const Overlap& overlap) {
+    return std::tuple(-overlap.depth, overlap.body, overlap.other_body, overlap.other_group);
+  });
+  overlaps.resize(std::min<std::size_t>(overlaps.size(), most_listed));
 }
 
 }  // namespace
 
-void check_start(const Model& model, Scene& scene) {
-  std::vector<BoundingBox> boxes;
-  for (const Body& body : scene.bodies.owned()) {
-    boxes.push_back(body.surface.bounds());
+StartingOverlaps check_start(const Model& model, Scene& scene) {
+  ContactSearch search(scene.bodies, scene.obstacles, scene.ghosts, model.contact.flush_tolerance,
+                       scene.ranks);
+  std::vector<Contact> contacts;
+  search.find({}, 0, contacts);
+  std::vector<Overlap> own;
+  scene.ranks.agree_on_failure([&] { own = own_overlaps(model, scene, search.pairs()); });
+
+  StartingOverlaps all{scene.ranks.count(std::ssize(own)), {}};
+  keep_deepest(own);
+  std::array<Overlap, most_listed> padded{};
+  std::ranges::copy(own, padded.begin());
+  for (const auto& list : scene.ranks.all_gather(padded)) {
+    std::ranges::copy_if(list, std::back_inserter(all.deepest),
+                         [](const Overlap& overlap) { return overlap.depth > 0; });
   }
-  const std::vector<BodyPair> pairs = scene.ghosts.find_pairs(boxes);
-  scene.ghosts.update_ghosts();
-  scene.ranks.agree_on_failure([&] {
-    check_obstacles(model, scene);
-    check_pairs(model, scene.bodies.all(), pairs);
-  });
+  keep_deepest(all.deepest);
+  return all;
 }
 
 }  // namespace cairn

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "dynamics/model.hpp"
+#include "dynamics/observations.hpp"
 #include "dynamics/scene.hpp"
 
 namespace cairn {
 
 /// Throws an InputError if a body starts too deep inside an obstacle or another body to be pushed
-/// out. Collective.
-void check_start(const Model& model, Scene& scene);
+/// out, and otherwise returns the lesser overlaps. Collective.
+[[nodiscard]] StartingOverlaps check_start(const Model& model, Scene& scene);
 
 }  // namespace cairn

@@ -21,10 +21,16 @@ RunStatistics Tally::statistics(const Scene& scene) const {
   const auto steps = static_cast<double>(std::max(steps_, 1LL));
   RunStatistics statistics = totals_;
   statistics.bodies = ranks.count(std::ssize(scene.bodies.owned()));
-  statistics.dofs = 3 * ranks.count(scene.bodies.owned_node_count());
+  long long dofs = 0;
+  double load = 0;
+  for (const Body& body : scene.bodies.owned()) {
+    dofs += body.prototype->freedom_count();
+    load += cost_of(body.figure().mesh().nodes.size());
+  }
+  statistics.dofs = ranks.count(dofs);
   statistics.contacts_mean = static_cast<double>(contacts_) / steps;
   statistics.iterations_mean = static_cast<double>(iterations_) / steps;
-  statistics.body_imbalance = imbalance(scene.bodies.owned_node_count(), ranks);
+  statistics.body_imbalance = imbalance(load, ranks);
   statistics.constraint_imbalance =
       imbalance(static_cast<double>(scene.constraints.contacts().size()), ranks);
   auto& [setup, bodies, contact, solver] = statistics.phase_seconds;

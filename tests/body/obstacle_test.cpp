@@ -12,7 +12,7 @@ namespace {
 using std::numbers::pi;
 
 Obstacle after_one_second(const Drive& drive) {
-  Obstacle obstacle(0, {1, 0, 0}, {0, 0, 2}, drive, 0.01);
+  Obstacle obstacle(0, nullptr, {.shift = {1, 0, 0}}, std::make_shared<Drive>(drive), 0.01);
   for (int step = 1; step <= 100; ++step) obstacle.begin_step(step * 0.01);
   return obstacle;
 }
@@ -39,8 +39,8 @@ TEST(Obstacle, TurnsAboutItsAxis) {
   EXPECT_TRUE(is_near(obstacle.position(), {-1, 0, 0}, 1e-13));
   EXPECT_TRUE(is_near(obstacle.velocity(), {-pi / 2, 0, pi / 2}, 1e-13));
   const double half_step_angle = pi / 2 * 0.995;
-  EXPECT_TRUE(
-      is_near(obstacle.normal(), {std::sin(half_step_angle), 0, std::cos(half_step_angle)}, 1e-13));
+  EXPECT_TRUE(is_near(obstacle.plane().normal,
+                      {std::sin(half_step_angle), 0, std::cos(half_step_angle)}, 1e-13));
 }
 
 }  // namespace

@@ -8,8 +8,7 @@ namespace cairn {
 namespace {
 
 Contact contact(PairKey pair, int node, double x) {
-  return {.pair = pair,
-          .touch = {.key = {.feature = node}, .point = {x, 0, 0}, .normal = {0, 0, 1}, .size = 1}};
+  return {{pair}, {.key = {.feature = node}, .point = {x, 0, 0}, .normal = {0, 0, 1}, .size = 1}};
 }
 
 ImpulseHistory pressed(double impulse) {

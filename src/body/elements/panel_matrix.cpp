@@ -1,4 +1,4 @@
-#include "body/panel_matrix.hpp"
+#include "body/elements/panel_matrix.hpp"
 
 #include <algorithm>
 #include <array>

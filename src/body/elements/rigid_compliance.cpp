@@ -1,4 +1,4 @@
-#include "body/compliance.hpp"
+#include "body/elements/compliance.hpp"
 
 namespace cairn {
 namespace {

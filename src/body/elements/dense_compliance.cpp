@@ -1,7 +1,7 @@
 #include <vector>
 
-#include "body/compliance.hpp"
-#include "body/panel_matrix.hpp"
+#include "body/elements/compliance.hpp"
+#include "body/elements/panel_matrix.hpp"
 
 namespace cairn {
 namespace {

@@ -3,16 +3,14 @@
 #include <memory>
 #include <span>
 
-#include "body/assembly.hpp"
+#include "body/elements/assembly.hpp"
+#include "body/kinematics.hpp"
 #include "body/mass_properties.hpp"
 #include "core/mat3.hpp"
 #include "geometry/surface_topology.hpp"
 #include "geometry/touch.hpp"
 
 namespace cairn {
-
-/// Whether a body answers an impulse as it is, or as if it were rigid.
-enum class Response { elastic, rigid };
 
 /// A₀⁻¹, the change of velocity that impulses give a body, in the body's own frame. Equal bodies
 /// share one. The nodes of the surface are numbered first.

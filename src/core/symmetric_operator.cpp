@@ -1,11 +1,11 @@
-#include "solver/delassus_operator.hpp"
+#include "core/symmetric_operator.hpp"
 
 #include <Tpetra_MultiVector.hpp>
 
 namespace cairn {
 
-void DelassusOperator::apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp /*mode*/,
-                             double alpha, double beta) const {
+void SymmetricOperator::apply(const MultiVector& x, MultiVector& y, Teuchos::ETransp /*mode*/,
+                              double alpha, double beta) const {
   if (alpha == 1 && beta == 0 && &x != &y && x.isConstantStride() && y.isConstantStride()) {
     multiply_columns(x, y);
     return;
@@ -15,13 +15,13 @@ void DelassusOperator::apply(const MultiVector& x, MultiVector& y, Teuchos::ETra
   y.update(alpha, product, beta);
 }
 
-void DelassusOperator::multiply_columns(const MultiVector& x, MultiVector& y) const {
+void SymmetricOperator::multiply_columns(const MultiVector& x, MultiVector& y) const {
   const auto input = x.getLocalViewHost(Tpetra::Access::ReadOnly);
   const auto output = y.getLocalViewHost(Tpetra::Access::OverwriteAll);
   const std::size_t rows = x.getLocalLength();
   for (std::size_t column = 0; column < x.getNumVectors(); ++column) {
-    delassus_.multiply(triples_view({input.data() + column * input.stride(1), rows}),
-                       triples({output.data() + column * output.stride(1), rows}));
+    product_(triples_view({input.data() + column * input.stride(1), rows}),
+             triples({output.data() + column * output.stride(1), rows}));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "body/assembly.hpp"
+#include "body/elements/assembly.hpp"
 
 #include <Tpetra_CrsMatrix.hpp>
 #include <map>

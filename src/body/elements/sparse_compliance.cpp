@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "body/compliance.hpp"
+#include "body/elements/compliance.hpp"
 
 namespace cairn {
 namespace {

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <vector>
+
+#include "body/affine/affine_field.hpp"
+#include "body/batch.hpp"
+
+namespace cairn {
+
+/// What rigid and pseudo-rigid bodies do alike.
+///
+/// A Compliance is one body's A⁻¹ at the half step. It is built from (prototype, F, h), and has
+/// `inverse_mass`, `inverse_inertia` and `gradient(response, dipole)`.
+template <class Compliance>
+class AffineBatch : public Batch {
+ public:
+  AffineBatch(BodyArrays& arrays, int first, int count, double time_step)
+      : Batch(arrays, first, count, time_step), compliances_(count) {}
+
+  void respond(Response response, std::span<Vec3> nodal) const final {
+    const auto part = part_of(nodal);
+    for_each_member(least_threaded, [&](int m) {
+      const auto own = part.subspan(affine_nodes * m, affine_nodes);
+      answer(response, m, AffineField::read(own)).write(own);
+    });
+  }
+
+  [[nodiscard]] Twist rigid_response(const Body& body, std::span<const Vec3> impulses) const final {
+    const AffineField impulse = AffineField::read(body.all_of(impulses));
+    const Compliance& compliance = compliances_[body.member];
+    return {compliance.inverse_mass * impulse.vector,
+            compliance.inverse_inertia * moment_of(impulse.matrix)};
+  }
+
+  void follow_ghost(const Body& ghost) final {
+    if (ghost.member >= std::ssize(compliances_)) compliances_.resize(ghost.member + 1);
+    update_compliance(ghost);
+  }
+
+  [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
+                                   const Mat3& frame) const final {
+    const int member = arrays().bodies[body].member;
+    const Vec3 arm = arm_of(point);
+    Mat3 block;  // it is symmetric, so its columns are its rows
+    for (int i = 0; i < 3; ++i) {
+      block[i] = frame * answer(response, member, {frame[i], outer(frame[i], arm)}).at(arm);
+    }
+    return block;
+  }
+
+  void add_response(Response response, int body, const SurfacePoint& point, const Vec3& impulse,
+                    std::span<Vec3> changes) const final {
+    const Body& hit = arrays().bodies[body];
+    answer(response, hit.member, {impulse, outer(impulse, arm_of(point))})
+        .add_to(hit.all_of(changes));
+  }
+
+  [[nodiscard]] Vec3 change_at(int body, const SurfacePoint& point,
+                               std::span<const Vec3> changes) const final {
+    return point.value_of(arrays().bodies[body].all_of(changes));
+  }
+
+ protected:
+  static constexpr int least_threaded = 512;
+
+  [[nodiscard]] const Compliance& compliance_of(int member) const { return compliances_[member]; }
+
+  const Compliance& update_compliance(const Body& body) {
+    const Mat3 placing = AffineField::read(body.all_of(arrays().positions)).matrix;
+    return compliances_[body.member] = Compliance(*body.prototype, placing, time_step());
+  }
+
+  /// Adds the sum and the moment of a member's impulses to its momenta, and returns their dipole.
+  Mat3 take_momenta(int member, std::span<const Vec3> impulses) {
+    const AffineField impulse = AffineField::read(body_of(member).all_of(impulses));
+    motion_of(member).velocity += compliances_[member].inverse_mass * impulse.vector;
+    motion_of(member).angular_momentum += moment_of(impulse.matrix);
+    return impulse.matrix;
+  }
+
+  /// Sets b from the centre's velocity, a spin, and the velocity gradient of the deformation.
+  void set_free_velocity(int member, const Vec3& spin, const Mat3& stretching) {
+    const Body& body = body_of(member);
+    const Mat3 turning = cross_matrix(spin);
+    Mat3 gradient = turning + stretching;
+    // A corner follows an arc. A round body's point of contact stays behind as the body turns.
+    if (!body.figure().is_round()) gradient += time_step() / 2 * (turning * turning);
+    AffineField{motion_of(member).velocity, gradient}.write(body.all_of(arrays().free_velocities));
+  }
+
+ private:
+  [[nodiscard]] AffineField answer(Response response, int member,
+                                   const AffineField& impulse) const {
+    const Compliance& compliance = compliances_[member];
+    return {compliance.inverse_mass * impulse.vector,
+            compliance.gradient(response, impulse.matrix)};
+  }
+
+  std::vector<Compliance> compliances_;  ///< for each member, ghosts too
+};
+
+}  // namespace cairn

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "body/body.hpp"
+#include "core/threads.hpp"
+
+namespace cairn {
+
+struct BodyEnergies {
+  double kinetic = 0;
+  double strain = 0;
+};
+
+/// Bodies of one kind, which take each stage of a step together.
+///
+/// Every kind splits its motion into a RigidMotion and a deformation without momentum, so that the
+/// half steps can follow the arc of a spin. Straight half steps would stretch a spinning body, and
+/// a stiff one would gain energy without bound.
+///
+/// The owned members come first, and lie next to each other in the arrays. Ghosts follow them.
+class Batch {
+ public:
+  /// The owned members are `count` bodies of `arrays`, from `first` on.
+  Batch(BodyArrays& arrays, int first, int count, double time_step)
+      : arrays_(arrays), first_(first), count_(count), time_step_(time_step) {}
+  virtual ~Batch() = default;
+
+  // The stages of a step, for the owned members. Nodal arguments span all the batches.
+
+  /// q += duration · u
+  virtual void advance(double duration) = 0;
+  /// Computes the positions, the rotations and the velocities from the state.
+  virtual void place() = 0;
+  /// b = u + h A⁻¹ f
+  virtual void compute_free_velocity(const Vec3& gravity) = 0;
+  /// Replaces impulses on the surfaces by the changes of velocity that they give there.
+  virtual void respond(Response response, std::span<Vec3> nodal) const = 0;
+  /// u = b + A⁻¹ impulses
+  virtual void apply(std::span<const Vec3> impulses) = 0;
+  /// What `impulses` would do to a member if it were rigid, in space.
+  [[nodiscard]] virtual Twist rigid_response(const Body& body,
+                                             std::span<const Vec3> impulses) const = 0;
+
+  // One point of any member, at the half step. `changes` is in a frame of the batch's choice.
+
+  /// Prepares the three functions below for a ghost that has moved.
+  virtual void follow_ghost(const Body& /*ghost*/) {}
+  /// The change of the point's velocity for an impulse there, both in the rows of `frame`.
+  [[nodiscard]] virtual Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
+                                           const Mat3& frame) const = 0;
+  virtual void add_response(Response response, int body, const SurfacePoint& point,
+                            const Vec3& impulse, std::span<Vec3> changes) const = 0;
+  [[nodiscard]] virtual Vec3 change_at(int body, const SurfacePoint& point,
+                                       std::span<const Vec3> changes) const = 0;
+
+  // The owned members, between steps.
+
+  [[nodiscard]] virtual BodyEnergies energies() const = 0;
+  /// The angular velocity with which the body, frozen, would have its angular momentum.
+  [[nodiscard]] virtual Vec3 spin(int member) const = 0;
+  /// The mean Cauchy stress in each finite element, or one for the whole of any other body.
+  [[nodiscard]] virtual std::vector<Mat3> stresses(int member) const = 0;
+  /// The state beyond the RigidMotion.
+  [[nodiscard]] virtual std::vector<Vec3> pack(int member) const = 0;
+  virtual void unpack(int member, std::span<const Vec3> state) = 0;
+
+  [[nodiscard]] int count() const { return count_; }
+
+ protected:
+  [[nodiscard]] BodyArrays& arrays() const { return arrays_; }
+  [[nodiscard]] double time_step() const { return time_step_; }
+  [[nodiscard]] int index_of(int member) const { return first_ + member; }
+  [[nodiscard]] const Body& body_of(int member) const { return arrays_.bodies[first_ + member]; }
+  [[nodiscard]] RigidMotion& motion_of(int member) const {
+    return arrays_.motions[first_ + member];
+  }
+
+  /// The owned members' part of a nodal array.
+  template <class Array>
+  [[nodiscard]] auto part_of(Array&& nodal) const {
+    if (count_ == 0) return std::span(nodal).first(0);
+    const Body& first = body_of(0);
+    return std::span(nodal).subspan(first.first_node, count_ * first.prototype->node_count());
+  }
+
+  template <class Work>
+  void for_each_member(int least_threaded, const Work& work) const {
+    for_each_index(count_, least_threaded, work);
+  }
+
+ private:
+  BodyArrays& arrays_;
+  int first_;
+  int count_;
+  double time_step_;
+};
+
+}  // namespace cairn

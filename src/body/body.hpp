@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "body/prototype.hpp"
+#include "body/rigid_motion.hpp"
+#include "geometry/surface.hpp"
+
+namespace cairn {
+
+/// Which body it is, on any rank.
+struct BodyIdentity {
+  long long id = 0;
+  int group = 0;
+  int prototype = 0;  ///< an index into the PrototypeLibrary
+};
+
+/// How a body starts.
+struct BodySeed {
+  BodyIdentity identity{};
+  Mat3 rotation = Mat3::identity();
+  Vec3 centre{};
+  Vec3 velocity{};
+  Vec3 angular_velocity{};
+};
+
+/// A body that this rank owns, or the ghost of one that it may touch.
+struct Body {
+  BodyIdentity identity;
+  const Prototype* prototype;
+  int first_node;  ///< in every nodal array
+  int batch;
+  int member;  ///< its place in that batch
+  std::variant<Ellipsoid, Surface> outline;
+
+  [[nodiscard]] const Figure& figure() const { return prototype->figure(); }
+  [[nodiscard]] BoundingBox bounds() const {
+    return std::visit([](const auto& shape) -> BoundingBox { return shape.bounds(); }, outline);
+  }
+
+  /// This body's part of a nodal array. A ghost has only the nodes that contacts can act on.
+  template <class Array>
+  [[nodiscard]] auto all_of(Array&& nodal) const {
+    return std::span(nodal).subspan(first_node, prototype->node_count());
+  }
+  template <class Array>
+  [[nodiscard]] auto surface_of(Array&& nodal) const {
+    return std::span(nodal).subspan(first_node, prototype->contact_node_count());
+  }
+};
+
+/// What every kind of body has. Each array holds the owned bodies, and some then hold the ghosts.
+struct BodyArrays {
+  // Ghosts included:
+  std::vector<Body> bodies;
+  std::vector<Mat3> rotations;
+  std::vector<Vec3> positions;  ///< nodal
+
+  // Owned bodies only:
+  std::vector<RigidMotion> motions;
+  std::vector<Vec3> velocities;       ///< nodal
+  std::vector<Vec3> free_velocities;  ///< nodal
+};
+
+}  // namespace cairn

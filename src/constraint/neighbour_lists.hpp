@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "body/bodies.hpp"
+#include "body/obstacle.hpp"
+#include "constraint/contact.hpp"
+#include "constraint/ghost_exchange.hpp"
+#include "core/communicator.hpp"
+#include "geometry/outline_contact.hpp"
+
+namespace cairn {
+
+/// A pair that may touch soon.
+struct NearPair : ContactPartners {
+  PairMemory memory{};
+  double overlap = 0;  ///< the deepest that the last search found, or zero
+};
+
+/// This rank's pairs, and their near features. The lists are kept until something leaves its skin.
+class NeighbourLists {
+ public:
+  NeighbourLists(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
+                 const Communicator& ranks)
+      : bodies_(bodies), obstacles_(obstacles), ghosts_(ghosts), ranks_(ranks) {}
+
+  /// Brings the outlines, the ghosts and the lists up to date, and returns the most that any gap
+  /// can close in the coming step. No overlap may be deeper than `overlap`. Collective.
+  double update(const Vec3& gravity, double time_step, double overlap);
+
+  /// Makes the next update rebuild the lists, as it must after bodies were added on any rank.
+  void expire() { listed_reach_ = -1; }
+
+  /// In the order of their keys.
+  [[nodiscard]] std::span<NearPair> pairs() { return pairs_; }
+
+ private:
+  struct Survey {
+    double reach = 0;
+    bool lists_hold = false;
+  };
+
+  [[nodiscard]] Survey survey(const Vec3& gravity, double time_step) const;
+  void rebuild(double reach, double overlap);
+  void add_obstacle_pairs(std::span<const BoundingBox> boxes, std::vector<NearPair>& pairs) const;
+  void list_features(double overlap);
+  [[nodiscard]] double padding(const Body& body) const;
+
+  Bodies& bodies_;
+  std::span<const Obstacle> obstacles_;
+  GhostExchange& ghosts_;
+  Communicator ranks_;
+  std::vector<NearPair> pairs_;
+
+  // When the lists were built:
+  std::vector<Vec3> listed_positions_;   ///< of the owned nodes
+  std::vector<RigidMap> listed_frames_;  ///< of the obstacles
+  double listed_reach_ = -1;             ///< negative if there are no lists
+};
+
+}  // namespace cairn

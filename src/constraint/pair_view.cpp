@@ -1,0 +1,100 @@
+#include "constraint/pair_view.hpp"
+
+#include <algorithm>
+
+#include "body/affine/affine_field.hpp"
+
+namespace cairn {
+namespace {
+
+Outline outline_of(const Body& body) {
+  return std::visit([](const auto& shape) { return Outline(&shape); }, body.outline);
+}
+
+/// A point of a body's outline as a point on its nodes. `place` is where an ellipsoid's is.
+SurfacePoint nodal_point(const Body& body, const SurfacePoint& point, const Vec3& place,
+                         std::span<const Vec3> positions) {
+  if (!body.prototype->is_affine()) return point;
+  const auto* surface = std::get_if<Surface>(&body.outline);
+  const Vec3& centre = positions[body.first_node];
+  return affine_point((surface != nullptr ? point.value_of(surface->positions()) : place) - centre);
+}
+
+}  // namespace
+
+void PairView::look_at(const ContactPartners& pair, std::span<const Body> bodies,
+                       std::span<const Obstacle> obstacles) {
+  pair_ = pair;
+  first_body_ = &bodies[pair.first_body];
+  second_body_ = nullptr;
+  framing_ = nullptr;
+  first_ = outline_of(*first_body_);
+  const Figure& figure = first_body_->figure();
+  const Figure* other = &figure;
+  if (!pair.on_obstacle()) {
+    second_body_ = &bodies[pair.second_body];
+    second_ = outline_of(*second_body_);
+    other = &second_body_->figure();
+  } else if (const Obstacle& obstacle = obstacles[pair.obstacle()]; obstacle.shape() == nullptr) {
+    plane_ = obstacle.plane();
+    second_ = &plane_;
+  } else {
+    framing_ = &obstacle;
+    bring_into_frame(*first_body_);
+    second_ = obstacle.shape()->outline();
+    other = &obstacle.shape()->figure();
+  }
+  flush_tolerance_ = std::min(figure.flush_tolerance(), other->flush_tolerance());
+  feature_size_ = std::min(figure.feature_size(), other->feature_size());
+}
+
+void PairView::bring_into_frame(const Body& body) {
+  const RigidMap& frame = framing_->frame();
+  if (const auto* round = std::get_if<Ellipsoid>(&body.outline)) {
+    ellipsoid_ = *round;
+    ellipsoid_.centre = frame.inverse_of(round->centre);
+    if (round->radius == 0) {
+      ellipsoid_.spread = transposed(frame.rotation) * round->spread * frame.rotation;
+    }
+    first_ = &ellipsoid_;
+    return;
+  }
+  const auto& surface = std::get<Surface>(body.outline);
+  nodes_.resize(surface.positions().size());
+  std::ranges::transform(surface.positions(), nodes_.begin(),
+                         [&](const Vec3& x) { return frame.inverse_of(x); });
+  if (!surface_ || &surface_->topology() != &surface.topology())
+    surface_.emplace(surface.topology());
+  surface_->move_to(nodes_);
+  first_ = &*surface_;
+}
+
+std::array<IndexedOutline, 2> PairView::indexed(
+    std::span<const std::optional<SurfaceIndex>> trees) {
+  std::array<IndexedOutline, 2> both{{{first_}, {second_}}};
+  const auto tree_of = [&](int body) { return trees[body] ? &*trees[body] : nullptr; };
+  if (second_body_ != nullptr) {
+    both[0].index = tree_of(pair_.first_body);
+    both[1].index = tree_of(pair_.second_body);
+  } else if (framing_ != nullptr) {
+    if (!first_body_->figure().is_round()) both[0].index = &tree_.emplace(*surface_);
+    both[1].index = framing_->shape()->index();
+  }
+  return both;
+}
+
+Contact PairView::contact(const Touch& touch, std::span<const Vec3> positions) const {
+  Contact contact{pair_, touch};
+  Touch& placed = contact.touch;
+  if (framing_ != nullptr) {
+    placed.point = framing_->frame()(touch.point);
+    placed.normal = framing_->frame().rotation * touch.normal;
+  }
+  placed.first = nodal_point(*first_body_, touch.first, placed.point, positions);
+  if (second_body_ != nullptr) {
+    placed.second = nodal_point(*second_body_, touch.second, second_point(placed), positions);
+  }
+  return contact;
+}
+
+}  // namespace cairn

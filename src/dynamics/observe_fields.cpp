@@ -1,0 +1,126 @@
+#include "dynamics/observe.hpp"
+
+namespace cairn {
+namespace {
+
+/// For each node of a finite-element body, its normal contact force over its share of the area that
+/// faces the contact. It is in the first component, so that the ghosts' exchange can carry it.
+std::vector<Vec3> contact_pressures(const Scene& scene) {
+  const Constraints& constraints = scene.constraints;
+  std::vector<Vec3> sums(scene.bodies.node_count());
+  for (std::size_t c = 0; c < constraints.contacts().size(); ++c) {
+    const Contact& contact = constraints.contacts()[c];
+    const double force = constraints.impulses()[c][2] / scene.time_step;
+    contact.for_each_side([&](int index, const SurfacePoint& point, double sign) {
+      const Body& body = scene.bodies.all()[index];
+      if (body.prototype->is_affine()) return;
+      const auto& surface = std::get<Surface>(body.outline);
+      for (int k = 0; k < point.count; ++k) {
+        const double area = surface.facing_area(point.nodes[k], -sign * contact.touch.normal);
+        if (area > 0) sums[body.first_node + point.nodes[k]][0] += point.weights[k] * force / area;
+      }
+    });
+  }
+  constraints.delassus().add_to_owners(sums);
+  return sums;
+}
+
+Particle particle_of(const Bodies& bodies, int index) {
+  const Body& body = bodies.owned()[index];
+  const BodySeed& seed = bodies.seeds()[index];
+  const AffineField place = AffineField::read(body.all_of(bodies.positions()));
+  const AffineField rate = AffineField::read(body.all_of(bodies.velocities()));
+  const Mat3 axes = body.figure().axes(place.matrix);
+  return {.body = body.identity.id,
+          .centre = place.vector,
+          .axes = axes,
+          .starting_centre = seed.centre,
+          .starting_axes = body.figure().axes(seed.rotation),
+          .velocity = rate.vector,
+          .axes_rate = rate.matrix * axes,
+          .stress = bodies.batch_of(index).stresses(body.member).front()};
+}
+
+void add_nodes(const Bodies& bodies, int index, std::span<const Vec3> pressures, Fields& fields) {
+  const Body& body = bodies.owned()[index];
+  const BodySeed& seed = bodies.seeds()[index];
+  const auto positions = body.all_of(bodies.positions());
+  const auto velocities = body.all_of(bodies.velocities());
+  const std::vector<Vec3>& nodes = body.figure().mesh().nodes;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (body.prototype->is_affine()) {
+      const AffineField place = AffineField::read(positions);
+      fields.mesh.nodes.push_back(place.at(nodes[i]));
+      fields.velocity.push_back(AffineField::read(velocities).at(place.matrix * nodes[i]));
+      fields.contact_pressure.push_back(0);
+    } else {
+      fields.mesh.nodes.push_back(positions[i]);
+      fields.velocity.push_back(velocities[i]);
+      fields.contact_pressure.push_back(body.all_of(pressures)[i][0]);
+    }
+    fields.displacement.push_back(fields.mesh.nodes.back() -
+                                  (seed.centre + seed.rotation * nodes[i]));
+  }
+}
+
+/// Adds a body's elements or facets, on the nodes that are added next.
+template <class Cell>
+void add_cells(const Bodies& bodies, int index, const std::vector<Cell>& own,
+               std::vector<Cell>& all, Fields& fields) {
+  const Body& body = bodies.owned()[index];
+  for (Cell cell : own) {
+    for (int& node : cell) node += static_cast<int>(fields.mesh.nodes.size());
+    all.push_back(cell);
+  }
+  std::vector<Mat3> stresses = bodies.batch_of(index).stresses(body.member);
+  stresses.resize(own.size(), stresses.front());
+  fields.stress.insert(fields.stress.end(), stresses.begin(), stresses.end());
+  fields.body.insert(fields.body.end(), own.size(), body.identity.id);
+}
+
+}  // namespace
+
+Fields observe_fields(const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  const std::vector<Vec3> pressures = contact_pressures(scene);
+  Fields fields;
+  std::vector<int> faceted;
+  for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
+    const Figure& figure = bodies.owned()[b].figure();
+    if (figure.is_round()) {
+      fields.particles.push_back(particle_of(bodies, b));
+    } else if (figure.mesh().elements.empty()) {
+      faceted.push_back(b);
+    } else {
+      add_cells(bodies, b, figure.mesh().elements, fields.mesh.elements, fields);
+      add_nodes(bodies, b, pressures, fields);
+    }
+  }
+  for (const int b : faceted) {
+    add_cells(bodies, b, bodies.owned()[b].figure().facets(), fields.facets, fields);
+    add_nodes(bodies, b, pressures, fields);
+  }
+  return fields;
+}
+
+std::vector<ObstacleOutline> observe_obstacles(const Scene& scene) {
+  std::vector<ObstacleOutline> outlines;
+  for (const Obstacle& obstacle : scene.obstacles) {
+    if (obstacle.shape() == nullptr) continue;
+    const Figure& figure = obstacle.shape()->figure();
+    const RigidMap frame = obstacle.final_frame();
+    ObstacleOutline& outline =
+        outlines.emplace_back(ObstacleOutline{.group = obstacle.group(), .centre = frame.shift});
+    if (figure.is_round()) {
+      outline.axes = figure.axes(frame.rotation);
+      continue;
+    }
+    outline.facets.faces = figure.facets();
+    for (int node = 0; node < figure.surface_node_count(); ++node) {
+      outline.facets.nodes.push_back(frame(figure.mesh().nodes[node]));
+    }
+  }
+  return outlines;
+}
+
+}  // namespace cairn

@@ -1,0 +1,111 @@
+#include "dynamics/pieces.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+#include <set>
+
+#include "body/stable_step.hpp"
+#include "core/error.hpp"
+#include "core/rotation.hpp"
+#include "geometry/convex_hull.hpp"
+#include "geometry/pipe.hpp"
+#include "geometry/sheet.hpp"
+#include "mesh/generators.hpp"
+#include "mesh/topology.hpp"
+
+namespace cairn {
+namespace {
+
+/// There is an overload for each shape.
+struct SolidsOfShape {
+  using Solids = std::vector<Solid>;
+  bool has_elements = false;
+
+  static Solids split(const Mesh& mesh) {
+    std::vector<Mesh> pieces = connected_pieces(mesh);
+    return {std::move_iterator(pieces.begin()), std::move_iterator(pieces.end())};
+  }
+
+  Solids operator()(const BoxShape& box) const {
+    return split(box_mesh(box.size, has_elements ? box.elements : std::array{1, 1, 1}));
+  }
+  Solids operator()(const MeshShape& shape) const { return split(*shape.mesh); }
+  Solids operator()(const PlaneShape& /*plane*/) const { return {}; }
+  Solids operator()(const SphereShape& sphere) const {
+    return {Radii{{sphere.radius, sphere.radius, sphere.radius}}};
+  }
+  Solids operator()(const EllipsoidShape& ellipsoid) const { return {Radii{ellipsoid.radii}}; }
+  Solids operator()(const ConvexShape& convex) const {
+    return {convex_hull(convex.vertices).value()};
+  }
+  Solids operator()(const PipeShape& pipe) const {
+    return {pipe_facets(pipe.radius, pipe.thickness, pipe.length, pipe.facets)};
+  }
+  Solids operator()(const SurfaceShape& surface) const {
+    return {two_sided_sheet(*surface.triangles)};
+  }
+};
+
+std::size_t node_count(const Solid& solid) {
+  if (const auto* mesh = std::get_if<Mesh>(&solid)) return mesh->nodes.size();
+  const auto* facets = std::get_if<Facets>(&solid);
+  return facets != nullptr ? facets->nodes.size() : 0;
+}
+
+void check_stable(const Model& model, const Group& group, std::span<const Piece> pieces,
+                  PrototypeLibrary& library) {
+  std::set<int> prototypes;
+  for (const Piece& piece : pieces) prototypes.insert(piece.prototype);
+  double limit = BoundingBox::far;
+  for (const int index : prototypes) limit = std::min(limit, stable_step(library.prototype(index)));
+  if (model.time.step <= limit) return;
+  // It is rounded down, so that the step in the message is accepted.
+  const double digit = std::pow(10, std::floor(std::log10(limit)) - 2);
+  const double shown = digit * std::floor(limit / digit);
+  throw InputError(
+      "Bodies/" + group.name + "/Scheme",
+      fmt::format("Time/Step is {}, above the explicit scheme's stable limit of {:.3g}",
+                  model.time.step, shown),
+      "Shorten Time/Step, or use the Linearly Implicit scheme, which has no limit");
+}
+
+}  // namespace
+
+std::vector<Solid> solids_of(const Group& group) {
+  return std::visit(SolidsOfShape{group.kinematics == Kinematics::finite_element}, group.shape);
+}
+
+std::vector<std::vector<Piece>> pieces_of(const Model& model, PrototypeLibrary& library) {
+  std::vector<std::vector<Piece>> all;
+  for (const Group& group : model.groups) {
+    std::vector<Piece>& pieces = all.emplace_back();
+    if (group.kinematics == Kinematics::obstacle) continue;
+    const Make make{group.kinematics, model.materials.at(group.material), group.scheme};
+    for (const Solid& solid : solids_of(group)) {
+      pieces.push_back({library.index_of(solid, make), mass_properties(solid, 1).centre,
+                        cost_of(node_count(solid))});
+    }
+    if (group.scheme == Scheme::fully_explicit && group.kinematics != Kinematics::rigid) {
+      check_stable(model, group, pieces, library);
+    }
+  }
+  return all;
+}
+
+std::vector<long long> first_ids(const Model& model, std::span<const std::vector<Piece>> pieces) {
+  std::vector<long long> ids{0};
+  for (std::size_t g = 0; g < pieces.size(); ++g) {
+    const Group& group = model.groups[g];
+    ids.push_back(ids.back() +
+                  (group.pour ? group.pour->count : std::ssize(pieces[g]) * group.array.size()));
+  }
+  return ids;
+}
+
+Mat3 rotation_of(const Group& group) {
+  return rotation_matrix(std::numbers::pi / 180 * group.rotation);
+}
+
+}  // namespace cairn

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "body/prototype_library.hpp"
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// One body of a group's shape, of which the group makes copies.
+struct Piece {
+  int prototype = 0;  ///< an index into the library
+  Vec3 centre{};      ///< of mass, from the shape's origin
+  double cost = 0;    ///< its share of the work of a step
+};
+
+/// The solids of any shape but a plane: one for each connected piece of a mesh, and otherwise one.
+[[nodiscard]] std::vector<Solid> solids_of(const Group& group);
+
+/// For each group, its pieces, which are added to `library`. An obstacle has none. Throws an
+/// InputError if the time step is too long for a group's explicit scheme.
+[[nodiscard]] std::vector<std::vector<Piece>> pieces_of(const Model& model,
+                                                        PrototypeLibrary& library);
+
+/// The id of each group's first body, and then the count of all bodies.
+[[nodiscard]] std::vector<long long> first_ids(const Model& model,
+                                               std::span<const std::vector<Piece>> pieces);
+
+[[nodiscard]] Mat3 rotation_of(const Group& group);
+
+/// A body's share of the work of a step, from its count of nodes or vertices.
+[[nodiscard]] inline double cost_of(std::size_t nodes) {
+  return static_cast<double>(std::max<std::size_t>(nodes, affine_nodes));
+}
+
+}  // namespace cairn

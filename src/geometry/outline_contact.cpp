@@ -1,0 +1,84 @@
+#include "geometry/outline_contact.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "geometry/round_contact.hpp"
+
+namespace cairn {
+namespace {
+
+void surface_on_plane(const Surface& surface, const Plane& plane, double reach,
+                      std::vector<Touch>& touches) {
+  const auto positions = surface.positions();
+  for (int node = 0; node < std::ssize(positions); ++node) {
+    const double gap = plane.distance_to(positions[node]);
+    if (gap > reach) continue;
+    touches.push_back({.key = {.feature = node},
+                       .first = SurfacePoint::at_node(node),
+                       .point = positions[node],
+                       .normal = plane.normal,
+                       .gap = gap,
+                       .size = surface.topology().nodes[node].size});
+  }
+}
+
+void swap_sides(Touch& touch) {
+  touch.point = second_point(touch);
+  touch.normal = -touch.normal;
+  std::swap(touch.first, touch.second);
+}
+
+void ellipsoid_on(const Ellipsoid& round, const Outline& other, PairMemory& memory,
+                  const OutlineContact::Scale& scale, std::vector<Touch>& touches) {
+  const double reach = scale.reach + scale.flush;
+  std::optional<Touch> only;
+  if (const auto* const* ellipsoid = std::get_if<const Ellipsoid*>(&other)) {
+    only = ellipsoid_on_ellipsoid(round, **ellipsoid, reach, memory.axis);
+  } else if (const auto* const* plane = std::get_if<const Plane*>(&other)) {
+    only = ellipsoid_on_plane(round, (*plane)->point, (*plane)->normal, reach);
+  } else {
+    ellipsoid_on_surface(round, *std::get<const Surface*>(other), memory.lists->faces, reach,
+                         scale.flush, touches);
+  }
+  if (only) touches.push_back(*only);
+  for (Touch& touch : touches) touch.size = scale.size;
+}
+
+}  // namespace
+
+void PairMemory::list_near(const IndexedOutline& first, const IndexedOutline& second,
+                           double distance) {
+  const bool has_plane = std::holds_alternative<const Plane*>(second.outline);
+  if (has_plane || (first.index == nullptr && second.index == nullptr)) return;
+  lists = std::make_unique<Lists>();
+  if (first.index != nullptr && second.index != nullptr) {
+    lists->features = find_near_features(*first.index, *second.index, distance);
+    return;
+  }
+  const SurfaceIndex& index = first.index != nullptr ? *first.index : *second.index;
+  const Outline& round = first.index != nullptr ? second.outline : first.outline;
+  index.faces.for_each_overlap(std::get<const Ellipsoid*>(round)->bounds().grown(distance),
+                               [&](int face) { lists->faces.push_back(face); });
+}
+
+double OutlineContact::find(const Outline& first, const Outline& second, PairMemory& memory,
+                            const Scale& scale, std::vector<Touch>& touches) {
+  touches.clear();
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&first)) {
+    ellipsoid_on(**round, second, memory, scale, touches);
+  } else if (const auto* const* other_round = std::get_if<const Ellipsoid*>(&second)) {
+    ellipsoid_on(**other_round, first, memory, scale, touches);
+    std::ranges::for_each(touches, swap_sides);
+  } else if (const auto* const* plane = std::get_if<const Plane*>(&second)) {
+    surface_on_plane(*std::get<const Surface*>(first), **plane, scale.reach + scale.flush, touches);
+  } else {
+    return surfaces_.find(*std::get<const Surface*>(first), *std::get<const Surface*>(second),
+                          memory.lists->features, scale.reach, touches);
+  }
+  double overlap = 0;
+  for (const Touch& touch : touches) overlap = std::max(overlap, -touch.gap);
+  return overlap;
+}
+
+}  // namespace cairn
