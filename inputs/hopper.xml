@@ -1,12 +1,12 @@
 <!--
-  300 rigid spheres are poured into a funnel, and run through it into a bin. The funnel is a cone
+  120 rigid spheres are poured into a funnel, and run through it into a bin. The funnel is a cone
   of 16 sides, 0.2 high, with a radius of 0.25 at its rim and 0.07 at its outlet, which is at z = 0.
 -->
 <ParameterList name="Cairn">
   <Parameter name="Gravity" type="Array(double)" value="{0, 0, -10}"/>
   <ParameterList name="Time">
     <Parameter name="Step" type="double" value="0.001"/>
-    <Parameter name="End" type="double" value="2"/>
+    <Parameter name="End" type="double" value="1.5"/>
   </ParameterList>
   <ParameterList name="Materials">
     <ParameterList name="glass">
@@ -20,9 +20,9 @@
       <Parameter name="Radius" type="double" value="0.015"/>
       <Parameter name="Material" type="string" value="glass"/>
       <ParameterList name="Pour">
-        <Parameter name="Count" type="int" value="300"/>
-        <Parameter name="Lower" type="Array(double)" value="{-0.15, -0.15, 0.45}"/>
-        <Parameter name="Upper" type="Array(double)" value="{0.15, 0.15, 0.53}"/>
+        <Parameter name="Count" type="int" value="120"/>
+        <Parameter name="Lower" type="Array(double)" value="{0, -0.08, 0.45}"/>
+        <Parameter name="Upper" type="Array(double)" value="{0.16, 0.08, 0.5}"/>
         <Parameter name="Seed" type="int" value="1"/>
       </ParameterList>
     </ParameterList>
@@ -35,7 +35,7 @@
     <ParameterList name="bin">
       <Parameter name="Kinematics" type="string" value="Obstacle"/>
       <Parameter name="Shape" type="string" value="Pipe"/>
-      <Parameter name="Radius" type="double" value="0.15"/>
+      <Parameter name="Radius" type="double" value="0.25"/>
       <Parameter name="Thickness" type="double" value="0.01"/>
       <Parameter name="Length" type="double" value="0.2"/>
       <Parameter name="Facets" type="int" value="16"/>

@@ -20,6 +20,16 @@ namespace {
 constexpr double polyhedron_aspect_limit = 1e6;
 constexpr double ellipsoid_aspect_limit = 1e3;
 
+/// The determinant of an inertia tensor goes with the fifteenth power of a length.
+void require_length(const std::string& path, double length) {
+  constexpr double longest = 1e15;
+  require_positive(path, length);
+  if (length >= 1 / longest && length <= longest) return;
+  throw InputError(
+      path, fmt::format("{:g} is not a length that Cairn can compute with", length),
+      fmt::format("Choose a unit in which it is from {:g} to {:g}", 1 / longest, longest));
+}
+
 void require_aspect(const std::string& path, double longest, double shortest, double limit) {
   if (longest <= limit * shortest) return;
   throw InputError(
@@ -30,7 +40,7 @@ void require_aspect(const std::string& path, double longest, double shortest, do
 }
 
 void require_measures(const std::string& path, const Vec3& measures, double aspect_limit) {
-  for (const double measure : measures.components) require_positive(path, measure);
+  for (const double measure : measures.components) require_length(path, measure);
   const auto [shortest, longest] = std::ranges::minmax(measures.components);
   require_aspect(path, longest, shortest, aspect_limit);
 }
@@ -76,7 +86,7 @@ double check_shape(const std::string& path, const PlaneShape& plane) {
 }
 
 double check_shape(const std::string& path, const SphereShape& sphere) {
-  require_positive(path + "/Radius", sphere.radius);
+  require_length(path + "/Radius", sphere.radius);
   return 1;
 }
 
@@ -115,7 +125,7 @@ double check_shape(const std::string& group, const ConvexShape& convex) {
   }
   const BoundingBox bounds = BoundingBox::around(hull->nodes);
   const double length = norm(bounds.upper - bounds.lower);
-  require_positive(path, length);
+  require_length(path, length);
   require_aspect(path, length, thickness_of(*hull), polyhedron_aspect_limit);
   return static_cast<double>(hull->nodes.size());
 }
@@ -125,7 +135,7 @@ double check_shape(const std::string& path, const PipeShape& pipe) {
                             std::pair{"/Thickness", pipe.thickness},
                             std::pair{"/Length", pipe.length}};
   const double longest = std::max({pipe.radius, pipe.thickness, pipe.length});
-  for (const auto& [name, measure] : measures) require_positive(path + name, measure);
+  for (const auto& [name, measure] : measures) require_length(path + name, measure);
   for (const auto& [name, measure] : measures) {
     require_aspect(path + name, longest, measure, polyhedron_aspect_limit);
   }

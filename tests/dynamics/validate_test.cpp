@@ -263,6 +263,8 @@ TEST(Validate, AcceptsEachKinematicsWithItsShapesOnly) {
 TEST(Validate, RefusesDegenerateShapes) {
   expect_refused({
       {"Bodies/box/Radius", "0 is not positive", [](Sample& s) { s.rigid(SphereShape{0}); }},
+      {"Bodies/box/Radius", "from 1e-15 to 1e+15", [](Sample& s) { s.rigid(SphereShape{1e-30}); }},
+      {"Bodies/box/Radius", "1e+30 is not a length", [](Sample& s) { s.rigid(SphereShape{1e30}); }},
       {"Bodies/box/Radius", "nan", [](Sample& s) { s.rigid(SphereShape{nan}); }},
       {"Bodies/box/Radii", "-2 is not positive",
        [](Sample& s) {
