@@ -18,7 +18,7 @@ import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (registers the drawing of su
 from vtkmodules import vtkRenderingCore as rendering
 from vtkmodules.vtkCommonCore import vtkDataArray
 from vtkmodules.vtkCommonDataModel import vtkDataSet, vtkPolyData
-from vtkmodules.vtkFiltersCore import vtkFeatureEdges, vtkPolyDataNormals
+from vtkmodules.vtkFiltersCore import vtkCleanPolyData, vtkFeatureEdges, vtkPolyDataNormals
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkSphereSource
 from vtkmodules.vtkIOImage import vtkPNGWriter
@@ -113,6 +113,14 @@ def smoothed(surface: vtkPolyData) -> vtkPolyData:
     normals.SplittingOff()
     normals.Update()
     return normals.GetOutput()
+
+
+def evenly_wound(surface: vtkPolyData) -> vtkPolyData:
+    """A wall's triangles face either way, which would make every edge look like a crease."""
+    joined = vtkCleanPolyData()
+    joined.SetInputData(surface)
+    joined.Update()
+    return smoothed(joined.GetOutput())
 
 
 def are_centres(data: vtkDataSet) -> bool:
@@ -321,7 +329,7 @@ def render(options: argparse.Namespace) -> None:
     if not options.no_obstacles:
         for part in read_if_there(options.series.with_name("obstacles.pvd"), time):
             surface = surface_of(part)
-            actors += [translucent_faces(surface), outlines(surface, GREY)]
+            actors += [translucent_faces(surface), outlines(evenly_wound(surface), GREY)]
     name = options.title or f"{options.field} {options.component or ''}"
     if "DISPLAY" not in os.environ:
         raise ValueError("there is no display; put xvfb-run -a before the command")

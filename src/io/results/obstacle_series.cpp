@@ -1,5 +1,6 @@
 #include "io/results/obstacle_series.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/results/files.hpp"
@@ -12,6 +13,18 @@ namespace cairn {
 namespace {
 
 constexpr int sphere_divisions = 8;
+
+/// A wall without thickness has each triangle twice in a row, once for each side. Drawn together
+/// they would flicker.
+void drop_back_faces(Facets& surface) {
+  const auto are_two_sides = [&](const Facet& front, const Facet& back) {
+    return std::ranges::is_permutation(
+        std::span(front).first(side_count(front)), std::span(back).first(side_count(back)),
+        [&](int a, int b) { return surface.nodes[a] == surface.nodes[b]; });
+  };
+  std::vector<Facet>& faces = surface.faces;
+  faces.erase(std::unique(faces.begin(), faces.end(), are_two_sides), faces.end());
+}
 
 /// All the copies of each group as one surface.
 std::map<int, Facets> surfaces_by_group(std::span<const ObstacleOutline> outlines) {
@@ -44,6 +57,7 @@ void ObstacleSeries::add_frame(double time, std::span<const ObstacleOutline> out
   on_first_rank(ranks_, [&] {
     for (auto& [group, surface] : surfaces_by_group(outlines)) {
       if (surface.nodes == parts_[group].nodes) continue;
+      drop_back_faces(surface);
       const std::string file = layout::piece_file(layout::obstacle_series, frames_, group);
       write_atomically(folder_ / layout::frames / file, obstacle_piece(surface, group).contents);
       parts_[group] = {.nodes = std::move(surface.nodes), .file = file};

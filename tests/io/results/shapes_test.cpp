@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "geometry/sheet.hpp"
 #include "io/results/pictures.hpp"
 #include "mesh/generators.hpp"
 #include "shared_folder.hpp"
@@ -253,6 +254,19 @@ TEST_F(Shapes, AnObstacleIsWrittenOnceForAllRanksAndAgainOnlyWhenItMoves) {
   EXPECT_NEAR(volume(read_picture(entries[5].file), "group", 2), 1.0 / 3, 1e-13);
   EXPECT_THAT(read_picture(entries[3].file).points.at(4), ElementsAre(5, 0, 1));
   EXPECT_THAT(read_picture(entries[5].file).points.at(4), ElementsAre(6, 0, 1));
+}
+
+TEST_F(Shapes, AWallWithoutThicknessShowsEachTriangleOnce) {
+  const std::vector<Triangle> square{{{{0, 0, 1}, {1, 0, 1}, {1, 1, 1}}},
+                                     {{{0, 0, 1}, {1, 1, 1}, {0, 1, 1}}}};
+  write(obstacle_groups, {{.obstacles = {{.group = 1, .facets = two_sided_sheet(square)}}}});
+  const Picture picture = picture_of("obstacles.pvd");
+  std::vector<Vec3> sums_of_corners;  // which do not depend on the winding
+  for (const std::vector<long long>& cell : picture.cells) {
+    Vec3& sum = sums_of_corners.emplace_back();
+    for (const long long node : cell) sum += vec(picture.points.at(node));
+  }
+  EXPECT_THAT(sums_of_corners, testing::UnorderedElementsAre(Vec3(2, 1, 3), Vec3(1, 2, 3)));
 }
 
 TEST_F(Shapes, AnObstacleThatCannotBeWrittenFailsOnAllRanksAndLeavesNoHalfPicture) {
