@@ -71,6 +71,35 @@ SurfacePoint point_on(const SurfaceTopology::Face& face, double xi, double eta) 
   return point;
 }
 
+/// Measures how far a node at `height` is beyond the sides of its face. None if that is too far.
+std::optional<Hover> with_overhang(Hover hover, const Surface& first, int node,
+                                   const Surface& second, double height,
+                                   const TouchLimits& limits) {
+  const BilinearFace& shape = second.face(hover.face);
+  const SurfaceTopology::Face& links = second.topology().faces[hover.face];
+  const auto beyond = shape.overhangs(hover.xi, hover.eta);
+  // A sheet's rim has no inside, so it must itself be `flush` away from a brink.
+  const double brink_setback = first.topology().nodes[node].on_rim ? limits.flush : 0;
+  for (int side = 0; side < side_count(links.nodes); ++side) {
+    const Bend bend = links.bends[side];
+    const double setback = bend == Bend::brink ? brink_setback : 0;
+    if (beyond[side] <= 0 && setback == 0) continue;
+    const double overhang = beyond[side] * shape.overhang_unit(side) + setback;
+    if (overhang <= 0) continue;
+    if (bend == Bend::brink) return std::nullopt;
+
+    // A node on one slope must see the other coming, but not a node on the far side of a thin wall.
+    const BilinearFace& next = second.face(links.beyond[side]);
+    if (bend == Bend::valley && !is_in_front(first, node, next, -limits.flush)) return std::nullopt;
+    if (overhang > limits.flush + half_wedge(shape.normal, next.normal, bend, height)) {
+      if (bend != Bend::valley || overhang > limits.reach + std::abs(height)) return std::nullopt;
+      hover.across_valley = true;
+    }
+    hover.overhang = std::max(hover.overhang, overhang);
+  }
+  return hover;
+}
+
 }  // namespace
 
 std::optional<Hover> node_over_face(const Surface& first, int node, const Surface& second, int face,
@@ -91,31 +120,10 @@ std::optional<Hover> node_over_face(const Surface& first, int node, const Surfac
   const double middle = second.topology().half_thickness + shape.warp;
   if (height < -middle && !is_in_front(first, node, shape, middle)) return std::nullopt;
 
-  // Sideways overlap: a point a little inside the node's body must still be over the face. A rim
-  // has no inside, so it must itself be that far from a brink.
+  // Sideways overlap: a point a little inside the node's body must still be over the face.
   Hover hover{.face = face};
   if (!shape.locate(point + limits.flush * inward, hover.xi, hover.eta)) return std::nullopt;
-  const auto beyond = shape.overhangs(hover.xi, hover.eta);
-  const SurfaceTopology::Face& links = second.topology().faces[face];
-  for (int side = 0; side < side_count(links.nodes); ++side) {
-    const double setback = on_rim && links.bends[side] == Bend::brink ? limits.flush : 0;
-    if (beyond[side] <= 0 && setback == 0) continue;
-    const double overhang = beyond[side] * shape.overhang_unit(side) + setback;
-    if (overhang <= 0) continue;
-    const Bend bend = links.bends[side];
-    const BilinearFace& next = second.face(links.beyond[side]);
-    if (bend == Bend::brink) return std::nullopt;
-    // A node on one slope must see the other coming, but not a node on the far side of a thin wall.
-    if (bend == Bend::valley && !is_in_front(first, node, next, -limits.flush)) {
-      return std::nullopt;
-    }
-    if (overhang > limits.flush + half_wedge(shape.normal, next.normal, bend, height)) {
-      if (bend != Bend::valley || overhang > limits.reach + std::abs(height)) return std::nullopt;
-      hover.across_valley = true;
-    }
-    hover.overhang = std::max(hover.overhang, overhang);
-  }
-  return hover;
+  return with_overhang(hover, first, node, second, height, limits);
 }
 
 std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const Surface& second,
