@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/hull_clearance.hpp"
+#include "geometry/false_overlap.hpp"
 #include "geometry/normal_cones.hpp"
 
 namespace cairn {
@@ -139,7 +139,7 @@ std::optional<FeatureTouch> node_on_face(const Surface& first, int node, const S
       normalized(cross(shape.along_xi + eta * shape.twist, shape.along_eta + xi * shape.twist));
   const double gap = dot(point - shape.at(xi, eta), normal);
   if (gap > limits.reach) return std::nullopt;
-  if (gap < -limits.flush && is_node_clear_of_face(first, node, second, hover.face)) {
+  if (gap < -limits.flush && is_node_clear_of_face(first, node, second, hover.face, gap)) {
     return std::nullopt;
   }
   const auto& face = second.topology().faces[hover.face];

@@ -116,6 +116,22 @@ TEST(PolyhedronContact, ACornerInAPipeSeesTheNextFacetComing) {
   }
 }
 
+TEST(PolyhedronContact, ANeedleOverARoofIsHeldOnlyIfItsTipHasPassedThrough) {
+  // The roof falls by 0.1 on both sides of x = 0. The needle lies level, so its far end is beneath
+  // the plane of the slope under its tip.
+  const Polyhedron roof(
+      two_sided_sheet(terrain(2, 40, [](double x, double) { return -0.1 * std::abs(x); })));
+  const Facets needle =
+      convex_hull(std::vector<Vec3>{{}, {1, 0.1, 0}, {1, -0.1, 0}, {1, 0, 0.1}}).value();
+  for (const Touch& touch : touches_of(Polyhedron(needle, {-0.02, 0.03, 0.001}), roof, 0.01)) {
+    EXPECT_GT(touch.gap, 0) << touch.normal;
+  }
+
+  // Lower down the slope, the same needle has its tip 0.003 through the roof.
+  const auto found = touches_of(Polyhedron(needle, {0.32, 0.03, -0.035}), roof, 0.01);
+  EXPECT_EQ(count_along(found, normalized({0.1, 0, 1}), -0.003 / std::sqrt(1.01)), 1);
+}
+
 TEST(PolyhedronContact, ATrayHoldsABoxInItsCornerAndOffersNoLedgeOutside) {
   const Polyhedron tray(two_sided_sheet(Polyhedron(box_facets({4, 4, 4})).triangles()), {2, 2, 2});
   Polyhedron box(box_facets({1, 1, 1}), {0.5, 0.5, 0.5});

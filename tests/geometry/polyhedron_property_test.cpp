@@ -1,13 +1,12 @@
 // The narrow phase against brute force, in random poses, at aspect ratios up to 20.
 //
-// Always: no gap is less than the true distance, but for the flush tolerance and the 3.5% that a
-// face's plane loses where it reaches over a crest of 30°.
-// Nearly always: the least gap is the true distance. It is not where a corner nears a ridge with
-// faces that lie within 6° of each other, or flush, as at the seam of a floor. The poses aim at
-// corners, so they meet that case more often than a simulation does.
-// For convex bodies that overlap by up to a fifth of what can be seen: the deepest touch is no
-// shallower than the separating-axis depth. In these poses it is also at most a tenth deeper, which
-// fails for about one in 500 pairs of needle-like tetrahedra.
+// In every pose: no gap is less than the true distance, but for the flush tolerance and the 3.5%
+// that a face's plane loses where it reaches over a crest of 30°. Nearly always: the least gap is
+// the true distance. It is not where a corner nears a ridge with faces that lie within 6° of each
+// other, or flush, as at the seam of a floor. The poses aim at corners, so they meet that case more
+// often than a simulation does. For convex bodies that overlap by up to a fifth of what can be
+// seen: the deepest touch is no shallower than the separating-axis depth. In these poses it is also
+// at most a tenth deeper, which fails for about one in 500 pairs of needle-like tetrahedra.
 
 #include <gtest/gtest.h>
 
