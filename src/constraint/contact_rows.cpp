@@ -6,43 +6,96 @@
 #include "core/threads.hpp"
 
 namespace cairn {
+namespace {
+
+constexpr int least_threaded_rows = 512;
+
+/// One row of an AffineField, or the weights of a point, at any alignment.
+using Four = double __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+
+const Four* fours(const void* numbers) { return static_cast<const Four*>(numbers); }
+Four* fours(void* numbers) { return static_cast<Four*>(numbers); }
+
+}  // namespace
 
 void ContactRows::assign(std::span<const Contact> contacts, const Bodies& bodies) {
   frames_.resize(contacts.size());
-  for_each_index(size(), 512, [&](int c) { frames_[c] = frame_around(contacts[c].touch.normal); });
-  starts_.assign(1, 0);
+  for_each_index(size(), least_threaded_rows,
+                 [&](int c) { frames_[c] = frame_around(contacts[c].touch.normal); });
+  nodal_parts_.clear();
+  affine_parts_.clear();
   nodes_.clear();
   weights_.clear();
-  for (const Contact& contact : contacts) {
-    contact.for_each_side([&](int body, const SurfacePoint& point, double sign) {
+  for (int c = 0; c < size(); ++c) {
+    const auto begin = static_cast<int>(nodes_.size());
+    AffinePart affine{.contact = c};
+    int affine_sides = 0;
+    contacts[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
+      const Body& body = bodies.all()[index];
+      if (body.prototype->is_affine()) {
+        for (int k = 0; k < 4; ++k) affine.weights[affine_sides][k] = sign * point.weights[k];
+        // A missing second side has no weight, on the first body.
+        affine.nodes[affine_sides++] = affine.nodes[1] = body.first_node;
+        return;
+      }
       for (int k = 0; k < point.count; ++k) {
-        nodes_.push_back(bodies.all()[body].first_node + point.nodes[k]);
+        nodes_.push_back(body.first_node + point.nodes[k]);
         weights_.push_back(sign * point.weights[k]);
       }
     });
-    starts_.push_back(static_cast<int>(nodes_.size()));
+    const auto end = static_cast<int>(nodes_.size());
+    affine.is_whole = begin == end;
+    if (begin < end) nodal_parts_.push_back({c, begin, end});
+    if (affine_sides > 0) affine_parts_.push_back(affine);
   }
 }
 
 std::vector<char> ContactRows::used_nodes(int node_count) const {
   std::vector<char> used(node_count);
   for (const int node : nodes_) used[node] = 1;
+  for (const AffinePart& part : affine_parts_) {
+    for (const int node : part.nodes) std::fill_n(used.begin() + node, affine_nodes, 1);
+  }
   return used;
 }
 
 void ContactRows::gather(std::span<const Vec3> nodal, std::span<Vec3> relative) const {
-  for_each_index(size(), 512, [&](int c) {
+  for_each_index(std::ssize(nodal_parts_), least_threaded_rows, [&](int p) {
+    const auto [contact, begin, end] = nodal_parts_[p];
     Vec3 sum;
-    for (int k = starts_[c]; k < starts_[c + 1]; ++k) sum += weights_[k] * nodal[nodes_[k]];
-    relative[c] = frames_[c] * sum;
+    for (int k = begin; k < end; ++k) sum += weights_[k] * nodal[nodes_[k]];
+    relative[contact] = frames_[contact] * sum;
+  });
+
+  for_each_index(std::ssize(affine_parts_), least_threaded_rows, [&](int p) {
+    const AffinePart& part = affine_parts_[p];
+    const Four* weights = fours(part.weights.data());
+    const Four* first = fours(&nodal[part.nodes[0]]);
+    const Four* second = fours(&nodal[part.nodes[1]]);
+    Vec3 sum;
+    for (int i = 0; i < 3; ++i) {
+      const Four terms = weights[0] * first[i] + weights[1] * second[i];
+      sum[i] = (terms[0] + terms[2]) + (terms[1] + terms[3]);
+    }
+    const Vec3 in_frame = frames_[part.contact] * sum;
+    relative[part.contact] = part.is_whole ? in_frame : relative[part.contact] + in_frame;
   });
 }
 
 void ContactRows::scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {
   std::ranges::fill(flat(nodal), 0.0);
-  for (int c = 0; c < size(); ++c) {
-    const Vec3 impulse = transpose_times(frames_[c], impulses[c]);
-    for (int k = starts_[c]; k < starts_[c + 1]; ++k) nodal[nodes_[k]] += weights_[k] * impulse;
+  for (const auto [contact, begin, end] : nodal_parts_) {
+    const Vec3 impulse = transpose_times(frames_[contact], impulses[contact]);
+    for (int k = begin; k < end; ++k) nodal[nodes_[k]] += weights_[k] * impulse;
+  }
+
+  for (const AffinePart& part : affine_parts_) {
+    const Vec3 impulse = transpose_times(frames_[part.contact], impulses[part.contact]);
+    for (int side = 0; side < 2; ++side) {
+      const Four weights = *fours(part.weights[side].data());
+      Four* rows = fours(&nodal[part.nodes[side]]);
+      for (int i = 0; i < 3; ++i) rows[i] += impulse[i] * weights;
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -29,10 +30,25 @@ class ContactRows {
   void scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const;
 
  private:
-  // Row c is frames_[c] · Σ weights_[k] · u[nodes_[k]], for k from starts_[c] to starts_[c + 1].
-  // The second body's weights have their signs changed.
+  /// The part of a row on finite elements: Σ weights_[k] · u[nodes_[k]], for k from begin to end.
+  struct NodalPart {
+    int contact = 0;
+    int begin = 0;
+    int end = 0;
+  };
+
+  /// The part on one or two affine bodies, each by the weights (1, r) and its first node.
+  struct AffinePart {
+    std::array<std::array<double, 4>, 2> weights{};
+    std::array<int, 2> nodes{};
+    int contact = 0;
+    bool is_whole = true;  ///< the row has no nodal part
+  };
+
+  // A row is its frame times the sum of its parts. The second body's weights change sign.
   std::vector<Mat3> frames_;
-  std::vector<int> starts_;
+  std::vector<NodalPart> nodal_parts_;
+  std::vector<AffinePart> affine_parts_;
   std::vector<int> nodes_;
   std::vector<double> weights_;
 };

@@ -16,7 +16,7 @@ SurfacePoint nodal_point(const Body& body, const SurfacePoint& point, const Vec3
                          std::span<const Vec3> positions) {
   if (!body.prototype->is_affine()) return point;
   const auto* surface = std::get_if<Surface>(&body.outline);
-  const Vec3& centre = positions[body.first_node];
+  const Vec3 centre = AffineField::read(body.all_of(positions)).vector;
   return affine_point((surface != nullptr ? point.value_of(surface->positions()) : place) - centre);
 }
 

@@ -57,7 +57,7 @@ class AffineBatch : public Batch {
 
   [[nodiscard]] Vec3 change_at(int body, const SurfacePoint& point,
                                std::span<const Vec3> changes) const final {
-    return point.value_of(arrays().bodies[body].all_of(changes));
+    return AffineField::read(arrays().bodies[body].all_of(changes)).at(arm_of(point));
   }
 
  protected:

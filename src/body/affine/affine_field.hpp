@@ -7,26 +7,29 @@
 
 namespace cairn {
 
-/// A vector and a matrix, as a rigid or pseudo-rigid body keeps them in a nodal array: the vector,
-/// then the matrix's columns.
+/// A vector and a matrix, which a rigid or pseudo-rigid body keeps in a nodal array.
 ///
 ///   array        vector              matrix
 ///   positions    the centre c        F, so that the material point X is at c + F X
 ///   velocities   the centre's, v     L, so that the point at the arm r has v + L r
 ///   impulses     their sum Σ p       their dipole G = Σ p rᵀ
 ///
-/// A contact then acts on such a body as it does on four nodes with the weights (1, r).
+/// Its twelve numbers are the three rows of (vector | matrix). So a row fills a register of four
+/// doubles, and its product with (1, r) is one component of the field at r.
 struct AffineField {
   Vec3 vector{};
   Mat3 matrix{};
 
   static AffineField read(std::span<const Vec3> nodal) {
-    return {nodal[0], transposed({nodal[1], nodal[2], nodal[3]})};
+    const auto x = flat_view(nodal);
+    return {{x[0], x[4], x[8]}, {{x[1], x[2], x[3]}, {x[5], x[6], x[7]}, {x[9], x[10], x[11]}}};
   }
   void write(std::span<Vec3> nodal) const {
-    const Mat3 columns = transposed(matrix);
-    nodal[0] = vector;
-    for (int i = 0; i < 3; ++i) nodal[i + 1] = columns[i];
+    const auto x = flat(nodal);
+    for (int i = 0; i < 3; ++i) {
+      x[4 * i] = vector[i];
+      for (int j = 0; j < 3; ++j) x[4 * i + 1 + j] = matrix[i][j];
+    }
   }
   void add_to(std::span<Vec3> nodal) const {
     const AffineField old = read(nodal);
@@ -36,6 +39,7 @@ struct AffineField {
   [[nodiscard]] Vec3 at(const Vec3& arm) const { return vector + matrix * arm; }
 };
 
+/// A contact keeps the weights (1, r) where it would keep those of nodes.
 inline SurfacePoint affine_point(const Vec3& arm) {
   return {{1, arm[0], arm[1], arm[2]}, {0, 1, 2, 3}, 4};
 }
