@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-Figure::Figure(const Solid& solid) {
+Figure::Figure(const Solid& solid, Kinematics kinematics) {
   if (const auto* radii = std::get_if<Radii>(&solid)) {
     radii_ = radii->lengths;
     feature_size_ = 2 * std::ranges::min(radii_.components);
@@ -20,6 +20,7 @@ Figure::Figure(const Solid& solid) {
     mesh_ = with_boundary_nodes_first(std::get<Mesh>(solid));
     surface_.emplace(mesh_.nodes, boundary_faces(mesh_));
   }
+  surface_->stays_flat = kinematics != Kinematics::finite_element;
   feature_size_ = surface_->mean_edge;
   flush_tolerance_ = surface_->flush_tolerance;
 }

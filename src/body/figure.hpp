@@ -3,6 +3,7 @@
 #include <optional>
 #include <variant>
 
+#include "body/kinematics.hpp"
 #include "geometry/ellipsoid.hpp"
 #include "geometry/facets.hpp"
 #include "geometry/surface_topology.hpp"
@@ -21,7 +22,7 @@ using Solid = std::variant<Mesh, Facets, Radii>;
 /// A solid, with what the search for contacts needs to know of it.
 class Figure {
  public:
-  explicit Figure(const Solid& solid);
+  Figure(const Solid& solid, Kinematics kinematics);
 
   [[nodiscard]] bool is_round() const { return !surface_; }
 

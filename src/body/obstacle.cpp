@@ -5,7 +5,7 @@
 namespace cairn {
 
 ObstacleShape::ObstacleShape(const Solid& solid)
-    : figure_(solid), bounds_(figure_.bounds(Mat3::identity())) {
+    : figure_(solid, Kinematics::obstacle), bounds_(figure_.bounds(Mat3::identity())) {
   if (figure_.is_round()) {
     ellipsoid_ = figure_.turned({}, Mat3::identity());
     return;

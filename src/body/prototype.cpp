@@ -16,7 +16,7 @@ Solid centred(Solid solid) {
 }  // namespace
 
 Prototype::Prototype(const Solid& solid, const Make& make, double time_step)
-    : make_(make), figure_(centred(solid)) {
+    : make_(make), figure_(centred(solid), make.kinematics) {
   const double density = make.material.density;
   if (make.kinematics != Kinematics::finite_element) {
     inertia_ = mass_properties(solid, density);

@@ -76,6 +76,10 @@ std::vector<int> sharp_nodes_in(const SurfaceIndex& index, const BoundingBox& bo
   return nodes;
 }
 
+void drop_nodes_between(const Surface& surface, std::vector<int>& nodes) {
+  std::erase_if(nodes, [&](int node) { return surface.topology().nodes[node].is_between; });
+}
+
 }  // namespace
 
 SurfaceIndex::SurfaceIndex(const Surface& indexed)
@@ -95,13 +99,18 @@ NearFeatures find_near_features(const SurfaceIndex& first, const SurfaceIndex& s
                                 double distance) {
   std::vector<int> first_nodes(first.surface->positions().size());
   std::iota(first_nodes.begin(), first_nodes.end(), 0);
-  const std::vector<int> second_nodes =
-      sharp_nodes_in(second, first.surface->bounds().grown(distance));
+  std::vector<int> first_sharp = first.sharp_nodes;
+  std::vector<int> second_nodes = sharp_nodes_in(second, first.surface->bounds().grown(distance));
+  if (first.surface->topology().stays_flat && second.surface->topology().stays_flat) {
+    drop_nodes_between(*first.surface, first_nodes);
+    drop_nodes_between(*first.surface, first_sharp);
+    drop_nodes_between(*second.surface, second_nodes);
+  }
 
   NearFeatures near;
   near.first_nodes = nodes_near_faces(*first.surface, first_nodes, second, distance);
   near.second_nodes = nodes_near_faces(*second.surface, second_nodes, first, distance);
-  near.first_corners = nodes_near_ridges(*first.surface, first.sharp_nodes, second, distance);
+  near.first_corners = nodes_near_ridges(*first.surface, first_sharp, second, distance);
   near.second_corners = nodes_near_ridges(*second.surface, second_nodes, first, distance);
   const auto& ridges = first.surface->topology().ridges;
   for (int ridge = 0; ridge < std::ssize(ridges); ++ridge) {

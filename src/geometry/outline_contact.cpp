@@ -10,16 +10,17 @@ namespace {
 
 void surface_on_plane(const Surface& surface, const Plane& plane, double reach,
                       std::vector<Touch>& touches) {
+  const SurfaceTopology& topology = surface.topology();
   const auto positions = surface.positions();
   for (int node = 0; node < std::ssize(positions); ++node) {
     const double gap = plane.distance_to(positions[node]);
-    if (gap > reach) continue;
+    if (gap > reach || (topology.stays_flat && topology.nodes[node].is_between)) continue;
     touches.push_back({.key = {.feature = node},
                        .first = SurfacePoint::at_node(node),
                        .point = positions[node],
                        .normal = plane.normal,
                        .gap = gap,
-                       .size = surface.topology().nodes[node].size});
+                       .size = topology.nodes[node].size});
   }
 }
 

@@ -174,6 +174,21 @@ void follow_ridges(SurfaceTopology& surface, Positions positions) {
   }
 }
 
+void find_nodes_between(SurfaceTopology& surface, Positions positions) {
+  constexpr double cos_straight = 1 - 1e-9;
+  for (int n = 0; n < std::ssize(surface.nodes); ++n) {
+    auto& node = surface.nodes[n];
+    node.is_between = node.kind == SurfaceTopology::NodeKind::flat;
+    if (node.kind != SurfaceTopology::NodeKind::ridge) continue;
+    for (const int from : node.neighbours) {
+      const Vec3 ahead = normalized(positions[n] - positions[from]);
+      node.is_between |= std::ranges::any_of(node.neighbours, [&](int to) {
+        return dot(normalized(positions[to] - positions[n]), ahead) > cos_straight;
+      });
+    }
+  }
+}
+
 void measure(SurfaceTopology& surface, Positions positions) {
   double area = 0;
   double volume = 0;
@@ -225,6 +240,7 @@ SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions, std::span<cons
   for (int n = 0; n <= last_node; ++n) weigh_way_inward(nodes[n], positions[n], positions, normals);
   find_patches(*this);
   follow_ridges(*this, positions);
+  find_nodes_between(*this, positions);
   measure(*this, positions);
 }
 

@@ -30,6 +30,7 @@ struct SurfaceTopology {
   struct Node {
     NodeKind kind = NodeKind::flat;
     bool on_rim = false;  ///< of a sheet
+    bool is_between = false;  ///< it is within a flat face, or on a line between two neighbours
     double size = 0;      ///< its shortest edge, slivers aside
     /// At a sharp node the normals all but cancel. The way inward is then the sum of the unit
     /// vectors along its edges, times this. Zero at other nodes.
@@ -65,6 +66,9 @@ struct SurfaceTopology {
   bool is_hull = false;    ///< it is a convex solid of triangles
   bool is_convex = false;  ///< it is a hull or a single hexahedron
   bool has_valleys = false;
+  /// Its planes stay planes, as a rigid or pseudo-rigid body's do. Between two such surfaces, a
+  /// node that is between others would only repeat what those and the crossings of ridges say.
+  bool stays_flat = false;
 
   /// The edge of a square with the mean area of a quadrilateral, or of two triangles.
   double mean_edge = 0;

@@ -5,8 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "solver/gauss_seidel.hpp"
-
 namespace cairn {
 namespace {
 
@@ -28,10 +26,13 @@ constexpr int longest_gmres = 160;
 /// iterates leave the cones, and projects only those that pass the tolerance.
 constexpr int projected_iterations = 8;
 
-/// Newton's method can cycle between states of a few contacts. If this many iterations do not halve
-/// the merit, this many sweeps of Gauss–Seidel break the cycle.
-constexpr int patience = 15;
-constexpr int rescue_sweeps = 10;
+/// A proximal problem that is solved within the first count of steps could have had a smaller δ.
+/// One whose merit does not fall for the second count needs a larger.
+constexpr int quick_steps = 3;
+constexpr int patience = 8;
+
+/// Full steps are usually quicker, though some lead uphill. After this many, they are shortened.
+constexpr int bold_iterations = 150;
 
 }  // namespace
 
@@ -43,65 +44,109 @@ void Pqn::solve(SolveContext& context, Iterate& best, int most_iterations) {
   trial_.impulses.resize(context.problem.size());
   controls_ = {
       .delta = first_delta, .reduction = linear_reduction, .most_iterations = shortest_gmres};
-  double merit_to_halve = best.merit;
-  int stalled = 0;
+  follow_iterates(context, best, std::min(most_iterations, projected_iterations));
+  if (!context.is_done(best)) hold_centres(context, best, most_iterations - projected_iterations);
+}
+
+void Pqn::follow_iterates(SolveContext& context, Iterate& best, int most_iterations) {
+  for (int iteration = 0; iteration < most_iterations && !context.is_done(best); ++iteration) {
+    step(context, current_);
+    context.project_and_evaluate(trial_);
+    scale_delta(make_proximal(context, trial_, current_.impulses) < current_.merit ? 0.5 : 4);
+    // The way to the solution may lead uphill, so every finite step is taken.
+    if (std::isfinite(trial_.merit)) std::swap(current_, trial_);
+    if (current_.merit < best.merit) best = current_;
+  }
+}
+
+void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations) {
+  constexpr double unset = std::numeric_limits<double>::infinity();
+  struct Progress {
+    int steps = 0;
+    int stalled = 0;
+    double least_merit = unset;
+  } progress;  // on the present proximal problem
+  centre_ = current_.impulses;
+  closest_.merit = unset;
 
   for (int iteration = 0; iteration < most_iterations && !context.is_done(best); ++iteration) {
-    bool in_cones = iteration < projected_iterations;
-    advance(context, in_cones);
+    const bool careful = iteration >= bold_iterations;
+    if (careful) controls_.reduction = 0.6 * linear_reduction;
+    const double before =
+        progress.steps > 0 ? proximal_.merit : make_proximal(context, current_, centre_);
+    step(context, proximal_);
+    context.evaluate(trial_);
+    make_proximal(context, trial_, centre_);
+    if (careful) shorten_step(context, before);
+    const bool finite = std::isfinite(trial_.merit);
+    if (finite) std::swap(current_, trial_);
 
-    if (current_.merit < merit_to_halve / 2 || current_.merit <= context.tolerance) {
-      merit_to_halve = current_.merit;
-      stalled = 0;
-    } else if (++stalled > patience) {
-      context.report.fell_back = true;
-      current_.merit = std::numeric_limits<double>::infinity();  // so that the sweeps replace it
-      gauss_seidel(context, current_, rescue_sweeps);
-      stalled = 0;
-      in_cones = true;
+    if (current_.merit <= context.tolerance) {
+      offer(context, current_, best);
+    } else if (current_.merit < closest_.merit) {
+      closest_ = current_;
     }
 
-    if (in_cones) {
-      if (current_.merit < best.merit) best = current_;
-    } else if (current_.merit <= context.tolerance) {
-      trial_ = current_;
-      context.project_and_evaluate(trial_);
-      if (trial_.merit < best.merit) best = trial_;
+    ++progress.steps;
+    ++progress.stalled;
+    if (proximal_.merit < 0.7 * progress.least_merit) progress = {progress.steps, 0, proximal_.merit};
+    if (finite && proximal_.merit <= current_.merit / 2) {
+      scale_delta(progress.steps <= quick_steps ? 0.5 : (careful ? 0.7 : 1));
+      centre_ = current_.impulses;
+      progress = {};
+    } else if (!finite || progress.stalled >= patience) {
+      scale_delta(4);
+      progress = {};
     }
   }
+  if (!context.is_done(best) && closest_.merit < best.merit) offer(context, closest_, best);
 }
 
-void Pqn::advance(SolveContext& context, bool project) {
-  const double residual = std::sqrt(std::max(current_.merit, Merit::round_off));
+void Pqn::step(SolveContext& context, const Iterate& proximal) {
+  const double residual = std::sqrt(std::max(proximal.merit, Merit::round_off));
   controls_.omega = smoothing * residual * context.merit.typical_velocity();
-  const Gmres::Result linear = step_.take(current_, controls_, trial_.impulses);
-  if (project) {
-    context.project_and_evaluate(trial_);
-  } else {
-    context.evaluate(trial_);
-  }
-  context.report.matvecs += linear.products;
+  const Gmres::Result linear = step_.take(proximal, controls_, trial_.impulses);
+  context.report.matvecs += linear.iterations;
   ++context.report.iterations;
-
-  if (linear.reduction > 1.2 * linear_reduction) {
+  if (linear.reduction > 1.2 * controls_.reduction) {
     controls_.most_iterations = std::min(longest_gmres, 2 * controls_.most_iterations);
   }
-  const bool trusted = proximal_merit(context) < current_.merit;
-  controls_.delta = std::clamp(controls_.delta * (trusted ? 0.5 : 4), least_delta, greatest_delta);
-  // The way to the solution may lead uphill, so every finite step is taken.
-  if (std::isfinite(trial_.merit)) std::swap(current_, trial_);
 }
 
-double Pqn::proximal_merit(const SolveContext& context) {
-  const double delta = controls_.delta;
-  shifted_velocities_.resize(context.problem.size());
-  for (int p = 0; p < pack_count(shifted_velocities_.size()); ++p) {
-    const Lanes& inverse_scale = context.merit.inverse_scale(p);
-    const Triple<Lanes> change = load_pack(trial_.impulses, p) - load_pack(current_.impulses, p);
-    store_pack(shifted_velocities_, p,
-               load_pack(trial_.velocities, p) + delta * inverse_scale * inverse_scale * change);
+void Pqn::shorten_step(const SolveContext& context, double before) {
+  const auto halve = [](std::vector<Vec3>& end, const std::vector<Vec3>& start) {
+    for (std::size_t c = 0; c < end.size(); ++c) end[c] = 0.5 * (start[c] + end[c]);
+  };
+  for (int halving = 0; halving < 4 && proximal_.merit > 3 * before; ++halving) {
+    halve(trial_.impulses, current_.impulses);
+    halve(trial_.velocities, current_.velocities);  // U is linear in R
+    trial_.merit = context.merit(trial_.impulses, trial_.velocities);
+    make_proximal(context, trial_, centre_);
   }
-  return context.merit(trial_.impulses, shifted_velocities_);
+}
+
+double Pqn::make_proximal(const SolveContext& context, const Iterate& iterate,
+                          std::span<const Vec3> centre) {
+  proximal_.impulses = iterate.impulses;
+  proximal_.velocities.resize(centre.size());
+  for (int p = 0; p < pack_count(centre.size()); ++p) {
+    const Lanes& inverse_scale = context.merit.inverse_scale(p);
+    const Triple<Lanes> change = load_pack(iterate.impulses, p) - load_pack(centre, p);
+    store_pack(proximal_.velocities, p,
+               load_pack(iterate.velocities, p) +
+                   controls_.delta * inverse_scale * inverse_scale * change);
+  }
+  return proximal_.merit = context.merit(proximal_.impulses, proximal_.velocities);
+}
+
+void Pqn::offer(SolveContext& context, const Iterate& iterate, Iterate& best) {
+  trial_.impulses = iterate.impulses;
+  context.project_and_evaluate(trial_);
+  if (trial_.merit < best.merit) best = trial_;
+}
+
+void Pqn::scale_delta(double factor) {
+  controls_.delta = std::clamp(factor * controls_.delta, least_delta, greatest_delta);
 }
 
 }  // namespace cairn
