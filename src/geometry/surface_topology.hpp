@@ -29,9 +29,9 @@ struct SurfaceTopology {
 
   struct Node {
     NodeKind kind = NodeKind::flat;
-    bool on_rim = false;  ///< of a sheet
+    bool on_rim = false;      ///< of a sheet
     bool is_between = false;  ///< it is within a flat face, or on a line between two neighbours
-    double size = 0;      ///< its shortest edge, slivers aside
+    double size = 0;          ///< its shortest edge, slivers aside
     /// At a sharp node the normals all but cancel. The way inward is then the sum of the unit
     /// vectors along its edges, times this. Zero at other nodes.
     double edge_weight = 0;

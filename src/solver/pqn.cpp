@@ -89,7 +89,8 @@ void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations
 
     ++progress.steps;
     ++progress.stalled;
-    if (proximal_.merit < 0.7 * progress.least_merit) progress = {progress.steps, 0, proximal_.merit};
+    if (proximal_.merit < 0.7 * progress.least_merit)
+      progress = {progress.steps, 0, proximal_.merit};
     if (finite && proximal_.merit <= current_.merit / 2) {
       scale_delta(progress.steps <= quick_steps ? 0.5 : (careful ? 0.7 : 1));
       centre_ = current_.impulses;

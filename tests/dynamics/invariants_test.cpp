@@ -7,10 +7,6 @@
 namespace cairn {
 namespace {
 
-double total(const Energies& energies) {
-  return energies.kinetic + energies.strain + energies.potential;
-}
-
 /// Flush cubes on a shaken table, in units in which a metre and a kilogram have these values.
 Model shaken_stack(double metre, double kilogram, const std::array<int, 3>& count) {
   Model model = empty_world();

@@ -35,6 +35,28 @@ inline Group plane(const std::string& name, const Vec3& normal = {0, 0, 1},
           .position = point};
 }
 
+inline Group body(const std::string& name, Kinematics kinematics, const Shape& shape,
+                  const Vec3& position) {
+  return {.name = name,
+          .kinematics = kinematics,
+          .shape = shape,
+          .material = kinematics == Kinematics::obstacle ? "" : "stone",
+          .position = position};
+}
+
+inline Group obstacle(const std::string& name, const Shape& shape, const Vec3& position = {}) {
+  return body(name, Kinematics::obstacle, shape, position);
+}
+
+/// A rigid sphere with a radius of 0.05.
+inline Group ball(const std::string& name, const Vec3& centre) {
+  return body(name, Kinematics::rigid, SphereShape{0.05}, centre);
+}
+
+inline double total(const Energies& energies) {
+  return energies.kinetic + energies.strain + energies.potential;
+}
+
 /// The floor is group 0, and the cubes are group 1, from the bottom up.
 inline Model three_cubes() {
   Model model = empty_world();

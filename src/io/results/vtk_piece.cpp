@@ -114,8 +114,8 @@ VtkPiece encode(vtkUnstructuredGrid& grid,
   const vtkNew<vtkXMLUnstructuredGridWriter> writer;
   writer->SetInputData(&grid);
   writer->SetHeaderTypeToUInt64();
-  writer->SetDataModeToAppended();
-  writer->EncodeAppendedDataOff();
+  // Appended data is a quarter smaller, but VTK before 9.3 cannot read it with Expat 2.6 or later.
+  writer->SetDataModeToBinary();
   writer->SetCompressorType(compressor);
   // VTK would report a failed write in words of its own, on every rank.
   writer->WriteToOutputStringOn();
