@@ -95,7 +95,6 @@ TEST(Balls, CollideByNewtonsLaw) {
 
 TEST(Balls, GainNoEnergyFromElasticImpactsInAClosedBox) {
   Model model = empty_world();
-  // Two impacts on one ball within a step lose energy. The step makes that rare.
   model.time.step = 1e-4;
   model.contact = {.friction = 0, .restitution = 1};
   model.groups = {ball("balls", {}),
@@ -106,10 +105,18 @@ TEST(Balls, GainNoEnergyFromElasticImpactsInAClosedBox) {
                   plane("north", {0, -1, 0}, {0, 0.3, 0})};
   model.groups[0].pour = Pour{12, {0, 0, 0}, {0.3, 0.3, 0.5}, 1};
   Simulation simulation(model);
-  const double start = total(simulation.energies());
-  run_to(simulation, 2);
-  EXPECT_LT(total(simulation.energies()), 1.001 * start);
-  EXPECT_GT(total(simulation.energies()), 0.95 * start);
+  int impacts = 0;
+  int losses = 0;
+  while (simulation.time() < 2) {
+    const double before = total(simulation.energies());
+    impacts += simulation.step().iterations > 0 ? 1 : 0;
+    const double change = total(simulation.energies()) / before - 1;
+    ASSERT_LT(change, 1e-4) << "at " << simulation.time();  // the solver's relative residual
+    losses += change < -1e-4 ? 1 : 0;
+  }
+  // A ball that is struck within a step's travel of another meets that one without a rebound.
+  EXPECT_GT(impacts, 200);
+  EXPECT_LT(losses, impacts / 20);
 }
 
 TEST(Balls, PairsGiveEachGroupItsOwnFriction) {
