@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "solver/gauss_seidel.hpp"
+
 namespace cairn {
 namespace {
 
@@ -30,6 +32,10 @@ constexpr int projected_iterations = 8;
 /// One whose merit does not fall for the second count needs a larger.
 constexpr int quick_steps = 3;
 constexpr int patience = 8;
+
+/// Newton's method can also cycle between the states of a few contacts, whatever δ is. This many
+/// sweeps of Gauss–Seidel then break the cycle.
+constexpr int rescue_sweeps = 10;
 
 /// Full steps are usually quicker, though some lead uphill. After this many, they are shortened.
 constexpr int bold_iterations = 150;
@@ -96,11 +102,24 @@ void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations
       centre_ = current_.impulses;
       progress = {};
     } else if (!finite || progress.stalled >= patience) {
-      scale_delta(4);
+      if (controls_.delta < first_delta) {
+        scale_delta(4);
+      } else {
+        break_cycle(context, best);
+      }
       progress = {};
     }
   }
   if (!context.is_done(best) && closest_.merit < best.merit) offer(context, closest_, best);
+}
+
+void Pqn::break_cycle(SolveContext& context, Iterate& best) {
+  context.report.fell_back = true;
+  current_.merit = std::numeric_limits<double>::infinity();  // so that the sweeps replace it
+  gauss_seidel(context, current_, rescue_sweeps);
+  if (current_.merit < best.merit) best = current_;
+  centre_ = current_.impulses;
+  controls_.delta = first_delta;
 }
 
 void Pqn::step(SolveContext& context, const Iterate& proximal) {

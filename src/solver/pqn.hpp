@@ -24,6 +24,7 @@ class Pqn {
  private:
   void follow_iterates(SolveContext& context, Iterate& best, int most_iterations);
   void hold_centres(SolveContext& context, Iterate& best, int most_iterations);
+  void break_cycle(SolveContext& context, Iterate& best);
 
   /// Sets the trial's impulses by one step from the current iterate, whose velocities and merit in
   /// the proximal problem are those of `proximal`.
