@@ -45,6 +45,8 @@ class Batch {
 
   // One point of any member, at the half step. `changes` is in a frame of the batch's choice.
 
+  /// Says which entries of the nodal arrays the step's contacts act on, on any rank.
+  virtual void expect_contacts(const Body& /*body*/, std::span<const char> /*used*/) {}
   /// Prepares the three functions below for a ghost that has moved.
   virtual void follow_ghost(const Body& /*ghost*/) {}
   /// The change of the point's velocity for an impulse there, both in the rows of `frame`.

@@ -126,6 +126,12 @@ void Bodies::apply(std::span<const Vec3> impulses) {
   for (const auto& batch : batches_) batch->apply(impulses);
 }
 
+void Bodies::expect_contacts(std::span<const char> used) const {
+  for (const Body& body : all()) {
+    if (!body.prototype->is_affine()) batches_[body.batch]->expect_contacts(body, used);
+  }
+}
+
 void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
   for (int b = 0; b < std::ssize(seeds_); ++b) {
     const Twist twist = batch_of(b).rigid_response(all()[b], impulses);

@@ -36,6 +36,9 @@ class Bodies {
   void respond(Response response, std::span<Vec3> nodal) const;
   void apply(std::span<const Vec3> impulses);
 
+  /// See Batch. It is for the ghosts too.
+  void expect_contacts(std::span<const char> used) const;
+
   /// Moves each body rigidly, as far as `impulses` would carry it in one step. It gains no momentum
   /// and no energy.
   void displace_rigidly(std::span<const Vec3> impulses);

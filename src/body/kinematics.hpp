@@ -10,6 +10,12 @@ enum class Kinematics {
   rigid,
 };
 
+/// How a finite-element body measures strain.
+enum class Formulation {
+  corotational,      ///< linearly, in one frame that turns with the body
+  total_lagrangian,  ///< by Green's strain, with Saint Venant and Kirchhoff's law
+};
+
 /// The matrix A in a deformable body's step.
 enum class Scheme {
   linearly_implicit,  ///< A = M + (η h / 2 + h² / 4) K

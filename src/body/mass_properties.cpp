@@ -65,7 +65,7 @@ MassProperties mass_properties(const Mesh& mesh, double density) {
   // Moments are first taken about a node, so that a distant origin costs no digits.
   const Vec3 origin = mesh.nodes.front();
   Vec3 first_moment;
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     for (const QuadraturePoint& point : gauss_points(corners(mesh, element))) {
       Vec3 arm;
       for (int i = 0; i < 8; ++i) arm += point.values[i] * (mesh.nodes[element[i]] - origin);

@@ -35,7 +35,9 @@ void Constraints::update(const Vec3& gravity) {
 
   search_.find(gravity, time_step_, contacts_);
   rows_.assign(contacts_, bodies_);
-  ghosts_.select_nodes(rows_.used_nodes(bodies_.node_count()));
+  std::vector<char> used = rows_.used_nodes(bodies_.node_count());
+  ghosts_.select_nodes(used);
+  bodies_.expect_contacts(used);
   delassus_.update(contacts_);
 
   histories_.resize(contacts_.size());

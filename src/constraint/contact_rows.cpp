@@ -39,8 +39,8 @@ void ContactRows::assign(std::span<const Contact> contacts, const Bodies& bodies
         return;
       }
       for (int k = 0; k < point.count; ++k) {
-        nodes_.push_back(body.first_node + point.nodes[k]);
-        weights_.push_back(sign * point.weights[k]);
+        nodes_.push_back(body.first_node + point.term(k).node);
+        weights_.push_back(sign * point.term(k).weight);
       }
     });
     const auto end = static_cast<int>(nodes_.size());

@@ -26,8 +26,9 @@ class GhostExchange {
   /// Brings the ghosts' positions and rotations up to date, and then their outlines.
   virtual void update_ghosts() = 0;
 
-  /// Limits the two functions below to the ghost nodes whose flag is set.
-  virtual void select_nodes(std::span<const char> used) = 0;
+  /// Limits the two functions below to the ghost nodes whose flag is set, and sets the flags of
+  /// the owned nodes that other ranks use.
+  virtual void select_nodes(std::span<char> used) = 0;
   virtual void add_to_owners(std::span<Vec3> nodal) = 0;
   virtual void copy_to_ghosts(std::span<Vec3> nodal) = 0;
 

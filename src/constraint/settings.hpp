@@ -15,6 +15,9 @@ struct ContactPair {
   std::optional<double> restitution{};
 };
 
+/// How a finite-element body touches another faceted shape.
+enum class ContactMethod { mortar, node_to_surface };
+
 struct ContactSettings {
   double friction = 0;
 
@@ -24,6 +27,7 @@ struct ContactSettings {
   /// Newton's coefficient, in [0, 1]: the speed of parting over the speed of approach.
   double restitution = 0;
   std::vector<ContactPair> pairs{};
+  ContactMethod method = ContactMethod::mortar;
 };
 
 }  // namespace cairn

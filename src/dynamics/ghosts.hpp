@@ -15,7 +15,10 @@ class Ghosts final : public GhostExchange {
 
   [[nodiscard]] std::vector<BodyPair> find_pairs(std::span<const BoundingBox> boxes) override;
   void update_ghosts() override;
-  void select_nodes(std::span<const char> used) override { selected_ = nodes_.restricted_to(used); }
+  void select_nodes(std::span<char> used) override {
+    selected_ = nodes_.restricted_to(used);
+    selected_.flag_shared(used);
+  }
   void add_to_owners(std::span<Vec3> nodal) override { selected_.add_to_owners(nodal); }
   void copy_to_ghosts(std::span<Vec3> nodal) override { selected_.copy_to_ghosts(nodal); }
   [[nodiscard]] int sharers(int body) const override { return sharers_[body]; }

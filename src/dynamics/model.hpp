@@ -101,8 +101,29 @@ struct Group {
   Vec3 angular_velocity{};  ///< at the start, about each body's centre of mass; radians per time
   Lattice array{};          ///< copies, the first at `position`
   Motion motion{};          ///< obstacles only
-  Scheme scheme = Scheme::linearly_implicit;  ///< deformable bodies only
-  std::optional<Pour> pour{};                 ///< in place of `position` and `array`
+  Scheme scheme = Scheme::linearly_implicit;            ///< deformable bodies only
+  std::optional<Pour> pour{};                           ///< in place of `position` and `array`
+  Formulation formulation = Formulation::corotational;  ///< finite elements only
+  /// For a block of the mesh, by its name or id, a material in place of the group's.
+  std::map<std::string, std::string> block_materials{};
+};
+
+enum class LoadType { fixed, pressure, force, velocity };
+
+/// A support or a load, on each body of a finite-element group that has a part of the set.
+struct Load {
+  std::string name{};
+  std::string group{};
+  // One of these is a set's name, in any letter case, or its id:
+  std::string side_set{};
+  std::string node_set{};
+
+  LoadType type = LoadType::fixed;
+  /// Those of x, y and z, in space, that a `fixed` or `velocity` support holds.
+  std::array<bool, 3> components{true, true, true};
+  double value = 0;      ///< the pressure; positive where it pushes in
+  Vec3 vector{};         ///< the velocity, or the total force on the set of one copy of the shape
+  std::string signal{};  ///< scales the value or the vector; empty for none
 };
 
 struct TimeSettings {
@@ -120,6 +141,7 @@ struct Model {
   ContactSettings contact{};
   SolverSettings solver{};
   ParallelSettings parallel{};
+  std::vector<Load> loads{};
 };
 
 }  // namespace cairn

@@ -35,6 +35,12 @@ struct GroupState {
   Vec3 force{};  ///< from the other groups, as the mean over the last step
 };
 
+struct LoadState {
+  /// The total on the bodies, as the mean over the last step. A support's is its reaction.
+  Vec3 force{};
+  Vec3 moment{};  ///< about the origin
+};
+
 struct BodyState {
   long long id = 0;
   int group = 0;  ///< an index into Model::groups
@@ -67,6 +73,7 @@ struct Fields {
   std::vector<Vec3> displacement;
   std::vector<Vec3> velocity;
   std::vector<double> contact_pressure;  ///< zero, but on finite elements
+  std::vector<Mat3> nodal_stress;        ///< the mean of the stresses at the node in its elements
 
   // One for each element, and then one for each facet:
   std::vector<Mat3> stress;  ///< the mean of Cauchy stress over the element

@@ -1,29 +1,8 @@
+#include "dynamics/contact_pressure.hpp"
 #include "dynamics/observe.hpp"
 
 namespace cairn {
 namespace {
-
-/// For each node of a finite-element body, its normal contact force over its share of the area that
-/// faces the contact. It is in the first component, so that the ghosts' exchange can carry it.
-std::vector<Vec3> contact_pressures(const Scene& scene) {
-  const Constraints& constraints = scene.constraints;
-  std::vector<Vec3> sums(scene.bodies.node_count());
-  for (std::size_t c = 0; c < constraints.contacts().size(); ++c) {
-    const Contact& contact = constraints.contacts()[c];
-    const double force = constraints.impulses()[c][2] / scene.time_step;
-    contact.for_each_side([&](int index, const SurfacePoint& point, double sign) {
-      const Body& body = scene.bodies.all()[index];
-      if (body.prototype->is_affine()) return;
-      const auto& surface = std::get<Surface>(body.outline);
-      for (int k = 0; k < point.count; ++k) {
-        const double area = surface.facing_area(point.nodes[k], -sign * contact.touch.normal);
-        if (area > 0) sums[body.first_node + point.nodes[k]][0] += point.weights[k] * force / area;
-      }
-    });
-  }
-  constraints.delassus().add_to_owners(sums);
-  return sums;
-}
 
 Particle particle_of(const Bodies& bodies, int index) {
   const Body& body = bodies.owned()[index];
@@ -41,7 +20,7 @@ Particle particle_of(const Bodies& bodies, int index) {
           .stress = bodies.batch_of(index).stresses(body.member).front()};
 }
 
-void add_nodes(const Bodies& bodies, int index, std::span<const Vec3> pressures, Fields& fields) {
+void add_nodes(const Bodies& bodies, int index, std::span<const double> pressures, Fields& fields) {
   const Body& body = bodies.owned()[index];
   const BodySeed& seed = bodies.seeds()[index];
   const auto positions = body.all_of(bodies.positions());
@@ -56,7 +35,7 @@ void add_nodes(const Bodies& bodies, int index, std::span<const Vec3> pressures,
     } else {
       fields.mesh.nodes.push_back(positions[i]);
       fields.velocity.push_back(velocities[i]);
-      fields.contact_pressure.push_back(body.all_of(pressures)[i][0]);
+      fields.contact_pressure.push_back(body.all_of(pressures)[i]);
     }
     fields.displacement.push_back(fields.mesh.nodes.back() -
                                   (seed.centre + seed.rotation * nodes[i]));
@@ -82,7 +61,7 @@ void add_cells(const Bodies& bodies, int index, const std::vector<Cell>& own,
 
 Fields observe_fields(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
-  const std::vector<Vec3> pressures = contact_pressures(scene);
+  const std::vector<double> pressures = contact_pressures(scene);
   Fields fields;
   std::vector<int> faceted;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {

@@ -153,6 +153,7 @@ std::vector<ObstacleOutline> Simulation::obstacles() const {
   return observe_obstacles(state_->scene);
 }
 const StartingOverlaps& Simulation::starting_overlaps() const { return state_->overlaps; }
+std::vector<LoadState> Simulation::loads() const { return {}; }
 RunStatistics Simulation::statistics() const { return state_->tally.statistics(state_->scene); }
 
 }  // namespace cairn

@@ -33,6 +33,7 @@ class Simulation {
   // The whole model, the same on every rank:
   [[nodiscard]] Energies energies() const;
   [[nodiscard]] std::vector<GroupState> groups() const;
+  [[nodiscard]] std::vector<LoadState> loads() const;  ///< in the order of Model::loads
   [[nodiscard]] RunStatistics statistics() const;
   [[nodiscard]] std::vector<ObstacleOutline> obstacles() const;
   [[nodiscard]] const StartingOverlaps& starting_overlaps() const;

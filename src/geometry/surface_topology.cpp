@@ -224,13 +224,31 @@ void measure(SurfaceTopology& surface, Positions positions) {
   for (auto& face : surface.faces) face.size = std::max(face.size, least_size);
 }
 
+std::vector<Facet> flat_parts(std::span<const ElementFace> whole_faces) {
+  std::vector<Facet> facets;
+  for (const ElementFace& face : whole_faces) {
+    if (!face.is_quadratic()) {
+      facets.push_back(face.corners);
+      continue;
+    }
+    const int sides = face.side_count();
+    const auto& middles = face.middles;
+    for (int i = 0; i < sides; ++i) {
+      const int before = middles[(i + sides - 1) % sides];
+      facets.push_back({face.corners[i], middles[i], before, before});
+    }
+    facets.push_back({middles[0], middles[1], middles[2], middles[sides - 1]});
+  }
+  return facets;
+}
+
 }  // namespace
 
 SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions, std::span<const Facet> facets) {
   int last_node = 0;
   faces.reserve(facets.size());
   for (const Facet& facet : facets) {
-    faces.push_back({.nodes = facet});
+    faces.push_back({.nodes = facet, .whole = static_cast<int>(faces.size())});
     last_node = std::max(last_node, std::ranges::max(facet));
   }
   nodes.resize(last_node + 1);
@@ -242,6 +260,18 @@ SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions, std::span<cons
   follow_ridges(*this, positions);
   find_nodes_between(*this, positions);
   measure(*this, positions);
+}
+
+SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions,
+                                 std::span<const ElementFace> whole_faces)
+    : SurfaceTopology(positions, flat_parts(whole_faces)) {
+  if (faces.size() == whole_faces.size()) return;
+  element_faces.assign(whole_faces.begin(), whole_faces.end());
+  auto part = faces.begin();
+  for (int f = 0; f < std::ssize(whole_faces); ++f) {
+    const int parts = whole_faces[f].is_quadratic() ? whole_faces[f].side_count() + 1 : 1;
+    for (int i = 0; i < parts; ++i) (part++)->whole = f;
+  }
 }
 
 }  // namespace cairn

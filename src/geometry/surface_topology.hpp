@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/element_face.hpp"
 #include "geometry/facets.hpp"
 
 namespace cairn {
@@ -44,6 +45,7 @@ struct SurfaceTopology {
     std::array<Bend, 4> bends{};  ///< beyond the side from node i to the next
     std::array<int, 4> beyond{};  ///< the face there
     int patch = 0;  ///< faces of one plane share it, and so do planes that only crests join
+    int whole = 0;  ///< the element's face that it is, or is a part of
     bool by_valley = false;  ///< a valley borders its plane
     double size = 0;         ///< its shortest edge, slivers aside
   };
@@ -58,9 +60,14 @@ struct SurfaceTopology {
   /// The nodes that `facets` use must be the first of `positions`.
   SurfaceTopology(std::span<const Vec3> positions, std::span<const Facet> facets);
 
+  /// A quadratic face becomes a triangle at each corner, and the facet between its middles.
+  SurfaceTopology(std::span<const Vec3> positions, std::span<const ElementFace> whole_faces);
+
   std::vector<Node> nodes;
   std::vector<Face> faces;
   std::vector<Ridge> ridges;
+  /// If some faces are parts of quadratic ones, all the whole faces. Otherwise it is empty.
+  std::vector<ElementFace> element_faces;
 
   bool is_sheet = false;   ///< it is two sides of a wall without thickness, and encloses nothing
   bool is_hull = false;    ///< it is a convex solid of triangles
@@ -82,6 +89,12 @@ struct SurfaceTopology {
   /// Half of the thinnest part. A point that is further behind a face may be outside again.
   /// Zero for a sheet.
   double half_thickness = 0;
+
+  /// The element's face that a face is, or is a part of.
+  [[nodiscard]] ElementFace whole_face(int face) const {
+    return element_faces.empty() ? ElementFace{faces[face].nodes}
+                                 : element_faces[faces[face].whole];
+  }
 };
 
 /// Beyond this depth a feature may have passed right through, so it does not count as touching.

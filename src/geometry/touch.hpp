@@ -9,25 +9,37 @@
 
 namespace cairn {
 
-/// A material point, Σ weights[k] · nodes[k] over k < count.
+struct NodeWeight {
+  int node = 0;
+  double weight = 0;
+};
+
+/// A material point, or a mean over an area: Σ weight · node.
 struct SurfacePoint {
+  // A point has `count` terms here.
   std::array<double, 4> weights{};
   std::array<int, 4> nodes{};
   int count = 0;
+  /// A mean has its `count` terms there instead. They last until the next search.
+  const NodeWeight* mean = nullptr;
 
   static SurfacePoint at_node(int node) { return {{1}, {node}, 1}; }
+
+  [[nodiscard]] NodeWeight term(int k) const {
+    return mean != nullptr ? mean[k] : NodeWeight{nodes[k], weights[k]};
+  }
 
   /// A nodal field at the point.
   [[nodiscard]] Vec3 value_of(std::span<const Vec3> field) const {
     Vec3 sum;
-    for (int k = 0; k < count; ++k) sum += weights[k] * field[nodes[k]];
+    for (int k = 0; k < count; ++k) sum += term(k).weight * field[term(k).node];
     return sum;
   }
 };
 
 /// Names a touch within a pair of surfaces. It stays the same while they slide a little.
 struct FeatureKey {
-  enum class Kind : std::uint8_t { first_node, second_node, ridges };
+  enum class Kind : std::uint8_t { first_node, second_node, ridges, mortar };
 
   Kind kind = Kind::first_node;
   int feature = 0;  ///< the node, or the first surface's ridge
@@ -46,6 +58,7 @@ struct Touch {
   Vec3 normal{};    ///< a unit vector, out of the second surface and into the first
   double gap = 0;   ///< along the normal; negative for an overlap
   double size = 0;  ///< the shortest edge of the features that touch
+  double area = 0;  ///< that a mortar touch stands for; zero for a point
 };
 
 }  // namespace cairn

@@ -8,6 +8,7 @@ struct OutputSettings {
 
   /// Whether to write the pictures for ParaView.
   bool vtk = true;
+  bool exodus = false;  ///< whether to write the pictures as an Exodus file too
 };
 
 }  // namespace cairn

@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 std::optional<ElementDefect> find_defect(const Mesh& mesh, std::size_t index) {
-  Hexahedron sorted = mesh.elements[index];
+  std::vector<int> sorted(mesh.elements[index].begin(), mesh.elements[index].end());
   std::ranges::sort(sorted);
   if (sorted.front() < 0 || std::cmp_greater_equal(sorted.back(), mesh.nodes.size())) {
     return ElementDefect{index, "uses a node that the mesh does not have",

@@ -21,8 +21,8 @@ Mesh box_mesh(const Vec3& size, const std::array<int, 3>& elements) {
     const auto cell = cells.cell(e);
     const int low = cell[0] + row * cell[1] + layer * cell[2];
     const int high = low + layer;
-    mesh.elements.push_back(
-        {low, low + 1, low + row + 1, low + row, high, high + 1, high + row + 1, high + row});
+    mesh.elements.emplace_back(Hexahedron{low, low + 1, low + row + 1, low + row, high, high + 1,
+                                          high + row + 1, high + row});
   }
   return mesh;
 }
@@ -35,7 +35,7 @@ Mesh cube_stack_mesh(const std::array<int, 3>& count, double edge, int elements,
   for (long long c = 0; c < cubes.size(); ++c) {
     const auto first_node = static_cast<int>(stack.nodes.size());
     for (const Vec3& node : cube.nodes) stack.nodes.push_back(node + size / 2 + cubes.offset(c));
-    for (Hexahedron element : cube.elements) {
+    for (Element element : cube.elements) {
       for (int& node : element) node += first_node;
       stack.elements.push_back(element);
     }

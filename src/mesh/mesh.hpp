@@ -1,27 +1,51 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "mesh/element.hpp"
 
 namespace cairn {
 
-/// The nodes of an eight-node hexahedron in Exodus's and VTK's order: one face, anticlockwise as
-/// seen from the opposite face, then that one.
-using Hexahedron = std::array<int, 8>;
+/// What a mesher calls a block or a set. The name may be empty.
+struct Label {
+  long long id = 0;
+  std::string name{};
 
-/// Four nodes, anticlockwise as seen from outside.
-using Quadrilateral = std::array<int, 4>;
+  bool operator==(const Label&) const = default;
+};
 
-/// Hexahedra on nodes that are numbered from zero. A node need not be in use.
+/// One face of an element, in Exodus's order but from zero.
+struct Side {
+  int element = 0;
+  int face = 0;
+
+  bool operator==(const Side&) const = default;
+};
+
+struct SideSet {
+  Label label{};
+  std::vector<Side> sides{};
+};
+
+struct NodeSet {
+  Label label{};
+  std::vector<int> nodes{};
+};
+
+/// Solid elements on nodes that are numbered from zero. A node need not be in use.
 struct Mesh {
-  std::vector<Vec3> nodes;
-  std::vector<Hexahedron> elements;
+  std::vector<Vec3> nodes{};
+  std::vector<Element> elements{};
+  std::vector<Label> blocks{};
+  std::vector<SideSet> side_sets{};
+  std::vector<NodeSet> node_sets{};
 };
 
 /// The positions of an element's nodes.
-inline std::array<Vec3, 8> corners(const Mesh& mesh, const Hexahedron& element) {
+inline std::array<Vec3, 8> corners(const Mesh& mesh, const Element& element) {
   std::array<Vec3, 8> positions;
   for (int i = 0; i < 8; ++i) positions[i] = mesh.nodes[element[i]];
   return positions;

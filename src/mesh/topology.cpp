@@ -10,6 +10,8 @@ namespace {
 
 constexpr int unseen = -1;
 
+using Quadrilateral = std::array<int, 4>;
+
 constexpr std::array<Quadrilateral, 6> hexahedron_faces{
     {{0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {0, 4, 7, 3}, {0, 3, 2, 1}, {4, 5, 6, 7}}};
 
@@ -22,7 +24,7 @@ int copy_node(const Mesh& source, int node, Mesh& target, std::vector<int>& new_
   return new_numbers[node];
 }
 
-void copy_element(const Mesh& source, Hexahedron element, Mesh& target,
+void copy_element(const Mesh& source, Element element, Mesh& target,
                   std::vector<int>& new_numbers) {
   for (int& node : element) node = copy_node(source, node, target, new_numbers);
   target.elements.push_back(element);
@@ -32,13 +34,13 @@ void copy_element(const Mesh& source, Hexahedron element, Mesh& target,
 
 std::vector<Mesh> connected_pieces(const Mesh& mesh) {
   DisjointSets sets(mesh.nodes.size());
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     for (const int node : element) sets.join(element[0], node);
   }
   std::vector<Mesh> pieces;
   std::vector<int> piece_of_set(mesh.nodes.size(), unseen);
   std::vector<int> new_numbers(mesh.nodes.size(), unseen);
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     int& piece = piece_of_set[sets.find(element[0])];
     if (piece == unseen) {
       piece = static_cast<int>(pieces.size());
@@ -49,20 +51,20 @@ std::vector<Mesh> connected_pieces(const Mesh& mesh) {
   return pieces;
 }
 
-std::vector<Quadrilateral> boundary_faces(const Mesh& mesh) {
+std::vector<ElementFace> boundary_faces(const Mesh& mesh) {
   std::vector<std::pair<Quadrilateral, Quadrilateral>> faces;  // sorted nodes, oriented nodes
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     for (Quadrilateral face : hexahedron_faces) {
       for (int& node : face) node = element[node];
       std::ranges::sort(faces.emplace_back(face, face).first);
     }
   }
   std::ranges::sort(faces);
-  std::vector<Quadrilateral> boundary;
+  std::vector<ElementFace> boundary;
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const bool shared = (i > 0 && faces[i - 1].first == faces[i].first) ||
                         (i + 1 < faces.size() && faces[i + 1].first == faces[i].first);
-    if (!shared) boundary.push_back(faces[i].second);
+    if (!shared) boundary.push_back({faces[i].second});
   }
   return boundary;
 }
@@ -70,10 +72,10 @@ std::vector<Quadrilateral> boundary_faces(const Mesh& mesh) {
 Mesh with_boundary_nodes_first(const Mesh& mesh) {
   Mesh renumbered;
   std::vector<int> new_numbers(mesh.nodes.size(), unseen);
-  for (const Quadrilateral& face : boundary_faces(mesh)) {
-    for (const int node : face) copy_node(mesh, node, renumbered, new_numbers);
+  for (const ElementFace& face : boundary_faces(mesh)) {
+    for (const int node : face.corners) copy_node(mesh, node, renumbered, new_numbers);
   }
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     copy_element(mesh, element, renumbered, new_numbers);
   }
   return renumbered;

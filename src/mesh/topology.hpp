@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/element_face.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {
@@ -11,7 +12,7 @@ namespace cairn {
 [[nodiscard]] std::vector<Mesh> connected_pieces(const Mesh& mesh);
 
 /// The faces that belong to one element only.
-[[nodiscard]] std::vector<Quadrilateral> boundary_faces(const Mesh& mesh);
+[[nodiscard]] std::vector<ElementFace> boundary_faces(const Mesh& mesh);
 
 /// The same mesh with the nodes of its boundary numbered before those inside.
 [[nodiscard]] Mesh with_boundary_nodes_first(const Mesh& mesh);

@@ -59,6 +59,13 @@ class Halo {
     return {ranks_, neighbours_, std::move(links)};
   }
 
+  /// Sets the flag of each owned entry that has a ghost. It does not communicate.
+  void flag_shared(std::span<char> flags) const {
+    for (const HaloLink& link : links_) {
+      for (const int entry : link.owned) flags[entry] = 1;
+    }
+  }
+
  private:
   using Entries = std::vector<int> HaloLink::*;
 

@@ -61,7 +61,9 @@ inline std::vector<Touch> touches_of(const Polyhedron& first, const Polyhedron& 
 
 inline Facets box_facets(const Vec3& size) {
   const Mesh mesh = box_mesh(size, {1, 1, 1});
-  return {mesh.nodes, boundary_faces(mesh)};
+  Facets facets{mesh.nodes, {}};
+  for (const ElementFace& face : boundary_faces(mesh)) facets.faces.push_back(face.corners);
+  return facets;
 }
 
 /// The hull of random points on an ellipsoid with these diameters.

@@ -56,7 +56,8 @@ TEST(Topology, BoundaryFacesLookOutwardAndUseTheFirstNodes) {
   const Mesh mesh = with_boundary_nodes_first(box_mesh({1, 2, 3}, {2, 3, 4}));
   const auto faces = boundary_faces(mesh);
   EXPECT_EQ(faces.size(), 2U * (2 * 3 + 3 * 4 + 4 * 2));
-  for (const auto& [a, b, c, d] : faces) {
+  for (const ElementFace& face : faces) {
+    const auto& [a, b, c, d] = face.corners;
     const auto& x = mesh.nodes;
     EXPECT_GT(dot(cross(x[c] - x[a], x[d] - x[b]), x[a]), 0);
     EXPECT_LT(std::max({a, b, c, d}), 3 * 4 * 5 - 1 * 2 * 3);

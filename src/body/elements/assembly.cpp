@@ -17,7 +17,7 @@ BlockRows integrate(const Mesh& mesh, const Material& material, double mass_fact
                     double stiffness_factor) {
   const Elasticity elasticity(material);
   BlockRows rows(mesh.nodes.size());
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     const auto points = gauss_points(corners(mesh, element));
     for (int i = 0; i < 8; ++i) {
       for (int j = 0; j < 8; ++j) {

@@ -21,7 +21,12 @@ class Compliance {
   /// velocities = A₀⁻¹ impulses, for one or more bodies stored one after the other.
   virtual void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const = 0;
 
-  /// The same for impulses that are zero off the surface, where the result may be left unset.
+  /// Says which nodes of one body's surface the step's contacts act on. Between the step's calls
+  /// and the next step's, the three functions below are asked about no other nodes.
+  virtual void expect_contacts(std::span<const char> /*used*/) const {}
+
+  /// The same as solve() for impulses that are zero off the surface, where the result may be left
+  /// unset.
   virtual void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
     solve(impulses, velocities);
   }
@@ -40,8 +45,9 @@ class Compliance {
     Mat3 half;
     for (int i = 0; i < point.count; ++i) {
       for (int j = 0; j <= i; ++j) {
-        const double weight = point.weights[i] * point.weights[j] * (i == j ? 0.5 : 1);
-        half += weight * block(point.nodes[i], point.nodes[j]);
+        const auto [row, row_weight] = point.term(i);
+        const auto [column, column_weight] = point.term(j);
+        half += row_weight * column_weight * (i == j ? 0.5 : 1) * block(row, column);
       }
     }
     return half + transposed(half);

@@ -127,6 +127,10 @@ class CorotatedBatch final : public Batch {
     return {rotation * twist.velocity, rotation * twist.spin};
   }
 
+  void expect_contacts(const Body& body, std::span<const char> used) override {
+    model_.compliance().expect_contacts(body.surface_of(used));
+  }
+
   [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
                                    const Mat3& frame) const override {
     const Mat3 to_frame = frame * arrays().rotations[body];
@@ -137,7 +141,8 @@ class CorotatedBatch final : public Batch {
                     std::span<Vec3> changes) const override {
     const Vec3 own_impulse = transpose_times(arrays().rotations[body], impulse);
     for (int k = 0; k < point.count; ++k) {
-      model_.compliance(response).add_response(point.nodes[k], point.weights[k] * own_impulse,
+      model_.compliance(response).add_response(point.term(k).node,
+                                               point.term(k).weight * own_impulse,
                                                arrays().bodies[body].surface_of(changes));
     }
   }

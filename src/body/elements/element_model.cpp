@@ -24,7 +24,7 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
                     ? dense_compliance(step_matrix, surface)
                     : sparse_compliance(step_matrix, surface);
 
-  for (const Hexahedron& element : mesh_.elements) {
+  for (const Element& element : mesh_.elements) {
     ElementMeans& means = elements_.emplace_back();
     const auto points = gauss_points(corners(mesh_, element));
     for (const QuadraturePoint& point : points) means.volume += point.volume;
@@ -41,7 +41,7 @@ std::vector<Mat3> ElementModel::element_stresses(std::span<const Vec3> displacem
   std::vector<Mat3> stresses;
   stresses.reserve(elements_.size());
   for (std::size_t e = 0; e < elements_.size(); ++e) {
-    const Hexahedron& nodes = mesh_.elements[e];
+    const Element& nodes = mesh_.elements[e];
     Mat3 gradient;
     for (int i = 0; i < 8; ++i)
       gradient += outer(displacements[nodes[i]], elements_[e].gradients[i]);

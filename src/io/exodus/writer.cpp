@@ -29,7 +29,7 @@ bool put_nodes(int file, const Mesh& mesh) {
 bool put_mesh(int file, const Mesh& mesh, const std::string& name) {
   constexpr int block = 1;
   std::vector<int> from_one;
-  for (const Hexahedron& element : mesh.elements) {
+  for (const Element& element : mesh.elements) {
     for (const int node : element) from_one.push_back(node + 1);
   }
   const auto elements = std::ssize(mesh.elements);

@@ -61,7 +61,7 @@ void set_points(vtkUnstructuredGrid& grid, vtkDataArray* positions) {
   grid.SetPoints(points);
 }
 
-void set_cells(vtkUnstructuredGrid& grid, std::span<const Hexahedron> elements,
+void set_cells(vtkUnstructuredGrid& grid, std::span<const Element> elements,
                std::span<const Facet> facets) {
   const vtkNew<vtkCellArray> cells;
   cells->Use32BitStorage();
@@ -71,7 +71,7 @@ void set_cells(vtkUnstructuredGrid& grid, std::span<const Hexahedron> elements,
     cells->InsertNextCell(static_cast<int>(nodes.size()));
     for (const int node : nodes) cells->InsertCellPoint(node);
   };
-  for (const Hexahedron& element : elements) add(VTK_HEXAHEDRON, element);
+  for (const Element& element : elements) add(VTK_HEXAHEDRON, element);
   for (const Facet& facet : facets) {
     const int sides = side_count(facet);
     add(sides == 3 ? VTK_TRIANGLE : VTK_QUAD, std::span(facet).first(sides));

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace cairn {
+
+enum class ElementType : std::uint8_t { hex8, hex20, tet4, tet10, wedge6, pyramid5 };
+
+inline constexpr int most_element_nodes = 20;
+
+constexpr int node_count(ElementType type) {
+  return std::array{8, 20, 4, 10, 6, 5}[static_cast<int>(type)];
+}
+
+/// The nodes of an eight-node hexahedron in Exodus's and VTK's order: one face, anticlockwise as
+/// seen from the opposite face, then that one.
+using Hexahedron = std::array<int, 8>;
+
+/// A range of nodes, in Exodus's order for its type.
+struct Element {
+  ElementType type = ElementType::hex8;
+  int block = 0;  ///< an index into Mesh::blocks, if it has any
+  std::array<int, most_element_nodes> nodes{};
+
+  Element() = default;
+  Element(const Hexahedron& hexahedron) { std::ranges::copy(hexahedron, nodes.begin()); }
+
+  [[nodiscard]] int size() const { return node_count(type); }
+  [[nodiscard]] auto begin() { return nodes.begin(); }
+  [[nodiscard]] auto begin() const { return nodes.begin(); }
+  [[nodiscard]] auto end() { return nodes.begin() + size(); }
+  [[nodiscard]] auto end() const { return nodes.begin() + size(); }
+  int& operator[](int i) { return nodes[i]; }
+  const int& operator[](int i) const { return nodes[i]; }
+
+  bool operator==(const Element&) const = default;
+};
+
+}  // namespace cairn
