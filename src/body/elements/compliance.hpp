@@ -4,6 +4,7 @@
 #include <span>
 
 #include "body/elements/assembly.hpp"
+#include "body/elements/cholesky.hpp"
 #include "body/kinematics.hpp"
 #include "body/mass_properties.hpp"
 #include "core/mat3.hpp"
@@ -13,7 +14,7 @@
 namespace cairn {
 
 /// A₀⁻¹, the change of velocity that impulses give a body, in the body's own frame. Equal bodies
-/// share one. The nodes of the surface are numbered first.
+/// share one. The nodes of the surface are numbered first. Only one thread may use it at a time.
 class Compliance {
  public:
   virtual ~Compliance() = default;
@@ -22,11 +23,15 @@ class Compliance {
   virtual void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const = 0;
 
   /// Says which nodes of one body's surface the step's contacts act on. Between the step's calls
-  /// and the next step's, the three functions below are asked about no other nodes.
+  /// and the next step's, solve_on_surface(), at() and add_response() are asked about no other
+  /// nodes.
   virtual void expect_contacts(std::span<const char> /*used*/) const {}
 
-  /// The same as solve() for impulses that are zero off the surface, where the result may be left
-  /// unset.
+  /// Does the work for the expected contacts now, which otherwise falls on the first question.
+  virtual void prepare() const {}
+
+  /// The same as solve() for impulses that are zero but at the nodes in contact. Elsewhere the
+  /// result may be left unset.
   virtual void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
     solve(impulses, velocities);
   }
@@ -34,7 +39,7 @@ class Compliance {
   /// The change of a point's velocity for an impulse at that point.
   [[nodiscard]] virtual Mat3 at(const SurfacePoint& point) const = 0;
 
-  /// Adds the surface's response to an impulse at one of its nodes.
+  /// Adds the response of the nodes in contact to an impulse at one of them.
   virtual void add_response(int node, const Vec3& impulse,
                             std::span<Vec3> surface_velocities) const = 0;
 
@@ -54,12 +59,27 @@ class Compliance {
   }
 };
 
+/// The inverse of `matrix` on the unknowns that are free, and zero in the rows and columns of those
+/// that are held. `held` is empty or flags each unknown, and `nodes` are the mesh's. `surface` must
+/// outlive the result. Throws a RunError if the matrix is not positive definite.
+[[nodiscard]] std::unique_ptr<Compliance> make_compliance(const BodyMatrix& matrix,
+                                                          const SurfaceTopology& surface,
+                                                          std::span<const char> held,
+                                                          std::span<const Vec3> nodes);
+
 /// Keeps the inverse itself, so that many small bodies take one matrix product.
-[[nodiscard]] std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
+[[nodiscard]] std::unique_ptr<Compliance> dense_compliance(const Cholesky& factors, int nodes,
                                                            const SurfaceTopology& surface);
 
-/// Keeps a sparse factorisation, and those columns of the inverse that are asked for.
-/// `surface` must outlive the result.
+/// Keeps the factors, and the inverse between the nodes in contact. That takes 36 n² bytes for n
+/// nodes, up to n = `most_condensed`. `surface` must outlive the result.
+[[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(std::unique_ptr<Cholesky> factors,
+                                                            int nodes,
+                                                            const SurfaceTopology& surface,
+                                                            int most_condensed = 5000);
+
+[[nodiscard]] std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
+                                                           const SurfaceTopology& surface);
 [[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(const BodyMatrix& matrix,
                                                             const SurfaceTopology& surface);
 

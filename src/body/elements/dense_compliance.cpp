@@ -7,21 +7,19 @@ namespace cairn {
 namespace {
 
 /// The entries of the inverse, one column after the other.
-std::vector<double> inverse_of(const BodyMatrix& matrix, const SurfaceTopology& surface) {
-  const std::size_t size = matrix.size();
-  std::vector<double> identity(size * size);
-  for (std::size_t i = 0; i < size; ++i) identity[i * size + i] = 1;
+std::vector<double> inverse_of(const Cholesky& factors, std::size_t size) {
   std::vector<double> entries(size * size);
-  sparse_compliance(matrix, surface)->solve(triples_view(identity), triples(entries));
+  for (std::size_t i = 0; i < size; ++i) entries[i * size + i] = 1;
+  factors.solve(triples_view(entries), triples(entries));
   return entries;
 }
 
 class DenseCompliance final : public Compliance {
  public:
-  DenseCompliance(const BodyMatrix& matrix, const SurfaceTopology& surface)
-      : size_(matrix.size()),
+  DenseCompliance(const Cholesky& factors, int nodes, const SurfaceTopology& surface)
+      : size_(3 * nodes),
         surface_size_(3 * static_cast<int>(surface.nodes.size())),
-        inverse_(inverse_of(matrix, surface)),
+        inverse_(inverse_of(factors, size_)),
         panels_(inverse_, size_) {}
 
   void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
@@ -65,9 +63,9 @@ class DenseCompliance final : public Compliance {
 
 }  // namespace
 
-std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
+std::unique_ptr<Compliance> dense_compliance(const Cholesky& factors, int nodes,
                                              const SurfaceTopology& surface) {
-  return std::make_unique<DenseCompliance>(matrix, surface);
+  return std::make_unique<DenseCompliance>(factors, nodes, surface);
 }
 
 }  // namespace cairn
