@@ -18,7 +18,11 @@ struct ElementDefect {
   std::string remedy;
 };
 
-/// The first element with a node that is missing, repeated or not finite, or that is inverted.
+/// The first element with a node that is missing, repeated or not finite, or that is inverted or
+/// in no block. Failing that, one that shares the corners of a face but not its middle nodes.
 [[nodiscard]] std::optional<ElementDefect> first_defect(const Mesh& mesh);
+
+/// The first set that lists a node, an element or a side that the mesh does not have, or null.
+[[nodiscard]] const Label* first_broken_set(const Mesh& mesh);
 
 }  // namespace cairn

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
+
+#include "core/element_face.hpp"
 
 namespace cairn {
 
@@ -13,6 +16,20 @@ inline constexpr int most_element_nodes = 20;
 constexpr int node_count(ElementType type) {
   return std::array{8, 20, 4, 10, 6, 5}[static_cast<int>(type)];
 }
+
+/// The corners come first among an element's nodes.
+constexpr int corner_count(ElementType type) {
+  return std::array{8, 8, 4, 4, 6, 5}[static_cast<int>(type)];
+}
+
+constexpr bool is_quadratic(ElementType type) { return node_count(type) > corner_count(type); }
+
+constexpr int side_count(ElementType type) {
+  return std::array{6, 6, 4, 4, 5, 5}[static_cast<int>(type)];
+}
+
+/// For each node after the corners, the two corners that it lies between.
+[[nodiscard]] std::span<const std::array<int, 2>> middle_edges(ElementType type);
 
 /// The nodes of an eight-node hexahedron in Exodus's and VTK's order: one face, anticlockwise as
 /// seen from the opposite face, then that one.
@@ -37,5 +54,8 @@ struct Element {
 
   bool operator==(const Element&) const = default;
 };
+
+/// `side` is Exodus's number less one.
+[[nodiscard]] ElementFace face_of(const Element& element, int side);
 
 }  // namespace cairn

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/vec3.hpp"
@@ -44,7 +46,19 @@ struct Mesh {
   std::vector<NodeSet> node_sets{};
 };
 
-/// The positions of an element's nodes.
+// These look for a name as it is spelt, then for a name in any letter case, and then for an id.
+
+/// Null if there is none.
+[[nodiscard]] const SideSet* find_side_set(const Mesh& mesh, std::string_view name_or_id);
+[[nodiscard]] const NodeSet* find_node_set(const Mesh& mesh, std::string_view name_or_id);
+
+/// An index into Mesh::blocks.
+[[nodiscard]] std::optional<int> find_block(const Mesh& mesh, std::string_view name_or_id);
+
+/// Exact, also with curved faces. It is negative if the element is inside out.
+[[nodiscard]] double element_volume(const Mesh& mesh, const Element& element);
+
+/// The positions of a hexahedron's corners.
 inline std::array<Vec3, 8> corners(const Mesh& mesh, const Element& element) {
   std::array<Vec3, 8> positions;
   for (int i = 0; i < 8; ++i) positions[i] = mesh.nodes[element[i]];

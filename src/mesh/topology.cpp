@@ -10,11 +10,6 @@ namespace {
 
 constexpr int unseen = -1;
 
-using Quadrilateral = std::array<int, 4>;
-
-constexpr std::array<Quadrilateral, 6> hexahedron_faces{
-    {{0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {0, 4, 7, 3}, {0, 3, 2, 1}, {4, 5, 6, 7}}};
-
 /// Copies `node` of `source` into `target` unless it is there, and returns its number in `target`.
 int copy_node(const Mesh& source, int node, Mesh& target, std::vector<int>& new_numbers) {
   if (new_numbers[node] == unseen) {
@@ -30,6 +25,45 @@ void copy_element(const Mesh& source, Element element, Mesh& target,
   target.elements.push_back(element);
 }
 
+/// A mesh with nothing in it, but with the blocks of `mesh` and its sets.
+Mesh with_labels_of(const Mesh& mesh) {
+  Mesh empty{.blocks = mesh.blocks};
+  for (const SideSet& set : mesh.side_sets) empty.side_sets.push_back({set.label});
+  for (const NodeSet& set : mesh.node_sets) empty.node_sets.push_back({set.label});
+  return empty;
+}
+
+/// Adds each node of a node set that is in use to that set of target_of(node).
+template <class TargetOf>
+void copy_node_sets(const Mesh& source, const std::vector<int>& new_numbers, TargetOf target_of) {
+  for (std::size_t set = 0; set < source.node_sets.size(); ++set) {
+    for (const int node : source.node_sets[set].nodes) {
+      if (new_numbers[node] == unseen) continue;
+      target_of(node).node_sets[set].nodes.push_back(new_numbers[node]);
+    }
+  }
+}
+
+struct KeyedSide {
+  std::array<int, 4> key;  ///< the corners in rising order, with a triangle's repeat as `unseen`
+  Side side;
+};
+
+/// All the sides of all the elements. Those with the same corners are neighbours.
+std::vector<KeyedSide> sorted_sides(const Mesh& mesh) {
+  std::vector<KeyedSide> sides;
+  for (int e = 0; e < std::ssize(mesh.elements); ++e) {
+    for (int side = 0; side < side_count(mesh.elements[e].type); ++side) {
+      auto key = face_of(mesh.elements[e], side).corners;
+      if (key[3] == key[2]) key[3] = unseen;
+      std::ranges::sort(key);
+      sides.push_back({key, {e, side}});
+    }
+  }
+  std::ranges::stable_sort(sides, {}, &KeyedSide::key);
+  return sides;
+}
+
 }  // namespace
 
 std::vector<Mesh> connected_pieces(const Mesh& mesh) {
@@ -40,44 +74,62 @@ std::vector<Mesh> connected_pieces(const Mesh& mesh) {
   std::vector<Mesh> pieces;
   std::vector<int> piece_of_set(mesh.nodes.size(), unseen);
   std::vector<int> new_numbers(mesh.nodes.size(), unseen);
+  std::vector<int> new_elements;
   for (const Element& element : mesh.elements) {
     int& piece = piece_of_set[sets.find(element[0])];
     if (piece == unseen) {
       piece = static_cast<int>(pieces.size());
-      pieces.emplace_back();
+      pieces.push_back(with_labels_of(mesh));
     }
+    new_elements.push_back(static_cast<int>(pieces[piece].elements.size()));
     copy_element(mesh, element, pieces[piece], new_numbers);
+  }
+
+  const auto piece_of = [&](int node) -> Mesh& { return pieces[piece_of_set[sets.find(node)]]; };
+  copy_node_sets(mesh, new_numbers, piece_of);
+  for (std::size_t set = 0; set < mesh.side_sets.size(); ++set) {
+    for (const auto [element, face] : mesh.side_sets[set].sides) {
+      Mesh& piece = piece_of(mesh.elements[element][0]);
+      piece.side_sets[set].sides.push_back({new_elements[element], face});
+    }
   }
   return pieces;
 }
 
 std::vector<ElementFace> boundary_faces(const Mesh& mesh) {
-  std::vector<std::pair<Quadrilateral, Quadrilateral>> faces;  // sorted nodes, oriented nodes
-  for (const Element& element : mesh.elements) {
-    for (Quadrilateral face : hexahedron_faces) {
-      for (int& node : face) node = element[node];
-      std::ranges::sort(faces.emplace_back(face, face).first);
-    }
-  }
-  std::ranges::sort(faces);
+  const std::vector<KeyedSide> sides = sorted_sides(mesh);
   std::vector<ElementFace> boundary;
-  for (std::size_t i = 0; i < faces.size(); ++i) {
-    const bool shared = (i > 0 && faces[i - 1].first == faces[i].first) ||
-                        (i + 1 < faces.size() && faces[i + 1].first == faces[i].first);
-    if (!shared) boundary.push_back({faces[i].second});
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const auto& [key, side] = sides[i];
+    const bool shared =
+        (i > 0 && sides[i - 1].key == key) || (i + 1 < sides.size() && sides[i + 1].key == key);
+    if (!shared) boundary.push_back(face_of(mesh.elements[side.element], side.face));
   }
   return boundary;
 }
 
+std::vector<std::array<Side, 2>> shared_sides(const Mesh& mesh) {
+  const std::vector<KeyedSide> sides = sorted_sides(mesh);
+  std::vector<std::array<Side, 2>> pairs;
+  for (std::size_t i = 1; i < sides.size(); ++i) {
+    if (sides[i - 1].key == sides[i].key) pairs.push_back({sides[i - 1].side, sides[i].side});
+  }
+  return pairs;
+}
+
 Mesh with_boundary_nodes_first(const Mesh& mesh) {
-  Mesh renumbered;
+  Mesh renumbered = with_labels_of(mesh);
   std::vector<int> new_numbers(mesh.nodes.size(), unseen);
   for (const ElementFace& face : boundary_faces(mesh)) {
-    for (const int node : face.corners) copy_node(mesh, node, renumbered, new_numbers);
+    for (int i = 0; i < face.node_count(); ++i) {
+      copy_node(mesh, face.node(i), renumbered, new_numbers);
+    }
   }
   for (const Element& element : mesh.elements) {
     copy_element(mesh, element, renumbered, new_numbers);
   }
+  renumbered.side_sets = mesh.side_sets;
+  copy_node_sets(mesh, new_numbers, [&](int) -> Mesh& { return renumbered; });
   return renumbered;
 }
 
