@@ -11,10 +11,12 @@ import csv
 import json
 import math
 import os
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -180,7 +182,7 @@ def read_columns(path: Path, *names: str) -> list[list[float]]:
         return [[float(row[name]) for name in names] for row in csv.DictReader(file)]
 
 
-def read_outcome(solver: Solver, folder: Path) -> Outcome:
+def read_outcome(solver: Solver, folder: Path, processor_seconds: float) -> Outcome:
     summary = json.loads((folder / "summary.json").read_text())
     phases = summary["phase_seconds"]
     seconds = summary["wall_seconds"] - phases["output"]
@@ -190,33 +192,35 @@ def read_outcome(solver: Solver, folder: Path) -> Outcome:
     converged = [count for count, merit in steps if merit <= TOLERANCE and count <= most]
     failed = summary["fallback_steps" if solver.fails_by_fallback else "unconverged_steps"]
     centres = read_columns(folder / "groups" / "particles.csv", "time", "x", "z")
-    return Outcome(Figures(seconds, phases["solver"] / seconds,
+    return Outcome(Figures(seconds * processor_seconds / summary["wall_seconds"],
+                           phases["solver"] / seconds,
                            statistics.fmean(converged) if converged else None, failed),
                    [(t, x, z) for t, x, z in centres],
                    "" if summary["status"] == "finished" else f"cut off at t = {summary['time']:g}")
 
 
 def perform(run: Run, folder: Path, options: argparse.Namespace) -> Outcome:
-    cut_off = False
     with subprocess.Popen(command_of(run, folder, options), stdout=subprocess.DEVNULL,
                           stderr=subprocess.PIPE, errors="replace",
                           env=os.environ | {"OMP_NUM_THREADS": "1"}) as process:
-        try:
-            _, messages = process.communicate(timeout=options.limit)
-        except subprocess.TimeoutExpired:
-            cut_off = True
-            process.terminate()
-            try:
-                _, messages = process.communicate(timeout=GRACE_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
+        stop = threading.Timer(options.limit, os.kill, (process.pid, signal.SIGTERM))
+        kill = threading.Timer(options.limit + GRACE_SECONDS, os.kill,
+                               (process.pid, signal.SIGKILL))
+        stop.start()
+        kill.start()
+        messages = process.stderr.read() if process.stderr else ""
+        cut_off = stop.finished.is_set()
+        stop.cancel()
+        kill.cancel()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0 and not cut_off:
         reason = " ".join(messages.split()) or f"exit status {process.returncode}"
         return Outcome(note=f"error: {reason}", is_error=True)
     if cut_off and not (folder / "summary.json").exists():
         return Outcome(note=f"cut off after {options.limit:g} s")
     try:
-        return read_outcome(run.solver, folder)
+        return read_outcome(run.solver, folder, usage.ru_utime + usage.ru_stime)
     except (OSError, ValueError, KeyError) as error:
         return Outcome(note=f"error: cannot read the results: {error}", is_error=True)
 
@@ -283,7 +287,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         outcomes = perform_all(runs, options.keep or Path(scratch), options)
 
-    print("Each cell gives the paper's figure / Cairn's. Cairn's seconds leave out output.\n"
+    print("Each cell gives the paper's figure / Cairn's. "
+          "Cairn's seconds are processor time, output aside.\n"
           "Iterations are the mean over the converged steps. A step of the paper's PQN fails if\n"
           "it falls back on Gauss–Seidel, and any other if it misses the tolerance.")
     if options.end:

@@ -6,7 +6,7 @@
 
 #include "body/prototype.hpp"
 #include "body/rigid_motion.hpp"
-#include "geometry/surface.hpp"
+#include "geometry/outline.hpp"
 
 namespace cairn {
 
@@ -36,6 +36,9 @@ struct Body {
   std::variant<Ellipsoid, Surface> outline;
 
   [[nodiscard]] const Figure& figure() const { return prototype->figure(); }
+  [[nodiscard]] Outline view() const {
+    return std::visit([](const auto& shape) { return Outline(&shape); }, outline);
+  }
   [[nodiscard]] BoundingBox bounds() const {
     return std::visit([](const auto& shape) -> BoundingBox { return shape.bounds(); }, outline);
   }

@@ -31,10 +31,15 @@ std::span<const Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulse
   return nodal_;
 }
 
-void BodyDelassus::relative_velocities(std::span<const Vec3> velocities,
-                                       std::span<Vec3> relative) const {
+void BodyDelassus::gather_velocities(std::span<const Vec3> velocities) const {
+  nodal_.resize(bodies_.node_count());
   std::ranges::copy(velocities, nodal_.begin());
   ghosts_.copy_to_ghosts(nodal_);
+}
+
+void BodyDelassus::relative_velocities(std::span<const Vec3> velocities,
+                                       std::span<Vec3> relative) const {
+  gather_velocities(velocities);
   rows_.gather(nodal_, relative);
 }
 

@@ -29,6 +29,11 @@ class BodyDelassus final : public Delassus {
   /// relative = H velocities, from the velocities of the owned nodes. Collective.
   void relative_velocities(std::span<const Vec3> velocities, std::span<Vec3> relative) const;
 
+  /// Keeps the owned nodes' velocities, with those of the ghosts that the contacts use, until the
+  /// next product. The function above does so too. Collective.
+  void gather_velocities(std::span<const Vec3> velocities) const;
+  [[nodiscard]] std::span<const Vec3> gathered_velocities() const { return nodal_; }
+
   [[nodiscard]] const Communicator& ranks() const override { return ranks_; }
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }

@@ -18,14 +18,14 @@ constexpr double longest_separation = 0.05;
 }  // namespace
 
 Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                         ContactLaws laws, double flush_tolerance, double time_step,
+                         ContactLaws laws, const ContactSettings& settings, double time_step,
                          const Communicator& ranks)
     : bodies_(bodies),
       obstacles_(obstacles),
       ghosts_(ghosts),
       laws_(std::move(laws)),
       time_step_(time_step),
-      search_(bodies, obstacles, ghosts, flush_tolerance, ranks),
+      search_(bodies, obstacles, ghosts, settings, ranks),
       delassus_(Response::elastic, rows_, bodies, ghosts, ranks),
       rigid_delassus_(Response::rigid, rows_, bodies, ghosts, ranks) {}
 
@@ -38,6 +38,7 @@ void Constraints::update(const Vec3& gravity) {
   std::vector<char> used = rows_.used_nodes(bodies_.node_count());
   ghosts_.select_nodes(used);
   bodies_.expect_contacts(used);
+  if (laws_.any_restitution()) aim_glancing_impacts();
   delassus_.update(contacts_);
 
   histories_.resize(contacts_.size());
@@ -48,6 +49,20 @@ void Constraints::update(const Vec3& gravity) {
     impulses_[c] = rows_.frame(c) * histories_[c].last();
     forecast_[c] = rows_.frame(c) * histories_[c].forecast();
   }
+}
+
+std::optional<Glance> Constraints::glance_of(const Contact& contact) const {
+  return Glance::of(contact, bodies_.all(), obstacles_, delassus_.gathered_velocities());
+}
+
+/// A rebound along the normal of the half step would be too strong, or else lose energy.
+void Constraints::aim_glancing_impacts() {
+  delassus_.gather_velocities(bodies_.velocities());
+  for (Contact& contact : contacts_) {
+    if (law_of(contact).restitution == 0) continue;
+    if (const auto glance = glance_of(contact)) glance->aim(contact.touch, time_step_);
+  }
+  rows_.assign(contacts_, bodies_);
 }
 
 std::pair<int, int> Constraints::groups_of(const Contact& contact) const {
@@ -75,20 +90,35 @@ ContactProblem Constraints::problem(const Vec3& gravity) {
   relative_velocities(bodies_.free_velocities(), free_velocity_);
   frictions_.resize(contacts_.size());
   allowances_.resize(contacts_.size());
+  curvings_.resize(contacts_.size());
   for (int c = 0; c < rows_.size(); ++c) {
     frictions_[c] = law_of(contacts_[c]).friction;
     const double longest_push = time_step_ * push_share * std::max(0.0, -free_velocity_[c][2]);
-    allowances_[c] = std::max(contacts_[c].touch.gap, -longest_push);
+    const auto glance = glance_of(contacts_[c]);
+    curvings_[c] = glance ? glance->curving() : 0;
+    allowances_[c] = std::max(contacts_[c].touch.gap, -longest_push) +
+                     curvings_[c] * time_step_ * time_step_ / 2;
   }
   if (laws_.any_restitution()) add_rebounds(norm(gravity));
   for (int c = 0; c < rows_.size(); ++c) free_velocity_[c][2] += allowances_[c] / time_step_;
-  return {delassus_, free_velocity_, frictions_};
+  return {delassus_, free_velocity_, frictions_, time_step_};
 }
 
 void Constraints::add_rebounds(double gravity) {
   const double h = time_step_;
   std::vector<Vec3> before;
   relative_velocities(bodies_.velocities(), before);
+  // B holds the mean velocities along the arcs of corners, where Newton's law takes the tangents.
+  std::vector<double> arcs(contacts_.size());
+  for (int c = 0; c < rows_.size(); ++c) {
+    contacts_[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
+      const Body& body = bodies_.all()[index];
+      if (!body.prototype->is_affine() || body.figure().is_round()) return;
+      const Mat3 gradient = AffineField::read(body.all_of(delassus_.gathered_velocities())).matrix;
+      const Mat3 turning = gradient - symmetric_part(gradient);
+      arcs[c] += sign * h / 2 * dot(contacts_[c].touch.normal, turning * (turning * arm_of(point)));
+    });
+  }
   // Last step's impulses tell a partner that is held up from one that falls too.
   std::vector<Vec3> held(contacts_.size());
   delassus_.multiply(impulses_, held);
@@ -96,28 +126,39 @@ void Constraints::add_rebounds(double gravity) {
   for (int c = 0; c < rows_.size(); ++c) {
     const double gap = contacts_[c].touch.gap;
     const double restitution = law_of(contacts_[c]).restitution;
-    if (restitution == 0 || std::max(gap, 0.0) + h * free_velocity_[c][2] >= 0) continue;
-    const double gain = free_velocity_[c][2] + held[c][2] - before[c][2];
+    if (restitution == 0) continue;
+    if (std::max(allowances_[c], 0.0) + h * free_velocity_[c][2] >= 0) {
+      // Another impact may still close it. To stop it at its gap would lose the rebound, so it may
+      // overlap for one step, and rebounds in the next.
+      if (gap > flush_tolerance_of(contacts_[c])) allowances_[c] += contacts_[c].touch.size;
+      continue;
+    }
+    const double gain = free_velocity_[c][2] - arcs[c] + held[c][2] - before[c][2];
     const Approach approach{gap, before[c][2], std::clamp(gain / h, -gravity, 0.0)};
     // A slower rebound would be over within two steps, so the body stays and comes to rest.
     if (const auto velocity = rebound_velocity(approach, restitution, h, h * gravity)) {
-      allowances_[c] = -h * *velocity;
+      allowances_[c] = -h * (*velocity + arcs[c]);
     }
   }
 }
 
+double Constraints::flush_tolerance_of(const Contact& contact) const {
+  const auto flush = [&](int body) { return bodies_.all()[body].figure().flush_tolerance(); };
+  const int other = contact.on_obstacle() ? contact.first_body : contact.second_body;
+  return std::min(flush(contact.first_body), flush(other));
+}
+
 bool Constraints::has_deep_overlap() const {
   return std::ranges::any_of(contacts_, [&](const Contact& contact) {
-    const auto flush = [&](int body) { return bodies_.all()[body].figure().flush_tolerance(); };
-    const int other = contact.on_obstacle() ? contact.first_body : contact.second_body;
-    return -contact.touch.gap > std::min(flush(contact.first_body), flush(other)) / 4;
+    return -contact.touch.gap > flush_tolerance_of(contact) / 4;
   });
 }
 
 ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities) {
   std::ranges::fill(frictions_, 0.0);
   for (int c = 0; c < rows_.size(); ++c) {
-    const double next_gap = time_step_ * velocities[c][2] + contacts_[c].touch.gap - allowances_[c];
+    const double next_gap = time_step_ * velocities[c][2] + contacts_[c].touch.gap -
+                            allowances_[c] + curvings_[c] * time_step_ * time_step_ / 2;
     const double deepest = -longest_separation * contacts_[c].touch.size;
     free_velocity_[c] = {0, 0, std::max(next_gap, deepest) / time_step_};
   }

@@ -6,6 +6,7 @@
 #include "constraint/body_delassus.hpp"
 #include "constraint/contact_laws.hpp"
 #include "constraint/contact_search.hpp"
+#include "constraint/glancing.hpp"
 #include "constraint/warm_start.hpp"
 
 namespace cairn {
@@ -15,7 +16,7 @@ class Constraints {
  public:
   /// The bodies, the obstacles and the exchange must outlive this object.
   Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-              ContactLaws laws, double flush_tolerance, double time_step,
+              ContactLaws laws, const ContactSettings& settings, double time_step,
               const Communicator& ranks);
 
   /// Finds the contacts at the half step, builds H and W, and recalls the impulses. Collective.
@@ -58,7 +59,11 @@ class Constraints {
  private:
   /// H velocities, less the obstacles' velocities. Collective.
   void relative_velocities(std::span<const Vec3> velocities, std::vector<Vec3>& relative) const;
+  /// For the velocities that were gathered last.
+  [[nodiscard]] std::optional<Glance> glance_of(const Contact& contact) const;
+  void aim_glancing_impacts();
   void add_rebounds(double gravity);
+  [[nodiscard]] double flush_tolerance_of(const Contact& contact) const;
 
   const Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
@@ -78,6 +83,7 @@ class Constraints {
   std::vector<ImpulseHistory> histories_;
   std::vector<Vec3> free_velocity_;
   std::vector<double> frictions_;
+  std::vector<double> curvings_;    ///< see Glance
   std::vector<double> allowances_;  ///< how far it may close in the step; negative if it must part
 };
 

@@ -5,6 +5,7 @@
 
 #include "constraint/neighbour_lists.hpp"
 #include "constraint/pair_view.hpp"
+#include "constraint/settings.hpp"
 
 namespace cairn {
 
@@ -12,11 +13,11 @@ namespace cairn {
 class ContactSearch {
  public:
   ContactSearch(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                double flush_tolerance, const Communicator& ranks)
+                const ContactSettings& settings, const Communicator& ranks)
       : bodies_(bodies),
         obstacles_(obstacles),
         ranks_(ranks),
-        flush_tolerance_(flush_tolerance),
+        flush_tolerance_(settings.flush_tolerance),
         lists_(bodies, obstacles, ghosts, ranks) {}
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the

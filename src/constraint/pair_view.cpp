@@ -7,10 +7,6 @@
 namespace cairn {
 namespace {
 
-Outline outline_of(const Body& body) {
-  return std::visit([](const auto& shape) { return Outline(&shape); }, body.outline);
-}
-
 /// A point of a body's outline as a point on its nodes. `place` is where an ellipsoid's is.
 SurfacePoint nodal_point(const Body& body, const SurfacePoint& point, const Vec3& place,
                          std::span<const Vec3> positions) {
@@ -28,12 +24,12 @@ void PairView::look_at(const ContactPartners& pair, std::span<const Body> bodies
   first_body_ = &bodies[pair.first_body];
   second_body_ = nullptr;
   framing_ = nullptr;
-  first_ = outline_of(*first_body_);
+  first_ = first_body_->view();
   const Figure& figure = first_body_->figure();
   const Figure* other = &figure;
   if (!pair.on_obstacle()) {
     second_body_ = &bodies[pair.second_body];
-    second_ = outline_of(*second_body_);
+    second_ = second_body_->view();
     other = &second_body_->figure();
   } else if (const Obstacle& obstacle = obstacles[pair.obstacle()]; obstacle.shape() == nullptr) {
     plane_ = obstacle.plane();

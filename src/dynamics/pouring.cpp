@@ -90,38 +90,77 @@ std::vector<BoundingBox> Pouring::draw_places() {
   return places;
 }
 
-bool Pouring::is_blocked(const BoundingBox& place, const Obstacle& obstacle) const {
+bool Pouring::is_blocked(const BoundingBox& place, const IndexedOutline& solid,
+                         const RigidMap& frame) const {
   const double rounding = 1e-9 * radius_;
+  OutlineContact narrow_phase(0);
+  std::vector<Touch> touches;
+  const auto meets_ball = [&](const Vec3& centre, double radius) {
+    const auto ball = Ellipsoid::sphere(frame.inverse_of(centre), radius);
+    if (solid.index != nullptr && contains(*solid.index, ball.centre)) return true;
+    PairMemory memory;
+    memory.list_near({&ball}, solid, 0);
+    return narrow_phase.find(&ball, solid.outline, memory, {.flush = rounding}, touches) > rounding;
+  };
+  if (!meets_ball(place.centre(), radius_)) return false;
+
+  // A ball is a poor cover for a plate or a rod, so the place is halved where the solid comes near.
+  const double finest = std::max(std::ranges::min(size_.components) / 4, radius_ / 100);
+  for (std::vector<BoundingBox> parts{place}; !parts.empty();) {
+    BoundingBox part = parts.back();
+    parts.pop_back();
+    const Vec3 size = part.upper - part.lower;
+    if (!meets_ball(part.centre(), norm(size) / 2)) continue;
+    if (norm(size) / 2 <= finest) return true;
+    const auto axis =
+        static_cast<int>(std::ranges::max_element(size.components) - size.components.begin());
+    const double middle = part.centre()[axis];
+    parts.push_back(part);
+    parts.back().upper[axis] = part.lower[axis] = middle;
+    parts.push_back(part);
+  }
+  return false;
+}
+
+bool Pouring::is_blocked(const BoundingBox& place, const Obstacle& obstacle) const {
   const ObstacleShape* shape = obstacle.shape();
   if (shape == nullptr) {
     const Plane plane = obstacle.plane();
     return std::max(plane.distance_to(place), plane.distance_to(place.centre()) - radius_) <
-           -rounding;
+           -1e-9 * radius_;
   }
-  const auto ball = Ellipsoid::sphere(obstacle.frame().inverse_of(place.centre()), radius_);
-  if (!ball.bounds().overlaps(shape->bounds())) return false;
-  if (shape->index() != nullptr && contains(*shape->index(), ball.centre)) return true;
-  PairMemory memory;
-  memory.list_near({&ball}, {shape->outline(), shape->index()}, 0);
-  std::vector<Touch> touches;
-  return OutlineContact(0).find(&ball, shape->outline(), memory, {.flush = rounding}, touches) >
-         rounding;
+  const Vec3 centre = obstacle.frame().inverse_of(place.centre());
+  return shape->bounds().grown(radius_).overlaps({centre, centre}) &&
+         is_blocked(place, {shape->outline(), shape->index()}, obstacle.frame());
+}
+
+std::vector<double> Pouring::blocked_by(std::span<const Body> bodies,
+                                        std::span<const BoundingBox> places) const {
+  const BoxTree tree(places);
+  std::vector<double> blocked(places.size());
+  for (const Body& body : bodies) {
+    const BoundingBox bounds = body.bounds();
+    // The bounds of a body like those that are poured waste little room.
+    const bool is_small = norm(bounds.upper - bounds.lower) < 2 * norm(size_);
+    const auto* surface = std::get_if<Surface>(&body.outline);
+    std::optional<SurfaceIndex> index;
+    tree.for_each_overlap(bounds, [&](int p) {
+      if (blocked[p] > 0) return;
+      if (!is_small && surface != nullptr && !index) index.emplace(*surface);
+      if (is_small || is_blocked(places[p], {body.view(), index ? &*index : nullptr}, {}))
+        blocked[p] = 1;
+    });
+  }
+  return blocked;
 }
 
 bool Pouring::pour(Bodies& bodies, std::span<const Obstacle> obstacles, const Communicator& ranks) {
   if (seed_.identity.id == end_id_) return false;
   bodies.move_outlines();
-  std::vector<BoundingBox> inside;
-  for (const Body& body : bodies.owned()) {
-    if (body.bounds().overlaps(box_)) inside.push_back(body.bounds());
-  }
-  const BoxTree tree(inside);
-
   const std::vector<BoundingBox> places = draw_places();
-  std::vector<double> blocked(places.size());
-  for (int p = 0; p < std::ssize(places); ++p) {
-    tree.for_each_overlap(places[p], [&](int /*body*/) { blocked[p] = 1; });
-    if (blocked[p] > 0 || p % ranks.size() != ranks.rank()) continue;
+  std::vector<double> blocked = blocked_by(bodies.owned(), places);
+  for (int p = ranks.rank(); p < std::ssize(places); p += ranks.size()) {
+    if (blocked[p] > 0) continue;
     const auto blocks = [&](const Obstacle& obstacle) { return is_blocked(places[p], obstacle); };
     blocked[p] = std::ranges::any_of(obstacles, blocks) ? 1 : 0;
   }

@@ -8,6 +8,7 @@
 #include "body/obstacle.hpp"
 #include "core/communicator.hpp"
 #include "dynamics/pieces.hpp"
+#include "geometry/outline_contact.hpp"
 
 namespace cairn {
 
@@ -36,6 +37,12 @@ class Pouring {
   [[nodiscard]] double draw();
   [[nodiscard]] std::vector<long long> draw_cells();
   [[nodiscard]] std::vector<BoundingBox> draw_places();
+  /// For each place, 1 if one of the bodies is in it, and otherwise 0.
+  [[nodiscard]] std::vector<double> blocked_by(std::span<const Body> bodies,
+                                               std::span<const BoundingBox> places) const;
+  /// `frame` takes the solid into space.
+  [[nodiscard]] bool is_blocked(const BoundingBox& place, const IndexedOutline& solid,
+                                const RigidMap& frame) const;
   [[nodiscard]] bool is_blocked(const BoundingBox& place, const Obstacle& obstacle) const;
 
   BodySeed seed_;  ///< with the id of the next body

@@ -22,8 +22,7 @@ Scene::Scene(const Model& model, const Communicator& communicator)
       obstacles(build_obstacles(model)),
       bodies(library, time_step),
       ghosts(bodies, ranks),
-      constraints(bodies, obstacles, ghosts, laws_of(model), model.contact.flush_tolerance,
-                  time_step, ranks) {
+      constraints(bodies, obstacles, ghosts, laws_of(model), model.contact, time_step, ranks) {
   std::vector<std::vector<Piece>> pieces;
   ranks.agree_on_failure([&] { pieces = pieces_of(model, library); });
   const std::vector<BodySeed> seeds = seed_bodies(model, pieces, ranks);

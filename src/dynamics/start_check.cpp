@@ -76,8 +76,7 @@ void keep_deepest(std::vector<Overlap>& overlaps) {
 }  // namespace
 
 StartingOverlaps check_start(const Model& model, Scene& scene) {
-  ContactSearch search(scene.bodies, scene.obstacles, scene.ghosts, model.contact.flush_tolerance,
-                       scene.ranks);
+  ContactSearch search(scene.bodies, scene.obstacles, scene.ghosts, model.contact, scene.ranks);
   std::vector<Contact> contacts;
   search.find({}, 0, contacts);
   std::vector<Overlap> own;

@@ -39,6 +39,7 @@ struct ContactProblem {
   const Delassus& delassus;
   std::span<const Vec3> free_velocity;  ///< B
   std::span<const double> friction;     ///< μ ≥ 0
+  double time_step = 1;                 ///< over which R acts, so that R / h is a force
 
   [[nodiscard]] int size() const { return static_cast<int>(free_velocity.size()); }
 };

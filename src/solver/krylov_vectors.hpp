@@ -26,7 +26,10 @@ class KrylovVectors {
  public:
   KrylovVectors(const KrylovSpace& space, int count)
       : space_(&space),
-        storage_(std::make_shared<std::vector<double>>(space.capacity * count)),
+        storage_(std::allocator<double>().allocate(space.capacity * count),
+                 [size = space.capacity * count](double* start) {
+                   std::allocator<double>().deallocate(start, size);
+                 }),
         count_(count) {}
 
   /// A view of `count` neighbouring columns.
@@ -38,7 +41,7 @@ class KrylovVectors {
   }
 
   [[nodiscard]] std::span<double> operator[](int column) const {
-    return std::span(*storage_).subspan((first_ + column) * space_->capacity, space_->length);
+    return {storage_.get() + (first_ + column) * space_->capacity, space_->length};
   }
 
   [[nodiscard]] int count() const { return count_; }
@@ -46,7 +49,7 @@ class KrylovVectors {
 
  private:
   const KrylovSpace* space_;
-  std::shared_ptr<std::vector<double>> storage_;
+  std::shared_ptr<double> storage_;  ///< not cleared, so a column takes no memory until it is used
   int first_ = 0;
   int count_;
 };

@@ -15,7 +15,7 @@ void Merit::reset(const ContactProblem& problem, PqnForm form) {
   std::array<double, 2> sums{};
   auto& [energy, counted] = sums;
   for (int c = 0; c < problem.size(); ++c) {
-    const double rho = adaptive ? 3 / trace(blocks[c]) : 1;
+    const double rho = adaptive ? 3 / trace(blocks[c]) : problem.time_step;
     const Mat3 weight = inverse(rho * blocks[c]);
     Pack& pack = packs_[c / simd_width];
     const int lane = c % simd_width;

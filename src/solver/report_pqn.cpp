@@ -13,9 +13,8 @@ namespace {
 constexpr double smoothing = 1e-3;  ///< ω / γ
 constexpr int gmres_restart = 20;
 
-/// What δ is a multiple of: 1, or the least, mean or largest Wᵢᵢ of all ranks. Collective.
-double delta_unit(const Delassus& delassus, DeltaScale scale) {
-  if (scale == DeltaScale::absolute) return 1;
+/// The least, mean or largest Wᵢᵢ of all ranks. Collective.
+double typical_entry(const Delassus& delassus, DeltaScale scale) {
   double least = std::numeric_limits<double>::infinity();
   double largest = 0;
   std::array<double, 2> sums{};
@@ -41,10 +40,14 @@ bool ReportPqn::solve(SolveContext& context, Iterate& best, const PqnSettings& s
   step_.begin(context);
   current_ = best;
   next_.impulses.resize(context.problem.size());
-  NewtonStep::Controls controls{
-      .delta = settings.delta * delta_unit(context.problem.delassus, settings.delta_scale),
-      .omega = smoothing * context.tolerance,
-      .reduction = settings.linear_tolerance};
+  // The reactions are forces, R / h, whose W is h W. In the merit's scaling that is ρ = h.
+  const double h = context.problem.time_step;
+  const double unit = settings.delta_scale == DeltaScale::absolute
+                          ? 1
+                          : h * typical_entry(context.problem.delassus, settings.delta_scale);
+  NewtonStep::Controls controls{.delta = settings.delta * unit,
+                                .omega = std::sqrt(h) * smoothing * context.tolerance,
+                                .reduction = settings.linear_tolerance};
 
   int products_left = settings.linear_products;
   for (int iteration = 0; iteration < most_iterations && products_left > 0; ++iteration) {

@@ -93,9 +93,8 @@ TEST(Balls, CollideByNewtonsLaw) {
   }
 }
 
-TEST(Balls, GainNoEnergyFromElasticImpactsInAClosedBox) {
+TEST(Balls, KeepTheirEnergyThroughElasticImpactsInAClosedBox) {
   Model model = empty_world();
-  model.time.step = 1e-4;
   model.contact = {.friction = 0, .restitution = 1};
   model.groups = {ball("balls", {}),
                   plane("floor"),
@@ -105,18 +104,38 @@ TEST(Balls, GainNoEnergyFromElasticImpactsInAClosedBox) {
                   plane("north", {0, -1, 0}, {0, 0.3, 0})};
   model.groups[0].pour = Pour{12, {0, 0, 0}, {0.3, 0.3, 0.5}, 1};
   Simulation simulation(model);
-  int impacts = 0;
-  int losses = 0;
+  const double start = total(simulation.energies());
   while (simulation.time() < 2) {
-    const double before = total(simulation.energies());
-    impacts += simulation.step().iterations > 0 ? 1 : 0;
-    const double change = total(simulation.energies()) / before - 1;
-    ASSERT_LT(change, 1e-4) << "at " << simulation.time();  // the solver's relative residual
-    losses += change < -1e-4 ? 1 : 0;
+    simulation.step();
+    ASSERT_NEAR(total(simulation.energies()) / start, 1, 0.01) << "at " << simulation.time();
   }
-  // A ball that is struck within a step's travel of another meets that one without a rebound.
-  EXPECT_GT(impacts, 200);
-  EXPECT_LT(losses, impacts / 20);
+}
+
+TEST(Balls, PassTheirMomentumDownARowWithSmallGaps) {
+  Model model = empty_world();
+  model.gravity = {};
+  model.contact.restitution = 1;
+  model.groups = {ball("striker", {-0.11, 0, 0}), ball("row", {})};
+  model.groups[0].velocity = {1, 0, 0};
+  model.groups[1].array = {{4, 1, 1}, {0.1002, 0, 0}};  // the gaps are under half a step's travel
+  Simulation simulation(model);
+  const auto balls = run_to(simulation, 0.03);
+  for (int b = 0; b < 5; ++b) EXPECT_NEAR(balls[b].velocity[0], b == 4 ? 1 : 0, 1e-3) << b;
+}
+
+TEST(Balls, MissOrGlanceOffEachOtherAsTheirPathsSay) {
+  // They travel a tenth of a radius in a step.
+  for (const double offset : {0.10002, 0.0995, 0.095}) {
+    Model model = empty_world();
+    model.gravity = {};
+    model.contact = {.friction = 0, .restitution = 0.9};
+    model.groups = {ball("passer", {-0.1013, offset, 0}), ball("struck", {})};
+    model.groups[0].velocity = {10, 0, 0};
+    Simulation simulation(model);
+    const double cosine = std::sqrt(std::max(0.0, 1 - offset * offset / 0.01));
+    const double speed = 1.9 / 2 * 10 * cosine;
+    EXPECT_NEAR(norm(run_to(simulation, 0.02)[1].velocity), speed, 0.02 * speed) << offset;
+  }
 }
 
 TEST(Balls, PairsGiveEachGroupItsOwnFriction) {

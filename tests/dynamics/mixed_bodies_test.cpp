@@ -129,6 +129,26 @@ TEST(Pour, DependsOnItsSeedButNotOnTheRanks) {
   EXPECT_FALSE(is_near(run_to(other, 1)[0].centre, expected[0].centre, 1e-3));
 }
 
+TEST(Pour, FindsTheRoomBesideLargeOrHollowShapes) {
+  const auto placed = [](const Group& other, const Shape& shape, const Vec3& lower,
+                         const Vec3& upper) {
+    Model model = empty_world();
+    model.groups = {body("poured", rigid, shape, {}), other};
+    model.groups[0].pour = Pour{1, lower, upper};
+    return Simulation(model).groups()[0].bodies;
+  };
+  const Group floor = obstacle("floor", BoxShape{{2, 2, 1}}, {0, 0, -0.5});
+  const BoxShape plate{{0.3, 0.3, 0.02}};
+  EXPECT_EQ(placed(floor, plate, {0, 0, 0.02}, {0.3, 0.3, 0.04}), 1);
+  EXPECT_EQ(placed(floor, plate, {0, 0, -0.001}, {0.3, 0.3, 0.019}), 0);
+  EXPECT_EQ(placed(obstacle("pipe", PipeShape{0.2, 0.01, 1}), BoxShape{{0.02, 0.02, 0.5}},
+                   {0, 0, 0}, {0.08, 0.08, 0.5}),
+            1);
+  const Group boulder = body("boulder", rigid, SphereShape{1}, {});
+  EXPECT_EQ(placed(boulder, SphereShape{0.02}, {0.7, 0.7, 0.7}, {0.8, 0.8, 0.8}), 1);
+  EXPECT_EQ(placed(boulder, SphereShape{0.02}, {0.4, 0.4, 0.4}, {0.5, 0.5, 0.5}), 0);
+}
+
 TEST(Pour, RefusesABoxThatHoldsNoBody) {
   Model model = poured_balls();
   model.groups[0].pour->upper[1] = 0.09;
