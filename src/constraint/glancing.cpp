@@ -16,7 +16,8 @@ double curvature_radius(const Ellipsoid& ellipsoid, const Vec3& n, const Vec3& t
 }  // namespace
 
 std::optional<Glance> Glance::of(const Contact& contact, std::span<const Body> bodies,
-                   std::span<const Obstacle> obstacles, std::span<const Vec3> velocities) {
+                                 std::span<const Obstacle> obstacles,
+                                 std::span<const Vec3> velocities) {
   const Body& body = bodies[contact.first_body];
   const auto* first = std::get_if<Ellipsoid>(&body.outline);
   if (first == nullptr || contact.touch.gap <= body.figure().flush_tolerance()) return std::nullopt;
@@ -59,7 +60,8 @@ void Glance::aim(Touch& touch, double duration) const {
   const double discriminant = closing * closing - 2 * curving() * touch.gap;
   if (closing <= 0 || discriminant <= 0) return;
   const double time = 2 * touch.gap / (closing + std::sqrt(discriminant));
-  if (time >= duration) return;
+  // A touch whose normal hardly turns keeps its gap, which a rebound under gravity needs.
+  if (time >= duration || time * norm(sideways_) < 1e-3 * radius_) return;
 
   const Vec3 normal = normalized(touch.normal + time / radius_ * sideways_);
   const Vec3 first_arm = -(first_.spread * normal) / first_.extent(normal);

@@ -23,7 +23,8 @@ class Glance {
   /// radii of curvature along it.
   [[nodiscard]] double curving() const { return squared_norm(sideways_) / radius_; }
 
-  /// If the shapes meet within `duration`, gives the touch the normal and the points of that impact.
+  /// If the shapes meet within `duration`, gives the touch the normal and the points of that
+  /// impact.
   void aim(Touch& touch, double duration) const;
 
  private:
