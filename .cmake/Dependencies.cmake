@@ -16,10 +16,13 @@ endfunction()
 cairn_trilinos_target(teuchos teuchosparameterlist teuchoscomm teuchoscore)
 cairn_trilinos_target(tpetra tpetra kokkoscore teuchoscomm teuchoscore)
 cairn_trilinos_target(krylov belos ifpack2 teuchosnumerics teuchosparameterlist)
-cairn_trilinos_target(amesos2 amesos2 trilinosss teuchosparameterlist)
+cairn_trilinos_target(amesos2 amesos2 tacho teuchosparameterlist)
 cairn_trilinos_target(zoltan2 zoltan2 zoltan xpetra teuchosparameterlist)
 
-# Zoltan2's headers include Scotch's.
+# Scotch orders sparse factorisations, and Zoltan2's headers include its own.
 find_path(SCOTCH_INCLUDE_DIR ptscotch.h PATH_SUFFIXES scotch REQUIRED)
-target_include_directories(cairn_zoltan2 SYSTEM INTERFACE ${SCOTCH_INCLUDE_DIR})
-target_link_libraries(cairn_zoltan2 INTERFACE ptscotch scotch ptscotcherr)
+add_library(cairn_scotch INTERFACE)
+add_library(Cairn::scotch ALIAS cairn_scotch)
+target_include_directories(cairn_scotch SYSTEM INTERFACE ${SCOTCH_INCLUDE_DIR})
+target_link_libraries(cairn_scotch INTERFACE ptscotch scotch ptscotcherr MPI::MPI_CXX)
+target_link_libraries(cairn_zoltan2 INTERFACE Cairn::scotch)

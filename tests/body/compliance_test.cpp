@@ -8,9 +8,11 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "body/elements/cholesky.hpp"
+#include "body/elements/dissection.hpp"
 
 namespace cairn {
 namespace {
@@ -143,11 +145,11 @@ class Factors : public testing::TestWithParam<std::array<int, 3>> {
 // All but the last are banded.
 INSTANTIATE_TEST_SUITE_P(Lattices, Factors,
                          testing::Values(std::array{1, 1, 1}, std::array{3, 3, 3},
-                                         std::array{2, 90, 3}, std::array{11, 10, 12}));
+                                         std::array{2, 90, 3}, std::array{12, 11, 13}));
 
 TEST_P(Factors, SolveForOneBodyOrMany) {
   const auto factors = lattice.factors();
-  for (const int bodies : {1, 14, 2, 100}) expect_solves(lattice, *factors, bodies);
+  for (const int bodies : {1, 6, 2, 100}) expect_solves(lattice, *factors, bodies);
 }
 
 TEST_P(Factors, LeaveHeldUnknownsAtZero) {
@@ -167,6 +169,23 @@ TEST_P(Factors, RefuseAnIndefiniteMatrixAndThenTakeANewOne) {
   for (double& value : lattice.values) value *= 3;
   ASSERT_TRUE(factors->factorise(lattice.values));
   expect_solves(lattice, *factors, 1);
+}
+
+TEST(Dissection, CutsACubeByAPlaneAndNeedsNoneWhereThePlacesMislead) {
+  Lattice lattice({9, 9, 9});
+  const NodeGraph graph = node_graph({lattice.row_starts, lattice.columns, {}});
+  // Eliminating layer by layer gives each node a row of 9² blocks, but in the first layer.
+  const std::size_t by_layers = 8UL * 81 * 81;
+  const Dissection regular = dissect(graph, lattice.nodes);
+  EXPECT_EQ(regular.part_starts.end()[-2], 8 * 81);
+  EXPECT_LT(regular.blocks, by_layers);
+
+  std::ranges::shuffle(lattice.nodes, lattice.random);
+  const Dissection scrambled = dissect(graph, lattice.nodes);
+  EXPECT_LT(scrambled.blocks, 729 * 729 / 2 / 3);  // a third of a dense triangle
+  EXPECT_EQ(dissect(graph, lattice.nodes).order, scrambled.order);
+  lattice.hold_two_sides();
+  expect_solves(lattice, *lattice.factors(), 1);
 }
 
 enum class Path { dense, condensed, short_of_room, without_room };
