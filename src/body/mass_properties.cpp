@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "mesh/hexahedron.hpp"
+#include "mesh/element_map.hpp"
 
 namespace cairn {
 namespace {
@@ -59,22 +59,23 @@ void MassProperties::remove_rigid_part(std::span<const Vec3> arms,
   for (std::size_t i = 0; i < velocities.size(); ++i) velocities[i] -= twist.at(arms[i]);
 }
 
-MassProperties mass_properties(const Mesh& mesh, double density) {
+MassProperties mass_properties(const Mesh& mesh, std::span<const Material> materials) {
   MassProperties body{.node_masses = std::vector<double>(mesh.nodes.size()),
                       .node_moments = std::vector<Vec3>(mesh.nodes.size())};
   // Moments are first taken about a node, so that a distant origin costs no digits.
   const Vec3 origin = mesh.nodes.front();
   Vec3 first_moment;
   for (const Element& element : mesh.elements) {
-    for (const QuadraturePoint& point : gauss_points(corners(mesh, element))) {
-      Vec3 arm;
-      for (int i = 0; i < 8; ++i) arm += point.values[i] * (mesh.nodes[element[i]] - origin);
-      const double mass = density * point.volume;
+    const double density = material_of(materials, element.block).density;
+    const ElementMap map(mesh, element);
+    for (const NaturalPoint& point : mass_rule(element.type)) {
+      const Vec3 arm = mesh.nodes[element[0]] - origin + map.offset(point.shape);
+      const double mass = density * map.volume(point);
       body.mass += mass;
       first_moment += mass * arm;
-      for (int i = 0; i < 8; ++i) {
-        body.node_masses[element[i]] += mass * point.values[i];
-        body.node_moments[element[i]] += mass * point.values[i] * arm;
+      for (int i = 0; i < element.size(); ++i) {
+        body.node_masses[element[i]] += mass * point.shape.values[i];
+        body.node_moments[element[i]] += mass * point.shape.values[i] * arm;
       }
     }
   }
@@ -89,13 +90,22 @@ MassProperties mass_properties(const Mesh& mesh, double density) {
   return body;
 }
 
-MassProperties mass_properties(const Solid& solid, double density) {
-  if (const auto* mesh = std::get_if<Mesh>(&solid)) return mass_properties(*mesh, density);
+MassProperties mass_properties(const Solid& solid, std::span<const Material> materials) {
+  if (const auto* mesh = std::get_if<Mesh>(&solid)) return mass_properties(*mesh, materials);
+  const double density = materials.front().density;
   const auto* radii = std::get_if<Radii>(&solid);
   MassProperties body =
       radii != nullptr ? moments_of(*radii, density) : moments_of(std::get<Facets>(solid), density);
   body.inverse_inertia = inverse(inertia_from(body.second_moment));
   return body;
+}
+
+MassProperties mass_properties(const Mesh& mesh, double density) {
+  return mass_properties(mesh, std::array{Material{density}});
+}
+
+MassProperties mass_properties(const Solid& solid, double density) {
+  return mass_properties(solid, std::array{Material{density}});
 }
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/figure.hpp"
+#include "body/material.hpp"
 #include "core/mat3.hpp"
 
 namespace cairn {
@@ -38,6 +39,11 @@ struct MassProperties {
 constexpr Mat3 inertia_from(const Mat3& second_moment) {
   return Mat3::diagonal(trace(second_moment)) - second_moment;
 }
+
+/// `materials` has an entry for each block of a mesh, or one for all.
+[[nodiscard]] MassProperties mass_properties(const Mesh& mesh, std::span<const Material> materials);
+[[nodiscard]] MassProperties mass_properties(const Solid& solid,
+                                             std::span<const Material> materials);
 
 [[nodiscard]] MassProperties mass_properties(const Mesh& mesh, double density);
 [[nodiscard]] MassProperties mass_properties(const Solid& solid, double density);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 namespace cairn {
 
 /// An isotropic linear-elastic solid.
@@ -11,5 +13,10 @@ struct Material {
 
   bool operator==(const Material&) const = default;
 };
+
+/// `materials` has an entry for each block of a mesh, or one for all.
+inline const Material& material_of(std::span<const Material> materials, int block) {
+  return materials[materials.size() == 1 ? 0 : block];
+}
 
 }  // namespace cairn

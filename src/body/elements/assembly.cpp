@@ -1,70 +1,68 @@
 #include "body/elements/assembly.hpp"
 
 #include <Tpetra_CrsMatrix.hpp>
-#include <map>
-#include <vector>
+#include <algorithm>
 
-#include "body/elasticity.hpp"
-#include "mesh/hexahedron.hpp"
+#include "body/elements/matrix_values.hpp"
 
 namespace cairn {
 namespace {
 
-/// For each node, its 3×3 blocks by the node of the column.
-using BlockRows = std::vector<std::map<int, Mat3>>;
+using LocalMatrix = CrsMatrix::local_matrix_device_type;
+using LocalGraph = LocalMatrix::StaticCrsGraphType;
 
-BlockRows integrate(const Mesh& mesh, const Material& material, double mass_factor,
-                    double stiffness_factor) {
-  const Elasticity elasticity(material);
-  BlockRows rows(mesh.nodes.size());
-  for (const Element& element : mesh.elements) {
-    const auto points = gauss_points(corners(mesh, element));
-    for (int i = 0; i < 8; ++i) {
-      for (int j = 0; j < 8; ++j) {
-        Mat3& block = rows[element[i]][element[j]];
-        for (const QuadraturePoint& p : points) {
-          const Mat3 mass = Mat3::diagonal(material.density * p.values[i] * p.values[j]);
-          const Mat3 stiffness = elasticity.stiffness(p.gradients[i], p.gradients[j]);
-          block += p.volume * (mass_factor * mass + stiffness_factor * stiffness);
-        }
-      }
-    }
-  }
-  return rows;
+LocalGraph graph_of(const BodyPattern& pattern) {
+  const LocalGraph::row_map_type::non_const_type starts("row starts", pattern.row_starts.size());
+  const LocalGraph::entries_type columns("columns", pattern.columns.size());
+  std::ranges::copy(pattern.row_starts, starts.data());
+  std::ranges::copy(pattern.columns, columns.data());
+  return {columns, starts};
+}
+
+Teuchos::RCP<const CrsMatrix> filled(const LocalGraph& graph, const BodyMatrix::Fill& fill) {
+  const LocalMatrix::values_type values("values", graph.entries.size());
+  fill({values.data(), values.size()});
+  const auto size = static_cast<int>(graph.numRows());
+  const auto map = local_map(size);
+  return Teuchos::rcp(new CrsMatrix(LocalMatrix("body", size, values, graph), map, map, map, map));
 }
 
 }  // namespace
 
+BodyMatrix::BodyMatrix(const BodyPattern& pattern, const Fill& fill)
+    : matrix_(filled(graph_of(pattern), fill)) {}
+
 BodyMatrix::BodyMatrix(const Mesh& mesh, const Material& material, double mass_factor,
                        double stiffness_factor) {
-  const BlockRows rows = integrate(mesh, material, mass_factor, stiffness_factor);
-  const bool couples_axes = stiffness_factor != 0;
-  std::vector<std::size_t> lengths;
-  for (const auto& row : rows)
-    lengths.insert(lengths.end(), 3, row.size() * (couples_axes ? 3 : 1));
+  const BodyPattern pattern = BodyPattern::full_blocks(mesh);
+  matrix_ = filled(graph_of(pattern), [&](std::span<double> values) {
+    add_mass(mesh, {&material, 1}, mass_factor, pattern, values);
+    add_stiffness(mesh, {&material, 1}, {.stiffness = stiffness_factor}, pattern, values);
+  });
+}
 
-  const auto map = local_map(lengths.size());
-  const auto matrix =
-      Teuchos::rcp(new CrsMatrix(map, map, Teuchos::ArrayView<const std::size_t>(lengths)));
-  std::vector<int> columns;
-  std::vector<double> values;
-  for (int row = 0; row < std::ssize(lengths); ++row) {
-    columns.clear();
-    values.clear();
-    for (const auto& [node, block] : rows[row / 3]) {
-      for (int axis = 0; axis < 3; ++axis) {
-        if (!couples_axes && axis != row % 3) continue;
-        columns.push_back(3 * node + axis);
-        values.push_back(block[row % 3][axis]);
-      }
-    }
-    matrix->insertLocalValues(row, static_cast<int>(columns.size()), values.data(), columns.data());
-  }
-  matrix->fillComplete();
-  matrix_ = matrix;
+BodyMatrix BodyMatrix::with_values(const Fill& fill) const {
+  BodyMatrix other;
+  other.matrix_ = filled(matrix_->getLocalMatrixDevice().graph, fill);
+  return other;
 }
 
 int BodyMatrix::size() const { return static_cast<int>(matrix_->getNodeNumRows()); }
+
+std::span<const std::size_t> BodyMatrix::row_starts() const {
+  const auto starts = matrix_->getLocalMatrixHost().graph.row_map;
+  return {starts.data(), starts.size()};
+}
+
+std::span<const int> BodyMatrix::columns() const {
+  const auto entries = matrix_->getLocalMatrixHost().graph.entries;
+  return {entries.data(), entries.size()};
+}
+
+std::span<const double> BodyMatrix::values() const {
+  const auto entries = matrix_->getLocalMatrixHost().values;
+  return {entries.data(), entries.size()};
+}
 
 void BodyMatrix::multiply(std::span<const Vec3> vectors, std::span<Vec3> products) const {
   const auto map = matrix_->getDomainMap();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <span>
 
+#include "body/elements/body_pattern.hpp"
 #include "body/material.hpp"
 #include "core/trilinos.hpp"
 #include "mesh/mesh.hpp"
@@ -11,17 +14,17 @@ namespace cairn {
 /// A sparse matrix on the degrees of freedom of one body: x, y and z of each node.
 class BodyMatrix {
  public:
-  /// Assembles mass_factor · M + stiffness_factor · K, with the consistent mass M, which gives the
-  /// exact moments of inertia even for one element.
+  /// Writes a matrix's entries, which start at zero, in the order of its pattern.
+  using Fill = std::function<void(std::span<double> values)>;
+
+  BodyMatrix(const BodyPattern& pattern, const Fill& fill);
+
+  /// mass_factor · M + stiffness_factor · K for one material.
   BodyMatrix(const Mesh& mesh, const Material& material, double mass_factor,
              double stiffness_factor);
 
-  static BodyMatrix mass(const Mesh& mesh, const Material& material) {
-    return {mesh, material, 1, 0};
-  }
-  static BodyMatrix stiffness(const Mesh& mesh, const Material& material) {
-    return {mesh, material, 0, 1};
-  }
+  /// Another matrix, which shares this one's pattern.
+  [[nodiscard]] BodyMatrix with_values(const Fill& fill) const;
 
   /// Multiplies the nodal vectors of one or more bodies, stored one body after the other.
   void multiply(std::span<const Vec3> vectors, std::span<Vec3> products) const;
@@ -29,9 +32,16 @@ class BodyMatrix {
   /// The count of rows.
   [[nodiscard]] int size() const;
 
+  /// The compressed rows, as in BodyPattern.
+  [[nodiscard]] std::span<const std::size_t> row_starts() const;
+  [[nodiscard]] std::span<const int> columns() const;
+  [[nodiscard]] std::span<const double> values() const;
+
   [[nodiscard]] const Teuchos::RCP<const CrsMatrix>& tpetra() const { return matrix_; }
 
  private:
+  BodyMatrix() = default;
+
   Teuchos::RCP<const CrsMatrix> matrix_;
 };
 

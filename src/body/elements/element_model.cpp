@@ -1,61 +1,129 @@
 #include "body/elements/element_model.hpp"
 
-#include "body/elasticity.hpp"
-#include "mesh/hexahedron.hpp"
+#include <algorithm>
+#include <functional>
+
+#include "body/elements/matrix_values.hpp"
+#include "body/elements/nodal_smoothing.hpp"
+#include "body/elements/solid_element.hpp"
 
 namespace cairn {
 namespace {
 
-/// Up to here the inverse takes under 10 MB, and a product with it beats a sparse solve.
-constexpr int most_dense_nodes = 256;
+BodyMatrix mass_matrix(const Mesh& mesh, std::span<const Material> materials) {
+  const BodyPattern pattern = BodyPattern::diagonal_blocks(mesh);
+  return {pattern,
+          [&](std::span<double> values) { add_mass(mesh, materials, 1, pattern, values); }};
+}
+
+BodyMatrix stiffness_matrix(const Mesh& mesh, std::span<const Material> materials) {
+  const BodyPattern pattern = BodyPattern::full_blocks(mesh);
+  return {pattern, [&](std::span<double> values) {
+            add_stiffness(mesh, materials, {.stiffness = 1}, pattern, values);
+          }};
+}
 
 }  // namespace
 
 ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
-                           const MassProperties& inertia, const Material& material,
-                           double stiffness_weight)
+                           const MassProperties& inertia, std::span<const Material> materials,
+                           StepWeights weights, std::span<const char> held)
     : mesh_(mesh),
-      material_(material),
-      mass_(BodyMatrix::mass(mesh, material)),
-      stiffness_(BodyMatrix::stiffness(mesh, material)),
+      materials_(materials.begin(), materials.end()),
+      weights_(weights),
+      mass_(mass_matrix(mesh, materials)),
+      stiffness_(stiffness_matrix(mesh, materials)),
       rigid_compliance_(rigid_compliance(mesh, inertia)) {
-  const BodyMatrix step_matrix(mesh, material, 1, stiffness_weight);
-  compliance_ = std::ssize(mesh.nodes) <= most_dense_nodes
-                    ? dense_compliance(step_matrix, surface)
-                    : sparse_compliance(step_matrix, surface);
-
-  for (const Element& element : mesh_.elements) {
-    ElementMeans& means = elements_.emplace_back();
-    const auto points = gauss_points(corners(mesh_, element));
-    for (const QuadraturePoint& point : points) means.volume += point.volume;
-    for (const QuadraturePoint& point : points) {
-      const double share = point.volume / means.volume;
-      for (int i = 0; i < 8; ++i) means.gradients[i] += share * point.gradients[i];
-    }
+  if (std::ranges::adjacent_find(materials, std::not_equal_to{}, &Material::damping) !=
+      materials.end()) {
+    damping_ = stiffness_.with_values([&](std::span<double> values) {
+      add_stiffness(mesh, materials, {.damping = 1}, BodyPattern::full_blocks(mesh), values);
+    });
   }
+  const bool is_mass = weights.damping == 0 && weights.stiffness == 0;
+  compliance_ = make_compliance(is_mass ? mass_ : sum_step_matrix(), surface, held, mesh.nodes);
+
+  for (const Element& element : mesh.elements) {
+    const auto means = ElementMap(mesh, element).mean_gradients();
+    mean_gradients_.insert(mean_gradients_.end(), means.begin(), means.begin() + element.size());
+    volumes_.push_back(element_volume(mesh, element));
+  }
+}
+
+BodyMatrix ElementModel::sum_step_matrix() const {
+  const auto stiffness = stiffness_.values();
+  const auto damping = damping_ ? damping_->values() : stiffness;
+  const double damping_weight = weights_.damping * (damping_ ? 1 : materials_.front().damping);
+  const auto mass = mass_.values();
+  const auto starts = mass_.row_starts();
+  return stiffness_.with_values([&](std::span<double> values) {
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      values[k] = damping_weight * damping[k] + weights_.stiffness * stiffness[k];
+    }
+    // Each entry of a row of M stands for three of K.
+    for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
+      for (std::size_t k = starts[row]; k < starts[row + 1]; ++k)
+        values[3 * k + row % 3] += mass[k];
+    }
+  });
+}
+
+const BodyMatrix& ElementModel::step_matrix() const {
+  std::call_once(step_matrix_made_,
+                 [&] { step_matrix_ = std::make_unique<BodyMatrix>(sum_step_matrix()); });
+  return *step_matrix_;
+}
+
+void ElementModel::internal_force(std::span<const Vec3> displacements, std::span<const Vec3> rates,
+                                  std::span<Vec3> forces) const {
+  std::vector<Vec3> scratch(forces.size());
+  if (damping_) {
+    stiffness_.multiply(displacements, forces);
+    damping_->multiply(rates, scratch);
+    for (std::size_t i = 0; i < forces.size(); ++i) forces[i] += scratch[i];
+    return;
+  }
+  const double eta = materials_.front().damping;
+  for (std::size_t i = 0; i < forces.size(); ++i) scratch[i] = displacements[i] + eta * rates[i];
+  stiffness_.multiply(scratch, forces);
 }
 
 std::vector<Mat3> ElementModel::element_stresses(std::span<const Vec3> displacements,
                                                  const Mat3& rotation) const {
-  const Elasticity elasticity(material_);
   std::vector<Mat3> stresses;
-  stresses.reserve(elements_.size());
-  for (std::size_t e = 0; e < elements_.size(); ++e) {
-    const Element& nodes = mesh_.elements[e];
-    Mat3 gradient;
-    for (int i = 0; i < 8; ++i)
-      gradient += outer(displacements[nodes[i]], elements_[e].gradients[i]);
+  stresses.reserve(mesh_.elements.size());
+  auto mean_gradient = mean_gradients_.begin();
+  for (const Element& element : mesh_.elements) {
+    Mat3 gradient;  // incompatible modes add nothing to the mean
+    for (const int node : element) gradient += outer(displacements[node], *mean_gradient++);
+    const Elasticity elasticity(material_of(materials_, element.block));
     stresses.push_back(rotation * elasticity.stress(gradient) * transposed(rotation));
   }
+  return stresses;
+}
+
+std::vector<Mat3> ElementModel::nodal_stresses(std::span<const Vec3> displacements,
+                                               const Mat3& rotation) const {
+  NodalSmoothing smoothing(mesh_.nodes.size());
+  PointTensors gradients;
+  PointTensors at_points;
+  for (const Element& element : mesh_.elements) {
+    const SolidElement solid(mesh_, element, material_of(materials_, element.block));
+    solid.field_gradients(displacements, gradients);
+    solid.stresses(gradients, at_points);
+    smoothing.add(element, at_points);
+  }
+  std::vector<Mat3> stresses = smoothing.means();
+  for (Mat3& stress : stresses) stress = rotation * stress * transposed(rotation);
   return stresses;
 }
 
 Mat3 ElementModel::volume_mean(std::span<const Mat3> stresses) const {
   Mat3 sum;
   double volume = 0;
-  for (std::size_t e = 0; e < elements_.size(); ++e) {
-    sum += elements_[e].volume * stresses[e];
-    volume += elements_[e].volume;
+  for (std::size_t e = 0; e < volumes_.size(); ++e) {
+    sum += volumes_[e] * stresses[e];
+    volume += volumes_[e];
   }
   return 1 / volume * sum;
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "body/elements/assembly.hpp"
 #include "body/elements/compliance.hpp"
+#include "body/elements/step_weights.hpp"
 #include "body/mass_properties.hpp"
 #include "body/material.hpp"
 #include "geometry/surface_topology.hpp"
@@ -13,39 +16,61 @@
 
 namespace cairn {
 
-/// M, K and the factors of A₀ = M + stiffness_weight · K for a mesh, in its own frame.
+/// M, K and the factors of the step's matrix A₀ for a mesh at small strain, in its own frame.
 class ElementModel {
  public:
-  /// The first three arguments must outlive this object.
+  /// The first three arguments must outlive this object. `materials` has an entry for each block,
+  /// or one for all. `held` is empty, or flags each unknown that a support holds.
   ElementModel(const Mesh& mesh, const SurfaceTopology& surface, const MassProperties& inertia,
-               const Material& material, double stiffness_weight);
+               std::span<const Material> materials, StepWeights weights,
+               std::span<const char> held);
+
+  /// For one material, with A₀ = M + stiffness_weight · K.
+  ElementModel(const Mesh& mesh, const SurfaceTopology& surface, const MassProperties& inertia,
+               const Material& material, double stiffness_weight)
+      : ElementModel(mesh, surface, inertia, {&material, 1}, {0, stiffness_weight}, {}) {}
 
   [[nodiscard]] const BodyMatrix& mass() const { return mass_; }
   [[nodiscard]] const BodyMatrix& stiffness() const { return stiffness_; }
+
+  /// A₀ without supports, in the pattern of K. It takes no memory until the first call.
+  [[nodiscard]] const BodyMatrix& step_matrix() const;
+
+  /// The elastic one is A₀⁻¹ on the free unknowns, and zero in the rows and columns of the held.
   [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
     return response == Response::elastic ? *compliance_ : *rigid_compliance_;
   }
+
+  /// forces = K d + C ḋ, for one or more bodies stored one after the other.
+  void internal_force(std::span<const Vec3> displacements, std::span<const Vec3> rates,
+                      std::span<Vec3> forces) const;
 
   /// The mean stress in each element, in space, for these displacements in the body's frame.
   [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
                                                    const Mat3& rotation) const;
 
-  /// The mean of `stresses` by volume.
+  /// The same at each node, extrapolated from each of its elements and averaged.
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
+                                                 const Mat3& rotation) const;
+
+  /// The mean of the elements' `stresses` by volume.
   [[nodiscard]] Mat3 volume_mean(std::span<const Mat3> stresses) const;
 
  private:
-  struct ElementMeans {
-    double volume = 0;
-    std::array<Vec3, 8> gradients{};
-  };
+  [[nodiscard]] BodyMatrix sum_step_matrix() const;
 
   const Mesh& mesh_;
-  Material material_;
+  std::vector<Material> materials_;
+  StepWeights weights_;
   BodyMatrix mass_;
   BodyMatrix stiffness_;
+  std::optional<BodyMatrix> damping_;  ///< C, unless one η makes it a multiple of K
+  mutable std::unique_ptr<BodyMatrix> step_matrix_;
+  mutable std::once_flag step_matrix_made_;
   std::unique_ptr<Compliance> compliance_;
   std::unique_ptr<Compliance> rigid_compliance_;
-  std::vector<ElementMeans> elements_;
+  std::vector<double> volumes_;
+  std::vector<Vec3> mean_gradients_;  ///< of each node's shape function, element by element
 };
 
 }  // namespace cairn
