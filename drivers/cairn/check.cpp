@@ -1,13 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
+#include <vector>
 
 #include "commands.hpp"
+#include "core/names.hpp"
 #include "dynamics/simulation.hpp"
 #include "geometry/bounding_box.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/deck.hpp"
+#include "mesh/generators.hpp"
+#include "mesh/label_text.hpp"
 #include "warnings.hpp"
 
 namespace cairn {
@@ -66,12 +71,80 @@ std::string group_table(const Model& model, const std::vector<GroupState>& state
   return table;
 }
 
+/// Such as "8 HEX8, 2 TET4".
+std::string counts_text(const std::map<ElementType, long long>& counts) {
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [type, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, choice_name(element_choices, type)));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// A line for each block, with its elements and their material.
+std::string blocks_text(const Group& group, const Mesh& mesh) {
+  std::map<int, std::map<ElementType, long long>> blocks;
+  for (const Element& element : mesh.elements) ++blocks[element.block][element.type];
+  std::map<int, std::string> materials;
+  for (const auto& [key, material] : group.block_materials) {
+    if (const auto block = find_block(mesh, key)) materials[*block] = material;
+  }
+  const bool has_blocks = std::holds_alternative<MeshShape>(group.shape) && !mesh.blocks.empty();
+  std::string text;
+  for (const auto& [block, counts] : blocks) {
+    text += fmt::format("  {}{} of {}\n",
+                        has_blocks ? label_text("block", mesh.blocks[block]) + ": " : "",
+                        counts_text(counts),
+                        in_quotes(materials.contains(block) ? materials[block] : group.material));
+  }
+  return text;
+}
+
+/// The elements of one copy of the shape; nothing for a group that uses none.
+std::string elements_text(const Group& group) {
+  const auto* mesh = std::get_if<MeshShape>(&group.shape);
+  const auto* box = std::get_if<BoxShape>(&group.shape);
+  const bool finite = group.kinematics == Kinematics::finite_element;
+  if (group.kinematics == Kinematics::obstacle || (!finite && mesh == nullptr)) return "";
+  return fmt::format(
+      "\nelements of {}{}\n{}", in_quotes(group.name),
+      finite ? fmt::format(", {}", choice_name(formulation_choices, group.formulation)) : "",
+      mesh != nullptr ? blocks_text(group, *mesh->mesh)
+                      : blocks_text(group, box_mesh(box->size, box->elements, box->type)));
+}
+
+std::string load_text(const Load& load) {
+  std::string text(choice_name(load_choices, load.type));
+  if (load.type == LoadType::pressure) {
+    text += fmt::format(" {:.6g}", load.value);
+  } else if (load.type != LoadType::fixed) {
+    text += fmt::format(" ({:.6g})", fmt::join(load.vector.components, ", "));
+  }
+  if (!load.signal.empty()) text += " times " + in_quotes(load.signal);
+  if (load.type == LoadType::fixed || load.type == LoadType::velocity) {
+    text += " along ";
+    for (int axis = 0; axis < 3; ++axis) {
+      if (load.components[axis]) text += "xyz"[axis];
+    }
+  }
+  return fmt::format("  {}: {} on {} set {} of {}\n", load.name, text,
+                     load.side_set.empty() ? "node" : "side",
+                     in_quotes(load.side_set + load.node_set), in_quotes(load.group));
+}
+
+std::string elements_and_loads(const Model& model) {
+  std::string text;
+  for (const Group& group : model.groups) text += elements_text(group);
+  if (!model.loads.empty()) text += "\nloads\n";
+  for (const Load& load : model.loads) text += load_text(load);
+  return text;
+}
+
 std::string description(const Model& model, const Simulation& simulation) {
   const std::vector<GroupState> groups = simulation.groups();
   const RunStatistics totals = simulation.statistics();
   double mass = 0;
   for (const GroupState& group : groups) mass += group.mass;
-  return group_table(model, groups) +
+  return group_table(model, groups) + elements_and_loads(model) +
          fmt::format(
              "\nmoving bodies       {}\nmass                {:.6g}\ndegrees of freedom  {}\n"
              "steps               {} of {}, to time {}\n",

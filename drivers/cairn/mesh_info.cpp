@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "io/exodus/measures.hpp"
 #include "io/exodus/reader.hpp"
+#include "mesh/label_text.hpp"
 
 namespace cairn {
 namespace {
@@ -21,11 +22,34 @@ Json totals(const ExodusMesh& mesh) {
   return {{"nodes", mesh.nodes.size()},
           {"elements", count_elements(mesh)},
           {"blocks", mesh.blocks.size()},
-          {"side_sets", mesh.side_sets},
-          {"node_sets", mesh.node_sets},
+          {"side_sets", mesh.side_sets.size()},
+          {"node_sets", mesh.node_sets.size()},
           {"bodies", value_or_null(count_bodies(mesh))},
-          {"volume", value_or_null(solid_volume(mesh))},
+          {"volume", value_or_null(corner_volume(mesh))},
+          {"curved_volume", value_or_null(curved_volume(mesh))},
           {"dimensions", mesh.dimensions}};
+}
+
+Json totals_and_lists(const ExodusMesh& mesh) {
+  Json all = totals(mesh);
+  for (const char* list : {"block_list", "side_set_list", "node_set_list"})
+    all[list] = Json::array();
+  for (const ExodusBlock& block : mesh.blocks) {
+    all["block_list"].push_back({{"id", block.id},
+                                 {"name", block.name},
+                                 {"type", block.type},
+                                 {"nodes_per_element", block.nodes_per_element},
+                                 {"elements", block.element_ids.size()}});
+  }
+  for (const auto& [label, sides] : mesh.side_sets) {
+    all["side_set_list"].push_back(
+        {{"id", label.id}, {"name", label.name}, {"sides", sides.size()}});
+  }
+  for (const auto& [label, nodes] : mesh.node_sets) {
+    all["node_set_list"].push_back(
+        {{"id", label.id}, {"name", label.name}, {"nodes", nodes.size()}});
+  }
+  return all;
 }
 
 void print_description(const ExodusMesh& mesh) {
@@ -33,7 +57,7 @@ void print_description(const ExodusMesh& mesh) {
   for (const auto& [name, value] : figures.items()) {
     const std::string text =
         value.is_null() ? "unknown" : fmt::format("{:.12g}", value.get<double>());
-    fmt::print("{:<12}{}\n", name, text);
+    fmt::print("{:<15}{}\n", name, text);
   }
   fmt::print("\n");
   for (const ExodusBlock& block : mesh.blocks) {
@@ -43,6 +67,12 @@ void print_description(const ExodusMesh& mesh) {
       fmt::print("{}: {} {} elements of {} nodes\n", block.label(), block.element_ids.size(),
                  block.type, block.nodes_per_element);
     }
+  }
+  for (const auto& [label, sides] : mesh.side_sets) {
+    fmt::print("{}: {} sides\n", label_text("side set", label), sides.size());
+  }
+  for (const auto& [label, nodes] : mesh.node_sets) {
+    fmt::print("{}: {} nodes\n", label_text("node set", label), nodes.size());
   }
   if (mesh.pieces > 1)
     fmt::print("This is one of the {} pieces of a decomposed mesh.\n", mesh.pieces);
@@ -55,7 +85,9 @@ int mesh_info_command(const MeshInfoOptions& options, const Communicator& ranks)
     if (ranks.rank() != 0) return;
     const ExodusMesh mesh = read_exodus(options.file);
     if (options.json) {
-      fmt::print("{}\n", totals(mesh).dump(2));
+      // Exodus does not say how names are encoded, and JSON must be UTF-8.
+      fmt::print("{}\n",
+                 totals_and_lists(mesh).dump(2, ' ', false, Json::error_handler_t::replace));
     } else {
       print_description(mesh);
     }

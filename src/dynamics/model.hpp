@@ -28,7 +28,8 @@ struct MeshShape {
 /// A box centred on the shape's origin.
 struct BoxShape {
   Vec3 size{};
-  std::array<int, 3> elements{1, 1, 1};
+  std::array<int, 3> elements{1, 1, 1};  ///< cells, each filled with elements of the type
+  ElementType type = ElementType::hex8;
 };
 
 /// The solid half-space behind a plane through the shape's origin. `normal` points out of it.

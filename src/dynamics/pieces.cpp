@@ -29,7 +29,8 @@ struct SolidsOfShape {
   }
 
   Solids operator()(const BoxShape& box) const {
-    return split(box_mesh(box.size, has_elements ? box.elements : std::array{1, 1, 1}));
+    return split(has_elements ? box_mesh(box.size, box.elements, box.type)
+                              : box_mesh(box.size, {1, 1, 1}));
   }
   Solids operator()(const MeshShape& shape) const { return split(*shape.mesh); }
   Solids operator()(const PlaneShape& /*plane*/) const { return {}; }

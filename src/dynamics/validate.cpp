@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "dynamics/validate_contact.hpp"
 #include "dynamics/validate_groups.hpp"
+#include "dynamics/validate_loads.hpp"
 #include "dynamics/validate_signal.hpp"
 #include "dynamics/validate_values.hpp"
 
@@ -73,6 +74,7 @@ void validate(const Model& model) {
     validate_signal("Signals/" + name, signal, model.time.step);
   }
   validate_groups(model);
+  validate_loads(model);
   validate_contact(model);
   check_solver(model.solver);
   require_at_least("Parallel/Imbalance Tolerance", model.parallel.imbalance_tolerance, 1);

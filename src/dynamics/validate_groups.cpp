@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/names.hpp"
 #include "dynamics/size_limits.hpp"
+#include "dynamics/validate_materials.hpp"
 #include "dynamics/validate_motion.hpp"
 #include "dynamics/validate_placement.hpp"
 #include "dynamics/validate_shape.hpp"
@@ -17,24 +17,13 @@ namespace cairn {
 namespace {
 
 void check_obstacle(const std::string& path, const Group& group) {
-  if (!group.material.empty()) {
-    throw InputError(path + "/Material", "an obstacle has no material", "Remove it");
-  }
   if (group.velocity != Vec3{} || group.angular_velocity != Vec3{}) {
     throw InputError(path + (group.velocity != Vec3{} ? "/Velocity" : "/Angular Velocity"),
                      "an obstacle has no initial velocity", "Drive it by a signal, in Motion");
   }
 }
 
-void check_moving_group(const std::string& path, const Group& group, const Model& model) {
-  const Material& material =
-      require_entry(path + "/Material", group.material, model.materials, "Materials");
-  if (is_deformable(group.kinematics) && material.young_modulus == 0) {
-    throw InputError(
-        "Materials/" + group.material + "/Young Modulus",
-        fmt::format("0 is not positive, and the bodies of {} deform", in_quotes(group.name)),
-        "Give a number above 0, or set their Kinematics to Rigid");
-  }
+void check_moving_group(const std::string& path, const Group& group) {
   require_finite(path + "/Velocity", group.velocity);
   require_finite(path + "/Angular Velocity", group.angular_velocity);
 }
@@ -42,6 +31,13 @@ void check_moving_group(const std::string& path, const Group& group, const Model
 void check_scheme(const std::string& path, const Group& group) {
   if (is_deformable(group.kinematics) || group.scheme == Group{}.scheme) return;
   throw InputError(path + "/Scheme", "only deformable bodies have a choice of scheme", "Remove it");
+}
+
+void check_formulation(const std::string& path, const Group& group) {
+  if (group.kinematics == Kinematics::finite_element || group.formulation == Group{}.formulation)
+    return;
+  throw InputError(path + "/Formulation", "only finite-element bodies have a choice of formulation",
+                   "Remove it");
 }
 
 /// Doubles, so that products cannot overflow.
@@ -96,12 +92,14 @@ void check_group(const Group& group, const Model& model, ModelSize& size) {
   const std::string path = "Bodies/" + group.name;
   const bool is_obstacle = group.kinematics == Kinematics::obstacle;
   const double nodes = validate_shape(path, group);
+  validate_materials(path, group, model);
   if (is_obstacle) {
     check_obstacle(path, group);
   } else {
-    check_moving_group(path, group, model);
+    check_moving_group(path, group);
   }
   check_scheme(path, group);
+  check_formulation(path, group);
   validate_motion(path, group, model);
   const double copies = validate_placement(path, group);
 

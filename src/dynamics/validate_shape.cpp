@@ -11,6 +11,8 @@
 #include "geometry/convex_hull.hpp"
 #include "geometry/weld.hpp"
 #include "mesh/defects.hpp"
+#include "mesh/generators.hpp"
+#include "mesh/label_text.hpp"
 
 namespace cairn {
 namespace {
@@ -52,30 +54,57 @@ void require_at_most(const std::string& path, std::size_t count, std::size_t lim
                    "Use fewer " + things);
 }
 
+double nodes_in(const BoxShape& box) {
+  const Vec3 cells{1.0 * box.elements[0], 1.0 * box.elements[1], 1.0 * box.elements[2]};
+  const auto [x, y, z] = cells.components;
+  const double corners = (x + 1) * (y + 1) * (z + 1);
+  switch (box.type) {
+    case ElementType::hex20:
+      return corners * (1 + x / (x + 1) + y / (y + 1) + z / (z + 1));
+    case ElementType::tet10:
+      return (2 * x + 1) * (2 * y + 1) * (2 * z + 1);
+    case ElementType::pyramid5:
+      return corners + x * y * z;
+    default:
+      return corners;
+  }
+}
+
+double elements_in(const BoxShape& box) {
+  const auto in_a_cell = box_mesh({1, 1, 1}, {1, 1, 1}, box.type).elements.size();
+  return static_cast<double>(in_a_cell) * box.elements[0] * box.elements[1] * box.elements[2];
+}
+
 // The check of a shape returns its count of nodes.
 
 double check_shape(const std::string& path, const BoxShape& box) {
   require_measures(path + "/Size", box.size, polyhedron_aspect_limit);
-  double nodes = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    require_at_least(path + "/Elements", box.elements[axis], 1);
-    nodes *= box.elements[axis] + 1.0;
+  for (const int cells : box.elements) require_at_least(path + "/Elements", cells, 1);
+  for (const auto& [count, things] :
+       {std::pair(nodes_in(box), "nodes"), std::pair(elements_in(box), "elements")}) {
+    if (count <= largest_mesh) continue;
+    throw InputError(
+        path + "/Elements",
+        fmt::format("the box has {:.3g} {}, and the limit is {}", count, things, largest_mesh),
+        "Use fewer elements");
   }
-  if (nodes <= largest_mesh) return nodes;
-  throw InputError(
-      path + "/Elements",
-      fmt::format("the box has {:.3g} nodes, and the limit is {}", nodes, largest_mesh),
-      "Use fewer elements");
+  return nodes_in(box);
 }
 
 double check_shape(const std::string& path, const MeshShape& shape) {
   if (!shape.mesh || shape.mesh->elements.empty()) {
-    throw InputError(path + "/Mesh", "the mesh has no elements", "Give a mesh of hexahedra");
+    throw InputError(path + "/Mesh", "the mesh has no elements", "Give a mesh of solid elements");
   }
   if (const auto defect = first_defect(*shape.mesh)) {
     throw InputError(path + "/Mesh",
                      fmt::format("the element at index {} {}", defect->element, defect->fault),
                      defect->remedy);
+  }
+  if (const Label* set = first_broken_set(*shape.mesh)) {
+    throw InputError(
+        path + "/Mesh",
+        label_text("set", *set) + " has a node, an element or a side that the mesh lacks",
+        "Count them from zero, within the mesh");
   }
   return static_cast<double>(shape.mesh->nodes.size());
 }

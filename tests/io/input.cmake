@@ -10,3 +10,9 @@ cairn_test(io/exodus LIBRARIES cairn_exodus ${EXODUS_LIBRARY})
 cairn_test(io/stl LIBRARIES cairn_stl)
 cairn_test(io/deck LIBRARIES cairn_deck Cairn::teuchos)
 cairn_test(drivers/input LIBRARIES cairn_exodus cairn_test_program nlohmann_json::nlohmann_json)
+
+set(CAIRN_EXODUS_DATA ${PROJECT_SOURCE_DIR}/../shared/data/exodus CACHE PATH
+  "Meshes from other programs, for the tests that read them")
+foreach(test test_io_exodus test_drivers_input)
+  target_compile_definitions(${test} PRIVATE CAIRN_EXODUS_DATA="${CAIRN_EXODUS_DATA}")
+endforeach()

@@ -23,6 +23,25 @@ inline constexpr std::array kinematics_choices{
     Choice<Kinematics>{"Rigid", Kinematics::rigid},
     Choice<Kinematics>{"Obstacle", Kinematics::obstacle}};
 
+inline constexpr std::array formulation_choices{
+    Choice<Formulation>{"Corotational", Formulation::corotational},
+    Choice<Formulation>{"Total Lagrangian", Formulation::total_lagrangian}};
+
+inline constexpr std::array element_choices{Choice<ElementType>{"HEX8", ElementType::hex8},
+                                            Choice<ElementType>{"HEX20", ElementType::hex20},
+                                            Choice<ElementType>{"TET4", ElementType::tet4},
+                                            Choice<ElementType>{"TET10", ElementType::tet10},
+                                            Choice<ElementType>{"WEDGE6", ElementType::wedge6},
+                                            Choice<ElementType>{"PYRAMID5", ElementType::pyramid5}};
+
+inline constexpr std::array load_choices{
+    Choice<LoadType>{"Fixed", LoadType::fixed}, Choice<LoadType>{"Pressure", LoadType::pressure},
+    Choice<LoadType>{"Force", LoadType::force}, Choice<LoadType>{"Velocity", LoadType::velocity}};
+
+inline constexpr std::array contact_choices{
+    Choice<ContactMethod>{"Mortar", ContactMethod::mortar},
+    Choice<ContactMethod>{"Node To Surface", ContactMethod::node_to_surface}};
+
 inline constexpr std::array scheme_choices{
     Choice<Scheme>{"Linearly Implicit", Scheme::linearly_implicit},
     Choice<Scheme>{"Explicit", Scheme::fully_explicit}};

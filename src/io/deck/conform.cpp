@@ -49,6 +49,12 @@ void conform_named_lists(ParameterList& lists, const ParameterList& pattern) {
   }
 }
 
+void conform_named_names(ParameterList& list, const Teuchos::ParameterEntry& pattern) {
+  for (const auto& named : list) {
+    pattern.validator()->validateAndModify(named.first, list.name(), &list.getEntry(named.first));
+  }
+}
+
 /// Gives an entry that the user left out its default, if it has one.
 void supply(ParameterList& list, const std::string& name, const Teuchos::ParameterEntry& valid) {
   const Rule& rule = rule_of(valid);
@@ -72,6 +78,8 @@ void conform_given(ParameterList& list, const std::string& name,
   const auto& inner = Teuchos::getValue<ParameterList>(valid);
   if (rule_of(valid).kind == EntryKind::named_lists) {
     conform_named_lists(list.sublist(name), inner.sublist(any_name));
+  } else if (rule_of(valid).kind == EntryKind::named_names) {
+    conform_named_names(list.sublist(name), inner.getEntry(any_name));
   } else {
     conform_list(list.sublist(name), inner);
   }

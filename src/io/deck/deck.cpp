@@ -12,6 +12,7 @@
 #include "io/deck/conform.hpp"
 #include "io/deck/rule.hpp"
 #include "io/deck/shape_files.hpp"
+#include "io/deck/text.hpp"
 #include "io/deck/xml_writer.hpp"
 
 // The lists here have passed conform(), so each has every parameter that applies and is not
@@ -91,7 +92,10 @@ std::filesystem::path resolve_file(ParameterList& list, const std::string& name,
 
 Shape read_shape(ParameterList& group, const std::filesystem::path& folder, ShapeFiles& files) {
   const std::string shape = text_at(group, "Shape");
-  if (shape == "Box") return BoxShape{vector_at(group, "Size"), counts_at(group, "Elements")};
+  if (shape == "Box") {
+    return BoxShape{vector_at(group, "Size"), counts_at(group, "Elements"),
+                    choice_value(element_choices, text_at(group, "Element Type"))};
+  }
   if (shape == "Plane") return PlaneShape{vector_at(group, "Normal")};
   if (shape == "Sphere") return SphereShape{group.get<double>("Radius")};
   if (shape == "Ellipsoid") return EllipsoidShape{vector_at(group, "Radii")};
@@ -133,6 +137,14 @@ Motion read_motion(const ParameterList& list) {
           .angular_velocity = text_at(list, "Angular Velocity")};
 }
 
+std::map<std::string, std::string> read_block_materials(const ParameterList& group) {
+  std::map<std::string, std::string> materials;
+  if (!group.isSublist("Block Materials")) return materials;
+  const ParameterList& list = group.sublist("Block Materials");
+  for (const auto& named : list) materials[named.first] = text_at(list, named.first);
+  return materials;
+}
+
 Group read_group(const std::string& name, const ParameterList& list, const Shape& shape) {
   const Kinematics kinematics = choice_value(kinematics_choices, text_at(list, "Kinematics"));
   return {.name = name,
@@ -148,7 +160,11 @@ Group read_group(const std::string& name, const ParameterList& list, const Shape
           .scheme = is_deformable(kinematics)
                         ? choice_value(scheme_choices, text_at(list, "Scheme"))
                         : Group{}.scheme,
-          .pour = read_pour(list)};
+          .pour = read_pour(list),
+          .formulation = kinematics == Kinematics::finite_element
+                             ? choice_value(formulation_choices, text_at(list, "Formulation"))
+                             : Group{}.formulation,
+          .block_materials = read_block_materials(list)};
 }
 
 std::vector<Group> read_groups(ParameterList& bodies, const std::filesystem::path& folder) {
@@ -171,6 +187,29 @@ std::map<std::string, T> read_named_lists(const ParameterList& deck, const std::
   return things;
 }
 
+Load read_load(const std::string& name, const ParameterList& list) {
+  return {.name = name,
+          .group = text_at(list, "Group"),
+          .side_set = text_at(list, "Side Set"),
+          .node_set = text_at(list, "Node Set"),
+          .type = choice_value(load_choices, text_at(list, "Type")),
+          .components = list.isParameter("Components")
+                            ? parse_axes(text_at(list, "Components"), list.name() + "/Components")
+                            : Load{}.components,
+          .value = optional_at<double>(list, "Value").value_or(0),
+          .vector = vector_at(list, "Vector"),
+          .signal = text_at(list, "Signal")};
+}
+
+std::vector<Load> read_loads(const ParameterList& deck) {
+  std::vector<Load> loads;
+  if (!deck.isSublist("Loads")) return loads;
+  const ParameterList& lists = deck.sublist("Loads");
+  for (const auto& named : lists)
+    loads.push_back(read_load(named.first, lists.sublist(named.first)));
+  return loads;
+}
+
 ContactPair read_pair(const std::string& name, const ParameterList& list) {
   const auto groups = array_at<std::string>(list, "Groups");
   return {.name = name,
@@ -182,7 +221,8 @@ ContactPair read_pair(const std::string& name, const ParameterList& list) {
 ContactSettings read_contact(const ParameterList& list) {
   ContactSettings contact{.friction = list.get<double>("Friction"),
                           .flush_tolerance = list.get<double>("Flush Tolerance"),
-                          .restitution = list.get<double>("Restitution")};
+                          .restitution = list.get<double>("Restitution"),
+                          .method = choice_value(contact_choices, text_at(list, "Method"))};
   if (!list.isSublist("Pairs")) return contact;
   const ParameterList& pairs = list.sublist("Pairs");
   for (const auto& named : pairs) {
@@ -221,18 +261,27 @@ Model read_model(ParameterList& deck, const std::filesystem::path& folder) {
       .contact = read_contact(deck.sublist("Contact")),
       .solver = read_solver(deck.sublist("Solver")),
       .parallel{.partitioner = choice_value(partitioner_choices, text_at(parallel, "Partitioner")),
-                .imbalance_tolerance = parallel.get<double>("Imbalance Tolerance")}};
+                .imbalance_tolerance = parallel.get<double>("Imbalance Tolerance")},
+      .loads = read_loads(deck)};
 }
 
 /// The model cannot tell a Poisson ratio of zero from one that is left out.
+void require_elastic_constants(const ParameterList& material, const Group& group) {
+  for (const char* name : {"Young Modulus", "Poisson Ratio"}) {
+    if (material.isParameter(name)) continue;
+    throw InputError(join_path(material.name(), name), "it is missing",
+                     fmt::format("Add it, as the bodies of {} deform", in_quotes(group.name)));
+  }
+}
+
 void require_elastic_constants(const ParameterList& deck, const Model& model) {
   for (const Group& group : model.groups) {
-    if (!is_deformable(group.kinematics) || !model.materials.contains(group.material)) continue;
-    const ParameterList& material = deck.sublist("Materials").sublist(group.material);
-    for (const char* name : {"Young Modulus", "Poisson Ratio"}) {
-      if (material.isParameter(name)) continue;
-      throw InputError(join_path(material.name(), name), "it is missing",
-                       fmt::format("Add it, as the bodies of {} deform", in_quotes(group.name)));
+    if (!is_deformable(group.kinematics)) continue;
+    std::vector<std::string> materials{group.material};
+    for (const auto& entry : group.block_materials) materials.push_back(entry.second);
+    for (const std::string& material : materials) {
+      if (!model.materials.contains(material)) continue;
+      require_elastic_constants(deck.sublist("Materials").sublist(material), group);
     }
   }
 }
@@ -245,7 +294,9 @@ OutputSettings read_output(ParameterList& list, const TimeSettings& time) {
                      "Give the time between pictures, or leave Output/Formats empty for none");
   }
   const auto formats = array_at<std::string>(list, "Formats");
-  return {.interval = interval, .vtk = std::ranges::count(formats, "VTK") > 0};
+  return {.interval = interval,
+          .vtk = std::ranges::count(formats, "VTK") > 0,
+          .exodus = std::ranges::count(formats, "Exodus") > 0};
 }
 
 Deck read_on_this_rank(const std::filesystem::path& file,

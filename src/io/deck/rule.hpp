@@ -11,7 +11,7 @@ namespace cairn {
 enum class EntryKind {
   number,
   integer,
-  name,    ///< of a material or a signal
+  name,    ///< of a group, a set, a material or a signal
   file,    ///< a path, from the deck's folder
   choice,  ///< one of Rule::choices
   vector,  ///< three numbers
@@ -24,6 +24,7 @@ enum class EntryKind {
   choices,  ///< any of Rule::choices
   list,
   named_lists,  ///< lists that the user names, each like the one called NAME
+  named_names,  ///< a list of parameters that the user names, each like the one called NAME
   unavailable,  ///< the name is reserved for a feature that this version lacks
 };
 
@@ -60,7 +61,8 @@ struct Rule {
   std::vector<std::string> unavailable_choices{};
 
   [[nodiscard]] bool is_list() const {
-    return kind == EntryKind::list || kind == EntryKind::named_lists;
+    return kind == EntryKind::list || kind == EntryKind::named_lists ||
+           kind == EntryKind::named_names;
   }
 };
 

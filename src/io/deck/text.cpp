@@ -75,6 +75,21 @@ std::vector<std::string_view> split_array(std::string_view text, bool spaces_sep
   }
 }
 
+std::array<bool, 3> parse_axes(std::string_view text, const std::string& path) {
+  std::array<bool, 3> named{};
+  for (const std::string_view item : split_array(text, true, path)) {
+    for (const char letter : lower_case(item)) {
+      const std::size_t axis = std::string_view("xyz").find(letter);
+      if (axis == std::string_view::npos || named[axis]) {
+        throw InputError(path, in_quotes(text) + " is not a set of axes",
+                         "Write each of x, y and z at most once, as in xz");
+      }
+      named[axis] = true;
+    }
+  }
+  return named;
+}
+
 bool is_xml_text(std::string_view text) {
   const std::string document = "<a>" + xml_escaped(text) + "</a>";
   XML_Parser parser = XML_ParserCreate("UTF-8");

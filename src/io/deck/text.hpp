@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ namespace cairn {
 
 /// A number whose value is an int, such as 1000 or 1e3.
 [[nodiscard]] int parse_integer(std::string_view text, const std::string& path);
+
+/// Which of x, y and z are among letters such as "xz", "Z X" or "{x, z}".
+[[nodiscard]] std::array<bool, 3> parse_axes(std::string_view text, const std::string& path);
 
 /// The items of "{a, b, c}". The braces are optional. Where `spaces_separate`, an array without
 /// commas is split at its white space.

@@ -121,7 +121,8 @@ void declare_signals(ParameterList& deck) {
 
 void declare_shape(ParameterList& group) {
   declare(group, "Mesh", {.kind = file, .optional = true},
-          "An Exodus file of HEX8 elements. Each connected piece is one body.");
+          "An Exodus file of HEX8, HEX20, TET4, TET10, WEDGE6 and PYRAMID5 elements. Each "
+          "connected piece is one body.");
   declare(group, "Blocks", {.kind = names, .fallback = "{}", .applies{.names{"Mesh"}}},
           "The names or ids of the blocks to use; all of them if it is empty.");
   declare(group, "Shape",
@@ -134,7 +135,9 @@ void declare_shape(ParameterList& group) {
   declare(group, "Size", {.kind = vector, .applies = box}, "The edges along x, y and z; positive.");
   declare(group, "Elements",
           {.kind = elements, .fallback = text(BoxShape{}.elements), .applies = box},
-          "The hexahedra along x, y and z of a finite-element body.");
+          "The cells along x, y and z of a finite-element body.");
+  declare(group, "Element Type", where(box, choice_of(element_choices, BoxShape{}.type)),
+          "The elements that fill each cell.");
   declare(
       group, "Normal",
       {.kind = vector, .fallback = text(PlaneShape{}.normal), .applies = is("Shape", {"Plane"})},
@@ -154,6 +157,14 @@ void declare_shape(ParameterList& group) {
           fmt::format("The flat sides; from 3 to {}.", most_pipe_facets));
   declare(group, "File", where(is("Shape", {"Surface"}), {file}),
           "An STL file, ASCII or binary: a wall without thickness, touched from either side.");
+}
+
+void declare_block_materials(ParameterList& group) {
+  auto& valid = declare_list(
+      group, "Block Materials", {.kind = named_names, .optional = true, .applies{.names{"Mesh"}}},
+      "Materials in place of the group's, for finite-element and rigid bodies.");
+  declare(valid, any_name, {.kind = name, .optional = true},
+          "A name under Materials, for the block whose name or id is NAME.");
 }
 
 void declare_array(ParameterList& group) {
@@ -204,17 +215,20 @@ void declare_bodies(ParameterList& deck) {
   declare(valid, "Kinematics", {.kind = choice, .choices = choice_names(kinematics_choices)},
           "A pseudo-rigid body has one deformation gradient, and 12 degrees of freedom. An "
           "obstacle is at rest or follows its Motion, whatever pushes on it.");
-  declare(
-      valid, "Formulation",
-      where(is("Kinematics", {"Finite Element"}), only_choice("Corotational", "Total Lagrangian"),
-            is("Kinematics", {"Pseudo-Rigid", "Rigid"})),
-      "Small strain, in a frame that turns with each body.");
+  declare(valid, "Formulation",
+          where(is("Kinematics", {"Finite Element"}),
+                choice_of(formulation_choices, defaults.formulation),
+                is("Kinematics", {"Pseudo-Rigid", "Rigid"})),
+          "Corotational is small strain, in a frame that turns with each body. Total Lagrangian is "
+          "Green's strain with Saint Venant and Kirchhoff's law, for bodies that bend far.");
   declare(valid, "Scheme",
           where(is("Kinematics", {"Finite Element", "Pseudo-Rigid"}),
                 choice_of(scheme_choices, defaults.scheme), is("Kinematics", {"Rigid"})),
           "The explicit scheme has A = M, and refuses a Time/Step above its stable limit.");
   declare_shape(valid);
-  declare(valid, "Material", {.kind = name, .applies = moves}, "A name under Materials.");
+  declare(valid, "Material", {.kind = name, .optional = true, .applies = moves},
+          "A name under Materials. It is needed unless Block Materials covers every block in use.");
+  declare_block_materials(valid);
   declare(valid, "Rotation", {vector, text(defaults.rotation)},
           "A rotation vector in degrees, about the origin of the shape or mesh.");
   declare_pour(valid, moves);
@@ -229,6 +243,27 @@ void declare_bodies(ParameterList& deck) {
   declare_motion(valid);
 }
 
+void declare_loads(ParameterList& deck) {
+  auto& valid = declare_named_lists(
+      deck, "Loads", "A support or a load, on each body of a group that has a part of a set.");
+  declare(valid, "Group", {name}, "A name under Bodies, whose Kinematics is Finite Element.");
+  declare(valid, "Side Set", {.kind = name, .optional = true},
+          "A name, in any letter case, or an id. A Box has xmin, xmax, ymin, ymax, zmin and zmax.");
+  declare(valid, "Node Set", {.kind = name, .optional = true},
+          "In place of Side Set, for any Type but Pressure.");
+  declare(valid, "Type", {.kind = choice, .choices = choice_names(load_choices)},
+          "Fixed and Velocity are supports, which hold the set's nodes still or move them.");
+  declare(valid, "Components", where(is("Type", {"Fixed", "Velocity"}), {name, "xyz"}),
+          "The axes of space along which the nodes are held, such as xz.");
+  declare(valid, "Value", where(is("Type", {"Pressure"}), {number}),
+          "Force per area; positive where it pushes in.");
+  declare(valid, "Vector", where(is("Type", {"Force", "Velocity"}), {vector}),
+          "The total force on the set, for each copy of the shape, or the velocity of its nodes.");
+  declare(valid, "Signal",
+          where(is("Type", {"Pressure", "Force", "Velocity"}), {.kind = name, .optional = true}),
+          "A name under Signals, which scales Value or Vector.");
+}
+
 void declare_pairs(ParameterList& contact) {
   auto& valid = declare_named_lists(
       contact, "Pairs", "The law between two groups. What it leaves out stays as under Contact.");
@@ -241,8 +276,9 @@ void declare_pairs(ParameterList& contact) {
 void declare_contact(ParameterList& deck) {
   auto& valid =
       declare_section(deck, "Contact", "The law at every contact that Pairs does not name.");
-  declare(valid, "Method", only_choice("Node To Surface", "Mortar"),
-          "Between meshes: nodes against faces, and edges against edges.");
+  declare(valid, "Method", choice_of(contact_choices, ContactSettings{}.method),
+          "Between meshes. Mortar integrates the gap over the faces that overlap. Node To Surface "
+          "sets nodes against faces, and edges against edges.");
   declare(valid, "Friction", {number, text(ContactSettings{}.friction)},
           "Coulomb's coefficient μ; 0 or more.");
   declare(valid, "Restitution", {number, text(ContactSettings{}.restitution)},
@@ -310,8 +346,7 @@ void declare_output(ParameterList& deck) {
   declare(valid, "Formats",
           {.kind = choices,
            .fallback = OutputSettings{}.vtk ? "{VTK}" : "{}",
-           .choices{"VTK"},
-           .unavailable_choices{"Exodus"}},
+           .choices{"VTK", "Exodus"}},
           "The formats of the pictures; empty for none.");
   reserve(valid, {"Checkpoint Interval"});
 }
@@ -323,11 +358,12 @@ ParameterList declare_deck() {
   declare_materials(deck);
   declare_signals(deck);
   declare_bodies(deck);
+  declare_loads(deck);
   declare_contact(deck);
   declare_solver(deck);
   declare_parallel(deck);
   declare_output(deck);
-  reserve(deck, {"Loads", "Joints"});
+  reserve(deck, {"Joints"});
   return deck;
 }
 

@@ -12,12 +12,28 @@
 #include "core/names.hpp"
 #include "io/exodus/container.hpp"
 #include "mesh/defects.hpp"
+#include "mesh/label_text.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr int longest_name = 255;
 constexpr int most_nodes_per_element = 1000;
+
+struct SetKind {
+  ex_entity_type type;
+  const char* name;
+  const char* member;
+};
+
+constexpr SetKind side_set{EX_SIDE_SET, "side set", "element"};
+constexpr SetKind node_set{EX_NODE_SET, "node set", "node"};
+
+/// Numbered from one, as in the file.
+struct SetEntries {
+  std::vector<std::int64_t> members;
+  std::vector<std::int64_t> sides;  ///< one for each member of a side set
+};
 
 /// An open Exodus file, whose integers are read as 64 bits and whose reals as doubles.
 class Reader {
@@ -43,8 +59,8 @@ class Reader {
             .dimensions = static_cast<int>(sizes.num_dim),
             .nodes = read_nodes(sizes),
             .blocks = read_blocks(sizes),
-            .side_sets = sizes.num_side_sets,
-            .node_sets = sizes.num_node_sets,
+            .side_sets = read_side_sets(sizes),
+            .node_sets = read_node_sets(sizes),
             .pieces = read_pieces()};
   }
 
@@ -61,7 +77,8 @@ class Reader {
     ex_init_params sizes{};
     check(ex_get_init_ext(id_, &sizes), "its sizes");
     if (sizes.num_dim > 3) refuse(fmt::format("the mesh has {} dimensions", sizes.num_dim));
-    if (std::max({sizes.num_nodes, sizes.num_elem, sizes.num_elem_blk}) > largest_mesh) {
+    if (std::max({sizes.num_nodes, sizes.num_elem, sizes.num_elem_blk, sizes.num_side_sets,
+                  sizes.num_node_sets}) > largest_mesh) {
       throw InputError(file_, fmt::format("the mesh has over {} nodes or elements", largest_mesh),
                        "Use a coarser mesh, or put its bodies in several files");
     }
@@ -100,6 +117,12 @@ class Reader {
     return blocks;
   }
 
+  [[nodiscard]] std::string read_name(ex_entity_type type, std::int64_t id) const {
+    std::array<char, longest_name + 1> name{};
+    ex_get_name(id_, type, id, name.data());  // a file need not have names
+    return name.data();
+  }
+
   /// All of a block but its connectivity. Its elements have the first of `element_ids`.
   [[nodiscard]] ExodusBlock read_block(std::int64_t id,
                                        std::span<const std::int64_t> element_ids) const {
@@ -110,10 +133,8 @@ class Reader {
     if (header.num_entry > std::ssize(element_ids)) {
       refuse(fmt::format("the file is damaged: block {} has more elements than the mesh", id));
     }
-    std::array<char, longest_name + 1> name{};
-    ex_get_name(id_, EX_ELEM_BLOCK, id, name.data());  // a file need not have names
     return {.id = id,
-            .name = name.data(),
+            .name = read_name(EX_ELEM_BLOCK, id),
             .type = header.topology,
             .nodes_per_element = static_cast<int>(header.num_nodes_per_entry),
             .element_ids{element_ids.begin(), element_ids.begin() + header.num_entry},
@@ -141,6 +162,69 @@ class Reader {
     return from_zero;
   }
 
+  [[nodiscard]] std::vector<Label> read_labels(const SetKind& kind, std::int64_t count) const {
+    std::vector<std::int64_t> ids(count);
+    if (count > 0) check(ex_get_ids(id_, kind.type, ids.data()), fmt::format("the {}s", kind.name));
+    std::vector<Label> labels;
+    for (const std::int64_t id : ids) {
+      if (std::ranges::find(labels, id, &Label::id) != labels.end()) {
+        refuse(fmt::format("two {}s have the id {}", kind.name, id));
+      }
+      labels.push_back({id, read_name(kind.type, id)});
+    }
+    return labels;
+  }
+
+  /// A set holds places in the file, from 1 to `last`, whatever ids the maps give those.
+  [[nodiscard]] SetEntries read_set(const SetKind& kind, const Label& label,
+                                    std::int64_t last) const {
+    const std::string set = label_text(kind.name, label);
+    std::int64_t size = 0;
+    std::int64_t factors = 0;
+    check(ex_get_set_param(id_, kind.type, label.id, &size, &factors), set);
+    if (size > largest_mesh) refuse(fmt::format("{} has over {} entries", set, largest_mesh));
+    if (size == 0) return {};
+    SetEntries entries;
+    entries.members.resize(size);
+    if (kind.type == EX_SIDE_SET) entries.sides.resize(size);
+    check(ex_get_set(id_, kind.type, label.id, entries.members.data(),
+                     entries.sides.empty() ? nullptr : entries.sides.data()),
+          set);
+    for (const std::int64_t member : entries.members) {
+      if (member >= 1 && member <= last) continue;
+      refuse(fmt::format("{0} has {1} {2}, but the {1}s are 1 to {3}", set, kind.member, member,
+                         last));
+    }
+    return entries;
+  }
+
+  [[nodiscard]] std::vector<SideSet> read_side_sets(const ex_init_params& sizes) const {
+    std::vector<SideSet> sets;
+    for (const Label& label : read_labels(side_set, sizes.num_side_sets)) {
+      const auto [elements, sides] = read_set(side_set, label, sizes.num_elem);
+      SideSet& set = sets.emplace_back(SideSet{label});
+      for (std::size_t i = 0; i < elements.size(); ++i) {
+        if (sides[i] < 1 || sides[i] > most_nodes_per_element) {
+          refuse(fmt::format("{} has side {} of an element", label_text(side_set.name, label),
+                             sides[i]));
+        }
+        set.sides.push_back({static_cast<int>(elements[i] - 1), static_cast<int>(sides[i] - 1)});
+      }
+    }
+    return sets;
+  }
+
+  [[nodiscard]] std::vector<NodeSet> read_node_sets(const ex_init_params& sizes) const {
+    std::vector<NodeSet> sets;
+    for (const Label& label : read_labels(node_set, sizes.num_node_sets)) {
+      NodeSet& set = sets.emplace_back(NodeSet{label});
+      for (const std::int64_t node : read_set(node_set, label, sizes.num_nodes).members) {
+        set.nodes.push_back(static_cast<int>(node - 1));
+      }
+    }
+    return sets;
+  }
+
   [[nodiscard]] int read_pieces() const {
     int pieces = 1;
     int pieces_in_file = 1;
@@ -157,10 +241,7 @@ class Reader {
 
 bool ExodusBlock::is(std::string_view family) const { return lower_case(type).starts_with(family); }
 
-std::string ExodusBlock::label() const {
-  return name.empty() ? fmt::format("block {}", id)
-                      : fmt::format("block {} ({})", id, in_quotes(name));
-}
+std::string ExodusBlock::label() const { return label_text("block", {id, name}); }
 
 ExodusMesh read_exodus(const std::filesystem::path& file) { return Reader(file).mesh(); }
 

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "mesh/mesh.hpp"
 
 namespace cairn {
 
@@ -32,8 +34,12 @@ struct ExodusMesh {
   int dimensions = 3;
   std::vector<Vec3> nodes;
   std::vector<ExodusBlock> blocks;
-  long long side_sets = 0;
-  long long node_sets = 0;
+
+  /// Elements count through the blocks, from zero. Elements and nodes are in range, but a face need
+  /// not be one that its element has.
+  std::vector<SideSet> side_sets;
+  std::vector<NodeSet> node_sets;
+
   int pieces = 1;  ///< more than 1 if the file is one piece of a decomposed mesh
 };
 

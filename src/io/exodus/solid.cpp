@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/names.hpp"
+#include "io/exodus/element_types.hpp"
 #include "mesh/defects.hpp"
+#include "mesh/label_text.hpp"
 
 namespace cairn {
 namespace {
@@ -29,7 +32,7 @@ void require_block(const ExodusMesh& mesh, const std::string& name) {
 void require_whole_solid(const ExodusMesh& mesh) {
   if (mesh.dimensions != 3) {
     throw InputError(mesh.file, fmt::format("the mesh is {}-D", mesh.dimensions),
-                     "Extrude it into a 3-D mesh of hexahedra");
+                     "Extrude it into a 3-D mesh of solid elements");
   }
   if (mesh.pieces > 1) {
     throw InputError(
@@ -38,38 +41,119 @@ void require_whole_solid(const ExodusMesh& mesh) {
   }
 }
 
-void require_hexahedra(const ExodusMesh& mesh, const ExodusBlock& block) {
-  if (block.element_ids.empty() || (block.is("hex") && block.nodes_per_element == 8)) return;
-  throw InputError(
-      mesh.file,
-      fmt::format("{} has {} elements of {} nodes, and this version simulates only HEX8",
-                  block.label(), in_quotes(block.type), block.nodes_per_element),
-      "Remesh it with HEX8, or leave it out by naming the others in Blocks");
+std::string remedy_for(ElementFamily family) {
+  switch (family) {
+    case ElementFamily::shell:
+      return "Cairn has no shells: mesh it through its thickness with solid elements";
+    case ElementFamily::beam:
+      return "Cairn has no beams: mesh its section with solid elements";
+    case ElementFamily::sphere:
+      return "Cairn has no sphere elements: give them as a group whose Shape is Sphere";
+    default:
+      return "Remesh it with HEX8, HEX20, TET4, TET10, WEDGE6 or PYRAMID5";
+  }
 }
 
-/// Such as "element 7 of block 2", for an index that counts through `blocks`.
-std::string element_label(const std::vector<const ExodusBlock*>& blocks, std::size_t index) {
-  auto block = blocks.begin();
-  for (; index >= (*block)->element_ids.size(); ++block) index -= (*block)->element_ids.size();
-  return fmt::format("element {} of {}", (*block)->element_ids[index], (*block)->label());
+ElementType require_known_type(const ExodusMesh& mesh, const ExodusBlock& block) {
+  if (const auto type = element_type(block)) return *type;
+  std::vector<long long> usable;
+  for (const ExodusBlock& other : mesh.blocks) {
+    if (!other.element_ids.empty() && element_type(other)) usable.push_back(other.id);
+  }
+  constexpr std::size_t most_listed = 20;
+  std::string remedy = remedy_for(family_of(block));
+  if (usable.size() > most_listed) {
+    remedy += ", or leave it out by naming the others in Blocks";
+  } else if (!usable.empty()) {
+    remedy += fmt::format(", or leave it out by setting Blocks to {{{}}}", fmt::join(usable, ", "));
+  }
+  throw InputError(mesh.file,
+                   fmt::format("{} has {} elements of {} node{}, which Cairn cannot simulate",
+                               block.label(), in_quotes(block.type), block.nodes_per_element,
+                               block.nodes_per_element == 1 ? "" : "s"),
+                   remedy);
 }
 
-Mesh gather_hexahedra(const ExodusMesh& mesh, const std::vector<const ExodusBlock*>& blocks) {
-  constexpr int unused = -1;
-  std::vector<int> new_numbers(mesh.nodes.size(), unused);
+constexpr int left_out = -1;
+
+/// Some blocks of a file, with the place that each node and element of the file has in them.
+struct Selection {
   Mesh solid;
-  for (const ExodusBlock* block : blocks) {
-    for (std::size_t i = 0; i < block->connectivity.size(); ++i) {
-      const int node = block->connectivity[i];
-      if (new_numbers[node] == unused) {
-        new_numbers[node] = static_cast<int>(solid.nodes.size());
-        solid.nodes.push_back(mesh.nodes[node]);
+  std::vector<int> nodes;
+  std::vector<int> elements;
+};
+
+void add_block(const ExodusMesh& mesh, const ExodusBlock& block, Selection& selection) {
+  Mesh& solid = selection.solid;
+  Element element;
+  element.type = require_known_type(mesh, block);
+  element.block = static_cast<int>(solid.blocks.size());
+  solid.blocks.push_back({block.id, block.name});
+  for (auto next = block.connectivity.begin(); next != block.connectivity.end();) {
+    for (int& node : element) {
+      int& place = selection.nodes[*next];
+      if (place == left_out) {
+        place = static_cast<int>(solid.nodes.size());
+        solid.nodes.push_back(mesh.nodes[*next]);
       }
-      if (i % 8 == 0) solid.elements.emplace_back();
-      solid.elements.back()[i % 8] = new_numbers[node];
+      node = place;
+      ++next;
+    }
+    selection.elements.push_back(static_cast<int>(solid.elements.size()));
+    solid.elements.push_back(element);
+  }
+}
+
+Selection select(const ExodusMesh& mesh, const std::vector<const ExodusBlock*>& blocks) {
+  Selection selection;
+  selection.nodes.assign(mesh.nodes.size(), left_out);
+  for (const ExodusBlock& block : mesh.blocks) {
+    if (!block.element_ids.empty() && std::ranges::count(blocks, &block) > 0) {
+      add_block(mesh, block, selection);
+    } else {
+      selection.elements.insert(selection.elements.end(), block.element_ids.size(), left_out);
     }
   }
-  return solid;
+  return selection;
+}
+
+/// Such as "element 7 of block 2", for an element of the selection.
+std::string element_label(const ExodusMesh& mesh, const Selection& selection, int element) {
+  std::size_t index = std::ranges::find(selection.elements, element) - selection.elements.begin();
+  auto block = mesh.blocks.begin();
+  for (; index >= block->element_ids.size(); ++block) index -= block->element_ids.size();
+  return fmt::format("element {} of {}", block->element_ids[index], block->label());
+}
+
+// An entry that a set repeats is kept once, or it would take twice its share of a load.
+
+SideSet cut_down(const ExodusMesh& mesh, const SideSet& set, const Selection& selection) {
+  SideSet kept{set.label};
+  std::set<std::pair<int, int>> seen;
+  for (const auto [in_file, face] : set.sides) {
+    const int element = selection.elements[in_file];
+    if (element == left_out || !seen.emplace(element, face).second) continue;
+    const int sides = side_count(selection.solid.elements[element].type);
+    if (face >= sides) {
+      throw InputError(mesh.file,
+                       fmt::format("{} has side {} of {}, whose sides are 1 to {}",
+                                   label_text("side set", set.label), face + 1,
+                                   element_label(mesh, selection, element), sides),
+                       "Make the set again, and export the mesh");
+    }
+    kept.sides.push_back({element, face});
+  }
+  return kept;
+}
+
+NodeSet cut_down(const NodeSet& set, const Selection& selection) {
+  NodeSet kept{set.label};
+  std::set<int> seen;
+  for (const int in_file : set.nodes) {
+    const int node = selection.nodes[in_file];
+    if (node != left_out && seen.insert(node).second) kept.nodes.push_back(node);
+  }
+  return kept;
 }
 
 }  // namespace
@@ -87,17 +171,21 @@ std::vector<const ExodusBlock*> choose_blocks(const ExodusMesh& mesh,
 
 Mesh solid_mesh(const ExodusMesh& mesh, const std::vector<const ExodusBlock*>& blocks) {
   require_whole_solid(mesh);
-  for (const ExodusBlock* block : blocks) require_hexahedra(mesh, *block);
-  Mesh solid = gather_hexahedra(mesh, blocks);
+  Selection selection = select(mesh, blocks);
+  Mesh& solid = selection.solid;
   if (solid.elements.empty()) {
     throw InputError(mesh.file, "the blocks in use have no elements",
                      "Export the mesh with its elements in blocks, and name those");
   }
   if (const auto defect = first_defect(solid)) {
-    throw InputError(mesh.file, element_label(blocks, defect->element) + " " + defect->fault,
+    throw InputError(mesh.file,
+                     element_label(mesh, selection, defect->element) + " " + defect->fault,
                      defect->remedy);
   }
-  return solid;
+  for (const SideSet& set : mesh.side_sets)
+    solid.side_sets.push_back(cut_down(mesh, set, selection));
+  for (const NodeSet& set : mesh.node_sets) solid.node_sets.push_back(cut_down(set, selection));
+  return std::move(solid);
 }
 
 }  // namespace cairn

@@ -13,8 +13,10 @@ namespace cairn {
 [[nodiscard]] std::vector<const ExodusBlock*> choose_blocks(const ExodusMesh& mesh,
                                                             const std::vector<std::string>& names);
 
-/// The elements of some of the blocks, on the nodes that they use. Throws an InputError, whose
-/// place is the file, unless they are sound HEX8 elements of a whole mesh in three dimensions.
+/// The elements of some of the blocks, on the nodes that they use. Empty blocks are dropped. Every
+/// set is kept, with each of its sides or nodes that is in these blocks, once. Throws an
+/// InputError, whose place is the file, unless they are sound solid elements of a whole mesh in
+/// three dimensions.
 [[nodiscard]] Mesh solid_mesh(const ExodusMesh& mesh,
                               const std::vector<const ExodusBlock*>& blocks);
 

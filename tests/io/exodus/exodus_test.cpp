@@ -3,7 +3,7 @@
 
 #include <cmath>
 #include <numeric>
-#include <sstream>
+#include <tuple>
 
 #include "io/exodus/measures.hpp"
 #include "io/exodus/solid.hpp"
@@ -16,7 +16,10 @@ namespace cairn {
 namespace {
 
 using std::filesystem::path;
+using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 using testing::StartsWith;
 
 struct SampleBlock {
@@ -25,6 +28,14 @@ struct SampleBlock {
   std::string type;
   int nodes_per_element;
   std::vector<int> connectivity;  ///< from one
+};
+
+struct SampleSet {
+  ex_entity_type type;
+  int id;
+  std::string name;
+  std::vector<int> members;  ///< from one
+  std::vector<int> sides{};
 };
 
 /// A file that the Exodus library writes as it is told, sound or not. At first it has two unit
@@ -41,7 +52,9 @@ struct Sample {
                                   {15, "", "NULL", 1, {}},
                                   {20, "right", "hex", 8, {2, 3, 6, 5, 8, 9, 12, 11}}};
 
-  /// The elements have the ids 101, 102 and so on.
+  std::vector<SampleSet> sets{};
+
+  /// The elements have the ids 101, 102 and so on, and the nodes 501, 502 and so on.
   void write(const path& file) const {
     int given_word = 8;
     int stored_word = word_size;
@@ -50,10 +63,16 @@ struct Sample {
     std::vector<int> element_ids;
     for (const SampleBlock& block : blocks) element_ids.resize(element_ids.size() + size(block));
     std::iota(element_ids.begin(), element_ids.end(), 101);
-    ex_put_init(id, "", dimensions, x.size(), element_ids.size(), blocks.size(), 0, 0);
+    ex_put_init(id, "", dimensions, x.size(), element_ids.size(), blocks.size(),
+                std::ranges::count(sets, EX_NODE_SET, &SampleSet::type),
+                std::ranges::count(sets, EX_SIDE_SET, &SampleSet::type));
+    std::vector<int> node_ids(x.size());
+    std::iota(node_ids.begin(), node_ids.end(), 501);
+    ex_put_id_map(id, EX_NODE_MAP, node_ids.data());
     ex_put_coord(id, x.data(), y.data(), z.data());
     ex_put_id_map(id, EX_ELEM_MAP, element_ids.data());
     for (const SampleBlock& block : blocks) put(id, block);
+    for (const SampleSet& set : sets) put(id, set);
     for (int step = 1; step <= time_steps; ++step) {
       const double time = step;
       ex_put_time(id, step, &time);
@@ -63,6 +82,14 @@ struct Sample {
 
   static int size(const SampleBlock& block) {
     return block.connectivity.size() / block.nodes_per_element;
+  }
+
+  static void put(int id, const SampleSet& set) {
+    ex_put_set_param(id, set.type, set.id, set.members.size(), 0);
+    ex_put_name(id, set.type, set.id, set.name.c_str());
+    if (set.members.empty()) return;
+    ex_put_set(id, set.type, set.id, set.members.data(),
+               set.sides.empty() ? nullptr : set.sides.data());
   }
 
   static void put(int id, const SampleBlock& block) {
@@ -125,6 +152,80 @@ TEST_F(Exodus, ChoosesBlocksByNameOrId) {
   EXPECT_THAT(verdict(file), HasSubstr("block 30 ('skin') has 'SHELL4' elements"));
 }
 
+TEST_F(Exodus, CutsSetsDownToTheChosenBlocks) {
+  for (const int mode : containers) {
+    SCOPED_TRACE(mode);
+    Sample{.mode = mode,
+           .sets{{EX_SIDE_SET, 7, "top", {1, 2, 2}, {6, 6, 6}},
+                 {EX_SIDE_SET, 3, "", {1}, {4}},
+                 {EX_NODE_SET, 7, "ends", {1, 12, 13, 3, 12}},
+                 {EX_NODE_SET, 8, "none", {}}}}
+        .write(file);
+    const Mesh both = load(file);
+    EXPECT_THAT(both.blocks, ElementsAre(Label{10, "left"}, Label{20, "right"}));
+    EXPECT_EQ(both.elements.at(1).block, 1);
+    EXPECT_THAT(both.side_sets,
+                ElementsAre(FieldsAre(Label{7, "top"}, ElementsAre(Side{0, 5}, Side{1, 5})),
+                            FieldsAre(Label{3, ""}, ElementsAre(Side{0, 3}))));
+
+    const Mesh right = load(file, {"right"});
+    EXPECT_THAT(right.blocks, ElementsAre(Label{20, "right"}));
+    EXPECT_EQ(right.elements.at(0).block, 0);
+    EXPECT_THAT(right.side_sets, ElementsAre(FieldsAre(Label{7, "top"}, ElementsAre(Side{0, 5})),
+                                             FieldsAre(Label{3, ""}, IsEmpty())));
+    const Element& cube = right.elements[0];
+    EXPECT_THAT(right.node_sets,
+                ElementsAre(FieldsAre(Label{7, "ends"}, ElementsAre(cube[6], cube[1])),
+                            FieldsAre(Label{8, "none"}, IsEmpty())));
+  }
+}
+
+/// A file with the box's elements under the name `spelling`.
+Sample sample_of(const Mesh& box, const char* spelling) {
+  Sample sample{.x{}, .y{}, .z{}, .blocks{{1, "", spelling, box.elements[0].size(), {}}}};
+  for (const Vec3& node : box.nodes) {
+    sample.x.push_back(node[0]);
+    sample.y.push_back(node[1]);
+    sample.z.push_back(node[2]);
+  }
+  for (const Element& element : box.elements) {
+    for (const int node : element) sample.blocks[0].connectivity.push_back(node + 1);
+  }
+  return sample;
+}
+
+TEST_F(Exodus, ReadsEachTypeInAnySpelling) {
+  using enum ElementType;
+  const std::initializer_list<std::pair<const char*, ElementType>> spellings{
+      {"Hexahedron", hex8}, {"HEX", hex20},        {"hex20", hex20},   {"TETRA", tet4},
+      {"tet4", tet4},       {"tetra", tet10},      {"TET10", tet10},   {"WEDGE", wedge6},
+      {"wedge6", wedge6},   {"PYRAMID", pyramid5}, {"pyra5", pyramid5}};
+  for (const auto& [spelling, type] : spellings) {
+    SCOPED_TRACE(spelling);
+    sample_of(box_mesh({1, 2, 3}, {2, 1, 1}, type), spelling).write(file);
+    EXPECT_EQ(load(file).elements.at(1).type, type);
+    EXPECT_NEAR(corner_volume(read_exodus(file)).value(), 6, 1e-13);
+    EXPECT_NEAR(curved_volume(read_exodus(file)).value(), 6, 1e-13);
+  }
+}
+
+TEST_F(Exodus, NamesABlockThatIsNotOfItsSolidsAndTheRemedy) {
+  const std::initializer_list<std::tuple<const char*, int, const char*>> blocks{
+      {"shell4", 4, "no shells"}, {"TRI3", 3, "no shells"},        {"HEXSHELL", 12, "no shells"},
+      {"BEAM2", 2, "no beams"},   {"truss", 2, "no beams"},        {"sphere", 1, "Shape is Sphere"},
+      {"HEX27", 27, "Remesh it"}, {"TETRA14", 14, "Remesh it"},    {"WEDGE15", 15, "Remesh it"},
+      {"HEX", 4, "Remesh it"},    {"superelement", 8, "Remesh it"}};
+  for (const auto& [type, nodes, remedy] : blocks) {
+    Sample sample;
+    sample.blocks[1] = {15, "odd", type, nodes, std::vector(nodes, 1)};
+    sample.write(file);
+    EXPECT_THAT(verdict(file),
+                testing::AllOf(HasSubstr(std::string("block 15 ('odd') has '") + type),
+                               HasSubstr(remedy), HasSubstr("Blocks to {10, 20}")));
+    EXPECT_EQ(verdict(file, {"10", "20"}), "accepted");
+  }
+}
+
 TEST_F(Exodus, NamesTheFlawInAMesh) {
   const std::initializer_list<std::pair<const char*, void (*)(Sample&)>> flaws{
       {"element 102 of block 20 ('right') is inverted",
@@ -139,9 +240,29 @@ TEST_F(Exodus, NamesTheFlawInAMesh) {
        [](Sample& s) { s.blocks[2].connectivity[3] = 14; }},
       {"element 101 of block 10 ('left') uses node 0",
        [](Sample& s) { s.blocks[0].connectivity[0] = 0; }},
-      {"block 15 has 'TETRA' elements of 4 nodes",
+      {"element 102 of block 15 is inverted",
        [](Sample& s) {
-         s.blocks[1] = {15, "", "TETRA", 4, {1, 2, 4, 7}};
+         s.blocks[1] = {15, "", "TETRA", 4, {1, 4, 2, 7}};
+       }},
+      {"node set 3 has node 14, but the nodes are 1 to 13",
+       [](Sample& s) {
+         s.sets = {{EX_NODE_SET, 3, "", {1, 14}}};
+       }},
+      {"side set 3 ('top') has element 3, but the elements are 1 to 2",
+       [](Sample& s) {
+         s.sets = {{EX_SIDE_SET, 3, "top", {3}, {1}}};
+       }},
+      {"side set 3 has element 0",
+       [](Sample& s) {
+         s.sets = {{EX_SIDE_SET, 3, "", {0}, {1}}};
+       }},
+      {"side set 3 has side 0",
+       [](Sample& s) {
+         s.sets = {{EX_SIDE_SET, 3, "", {1}, {0}}};
+       }},
+      {"side set 3 has side 7 of element 102 of block 20 ('right'), whose sides are 1 to 6",
+       [](Sample& s) {
+         s.sets = {{EX_SIDE_SET, 3, "", {2}, {7}}};
        }},
       {"block 15 has 'SHELL8' elements of 8 nodes",
        [](Sample& s) {
@@ -189,17 +310,28 @@ TEST_F(Exodus, MeasuresACurvedTetrahedron) {
          .z{0, 0, 0, 1, 0, 0, 0, 0.5, 0.75, 0.5},
          .blocks{{1, "", "tetra10", 10, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}}}}
       .write(file);
-  EXPECT_NEAR(solid_volume(read_exodus(file)).value(), 5.0 / 24, 1e-15);
+  EXPECT_NEAR(curved_volume(read_exodus(file)).value(), 5.0 / 24, 1e-15);
+  EXPECT_NEAR(corner_volume(read_exodus(file)).value(), 4.0 / 24, 1e-15);
+}
+
+TEST_F(Exodus, MeasuresASolidOfAnyOrderByItsCorners) {
+  Sample sample;
+  sample.blocks[2].nodes_per_element = 27;
+  sample.blocks[2].connectivity.resize(27, 13);
+  sample.write(file);
+  EXPECT_NEAR(corner_volume(read_exodus(file)).value(), 2, 1e-15);
+  EXPECT_FALSE(curved_volume(read_exodus(file)));
 }
 
 TEST_F(Exodus, GivesNoVolumeRatherThanAWrongOne) {
-  Sample with_wedge;
-  with_wedge.blocks[2] = {20, "", "WEDGE6", 6, {2, 3, 5, 8, 9, 11}};
+  Sample unknown;
+  unknown.blocks[2] = {20, "", "SUPER", 6, {2, 3, 5, 8, 9, 11}};
   Sample inverted;
   inverted.blocks[2].connectivity = {8, 9, 12, 11, 2, 3, 6, 5};
-  for (const Sample& sample : {with_wedge, inverted, Sample{.dimensions = 2}}) {
+  for (const Sample& sample : {unknown, inverted, Sample{.dimensions = 2}}) {
     sample.write(file);
-    EXPECT_FALSE(solid_volume(read_exodus(file)));
+    EXPECT_FALSE(corner_volume(read_exodus(file)));
+    EXPECT_FALSE(curved_volume(read_exodus(file)));
     EXPECT_EQ(count_bodies(read_exodus(file)), 1);
   }
 }
@@ -217,7 +349,56 @@ TEST_F(Exodus, WritesAMeshThatReadsBackExactly) {
   EXPECT_THAT(refusal([&] { write_exodus(scratch / "no/a", written, ""); }), HasSubstr("No such"));
 }
 
-/// Meshes from other programs, with what an independent netCDF reader found in them.
+/// A cube of each type, all in the second of two blocks but the first cube.
+Mesh cubes_of_every_type() {
+  using enum ElementType;
+  Mesh mesh{.blocks{{5'000'000'000, std::string(40, 'a')}, {7, "rest"}}};
+  for (const ElementType type : {pyramid5, hex8, hex20, tet4, tet10, wedge6}) {
+    const Mesh cube = box_mesh({1, 1, 1}, {1, 1, 1}, type);
+    for (Element element : cube.elements) {
+      for (int& node : element) node += static_cast<int>(mesh.nodes.size());
+      element.block = type == pyramid5 ? 0 : 1;
+      mesh.elements.push_back(element);
+    }
+    for (const Vec3& node : cube.nodes)
+      mesh.nodes.push_back(node + Vec3(2.0 * static_cast<int>(type), 0, 0));
+  }
+  return mesh;
+}
+
+std::vector<Vec3> positions(const Mesh& mesh, const Element& element) {
+  std::vector<Vec3> nodes;
+  for (const int node : element) nodes.push_back(mesh.nodes[node]);
+  return nodes;
+}
+
+TEST_F(Exodus, WritesEveryTypeWithItsBlocksAndSets) {
+  Mesh written = cubes_of_every_type();
+  std::ranges::reverse(written.elements);  // so that the file must order them anew
+  written.side_sets = {{{4, "all"}}, {{2, "none"}}};
+  for (int e = 0; e < std::ssize(written.elements); ++e)
+    written.side_sets[0].sides.push_back({e, e % 4});
+  written.node_sets = {{{9, "one"}, {20}}};
+  write_exodus(file, written, "mixed");
+
+  const Mesh read = load(file);
+  ASSERT_EQ(read.blocks.size(), 6);
+  EXPECT_EQ(read.blocks[0], written.blocks[0]);
+  EXPECT_EQ(read.blocks[1], written.blocks[1]);
+  EXPECT_EQ(read.blocks[5], (Label{5'000'000'004, "rest_WEDGE6"}));
+  ASSERT_THAT(read.side_sets,
+              ElementsAre(FieldsAre(Label{4, "all"}, testing::SizeIs(written.elements.size())),
+                          FieldsAre(Label{2, "none"}, IsEmpty())));
+  for (std::size_t e = 0; e < written.elements.size(); ++e) {
+    const Side side = read.side_sets[0].sides[e];
+    EXPECT_EQ(side.face, e % 4);
+    EXPECT_EQ(positions(read, read.elements[side.element]),
+              positions(written, written.elements[e]));
+  }
+  EXPECT_EQ(read.nodes[read.node_sets.at(0).nodes.at(0)], written.nodes[20]);
+}
+
+/// Meshes from other programs.
 class ForeignExodus : public Exodus {
  protected:
   void SetUp() override {
@@ -225,39 +406,11 @@ class ForeignExodus : public Exodus {
     if (!exists(folder)) GTEST_SKIP() << "There are no meshes in " << folder;
   }
 
-  path folder = CAIRN_SOURCE_DIR "/../shared/data/exodus";
+  path folder = CAIRN_EXODUS_DATA;
 };
 
-TEST_F(ForeignExodus, CountsAndVolumesAgree) {
-  std::string table = read_file(folder / "expected.csv");
-  std::ranges::replace(table, ',', ' ');
-  std::istringstream rows(table.substr(table.find('\n')));
-  int files = 0;
-  for (std::string name, types; rows >> name; ++files) {
-    SCOPED_TRACE(name);
-    const ExodusMesh mesh = read_exodus(folder / name);
-    for (const long long count : std::array<long long, 6>{
-             std::ssize(mesh.nodes), count_elements(mesh), std::ssize(mesh.blocks), mesh.side_sets,
-             mesh.node_sets, count_bodies(mesh).value()}) {
-      long long expected = 0;
-      rows >> expected;
-      EXPECT_EQ(count, expected);
-    }
-    double volume = 0;
-    std::getline(rows >> volume, types);
-    // The table has 12 digits. It takes TETRA10's edges as straight, and here they follow a
-    // cylinder.
-    const double tolerance = types.find("TETRA10") == std::string::npos ? 1e-10 : 1e-3;
-    EXPECT_NEAR(solid_volume(mesh).value(), volume, tolerance * volume);
-    if (types == " HEX8/8") {
-      EXPECT_EQ(verdict(folder / name), "accepted");
-    }
-  }
-  EXPECT_GT(files, 0);
-}
-
 TEST_F(ForeignExodus, APieceOfADecomposedMeshIsRefusedWhateverItsName) {
-  copy_file(folder / "nimble-sphere_plate_contact.g.2.1", file);
+  std::filesystem::create_symlink(folder / "nimble-sphere_plate_contact.g.2.1", file);
   EXPECT_THAT(verdict(file), HasSubstr("one of the 2 pieces of a decomposed mesh"));
 }
 
