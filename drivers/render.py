@@ -143,6 +143,8 @@ def sort_bodies(parts: list[vtkDataSet], particle_series: Path, time: float) -> 
 
 
 def find_field(bodies: vtkDataSet, name: str) -> vtkDataArray:
+    if are_centres(bodies) and name in ("nodal_stress", "nodal_von_mises"):
+        name = name.removeprefix("nodal_")  # a particle has one stress throughout
     fields = {data.GetArrayName(i): data.GetArray(i)
               for data in (bodies.GetPointData(), bodies.GetCellData())
               for i in range(data.GetNumberOfArrays())
@@ -324,7 +326,7 @@ def render(options: argparse.Namespace) -> None:
     low, high = options.range or (min(ends), max(ends))
     scale = colour_scale(low, high, component)
 
-    actors = [coloured_faces(some, options.field, scale) for some in bodies]
+    actors = [coloured_faces(some, field.GetName(), scale) for some, field in zip(bodies, fields)]
     actors += [outlines(some.data, INK) for some in bodies if not some.are_round]
     if not options.no_obstacles:
         for part in read_if_there(options.series.with_name("obstacles.pvd"), time):

@@ -17,10 +17,19 @@
 namespace cairn {
 namespace {
 
-std::vector<std::string> group_names(const Model& model) {
-  std::vector<std::string> names;
-  for (const Group& group : model.groups) names.push_back(group.name);
+TableNames table_names(const Model& model) {
+  TableNames names;
+  for (const Group& group : model.groups) names.groups.push_back(group.name);
+  for (const Load& load : model.loads) names.loads.push_back(load.name);
   return names;
+}
+
+std::filesystem::path file_to_open(const std::filesystem::path& folder,
+                                   const OutputSettings& output) {
+  if (output.vtk) return folder / layout::body_series;
+  // A run that never had a body has no Exodus file.
+  std::error_code ignored;
+  return folder / (exists(folder / layout::exodus, ignored) ? layout::exodus : layout::summary);
 }
 
 ProgressStyle progress_style(bool quiet, const Communicator& ranks) {
@@ -48,7 +57,7 @@ void print_closing_message(const RunSummary& summary, double stepping_seconds,
     std::cout << fmt::format(", at {:.3g} ms a step", 1000 * stepping_seconds / summary.steps);
   }
   std::cout << ".\nOpen " << file.string()
-            << (file.extension() == ".pvd" ? " in ParaView.\n" : " for the results.\n");
+            << (file.extension() == ".json" ? " for the results.\n" : " in ParaView.\n");
 }
 
 void print_warnings(const RunSummary& summary) {
@@ -69,7 +78,7 @@ void print_warnings(const RunSummary& summary) {
 int run_command(const RunOptions& options, const Communicator& ranks) {
   const Stopwatch wall_clock;
   const Deck deck = read_deck(options.deck, options.settings, ranks);
-  const ResultFolder folder(options.output, group_names(deck.model), options.overwrite, ranks);
+  const ResultFolder folder(options.output, table_names(deck.model), options.overwrite, ranks);
   Simulation simulation = build_simulation(deck, ranks);
   if (ranks.rank() == 0) std::cerr << overlap_warnings(deck.model, simulation.starting_overlaps());
 
@@ -84,7 +93,7 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
     const RunSummary summary = recorder.finish(status);
     const std::vector<GroupState> groups = simulation.groups();
     if (ranks.rank() == 0) {
-      const auto file = folder.path() / (deck.output.vtk ? layout::body_series : layout::summary);
+      const auto file = file_to_open(folder.path(), deck.output);
       if (!options.quiet) print_closing_message(summary, stepping_seconds, file);
       if (status == RunStatus::finished) std::cerr << pour_warnings(deck.model, groups);
       print_warnings(summary);

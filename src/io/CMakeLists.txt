@@ -9,4 +9,5 @@ cairn_layer(stl PUBLIC cairn_geometry)
 cairn_layer(deck PUBLIC cairn_dynamics cairn_exodus cairn_stl PRIVATE Cairn::teuchos EXPAT::EXPAT)
 target_compile_options(cairn_deck PRIVATE -O1)  # it is not hot, and Teuchos is slow to optimise
 cairn_layer(results PUBLIC cairn_dynamics
-  PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML)
+  PRIVATE nlohmann_json::nlohmann_json VTK::CommonCore VTK::CommonDataModel VTK::IOXML
+          ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})

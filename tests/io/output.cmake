@@ -5,7 +5,8 @@ find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML IOXMLP
 add_library(cairn_test_readers STATIC support/readers.cpp)
 target_link_libraries(cairn_test_readers
   PUBLIC cairn_test_main nlohmann_json::nlohmann_json
-  PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser)
+  PRIVATE VTK::CommonCore VTK::CommonDataModel VTK::IOXML VTK::IOXMLParser
+          ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})
 
 cairn_test(io/results LIBRARIES cairn_results cairn_test_readers RANKS 1 2 3)
 cairn_test(drivers/output LIBRARIES cairn_test_program cairn_test_readers)

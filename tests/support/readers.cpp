@@ -1,11 +1,13 @@
 #include "support/readers.hpp"
 
+#include <exodusII.h>
 #include <vtkCellData.h>
 #include <vtkIdList.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkSmartPointer.h>
 #include <vtkStringOutputWindow.h>
+#include <vtkTetra.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkXMLDataElement.h>
 #include <vtkXMLPUnstructuredGridReader.h>
@@ -52,6 +54,62 @@ vtkSmartPointer<vtkUnstructuredGrid> read_grid(const fs::path& file) {
   reader->Update();
   require(complaints->GetOutput().empty(), file, complaints->GetOutput());
   return reader->GetOutput();
+}
+
+/// The sum over VTK's own split of the cell into tetrahedra, as in its Cell Size filter.
+double volume_of(vtkCell& cell) {
+  if (cell.GetCellDimension() < 3) return 0;
+  const vtkNew<vtkIdList> ids;
+  const vtkNew<vtkPoints> points;
+  points->SetDataTypeToDouble();
+  cell.Triangulate(0, ids, points);
+  double volume = 0;
+  for (vtkIdType first = 0; first < points->GetNumberOfPoints(); first += 4) {
+    std::array<std::array<double, 3>, 4> p{};
+    for (int i = 0; i < 4; ++i) points->GetPoint(first + i, p[i].data());
+    volume += vtkTetra::ComputeVolume(p[0].data(), p[1].data(), p[2].data(), p[3].data());
+  }
+  return volume;
+}
+
+constexpr int longest_exodus_name = 255;
+using ExodusName = std::array<char, longest_exodus_name + 1>;
+
+void check_exodus(int status) { require(status >= 0, "Exodus", "the library reports an error"); }
+
+ExodusResults::Variables read_variables(int file, ex_entity_type owner, int id, int entries) {
+  int count = 0;
+  check_exodus(ex_get_variable_param(file, owner, &count));
+  ExodusResults::Variables variables;
+  for (int variable = 1; variable <= count; ++variable) {
+    ExodusName name{};
+    check_exodus(ex_get_variable_name(file, owner, variable, name.data()));
+    for (int step = 1; step <= ex_inquire_int(file, EX_INQ_TIME); ++step) {
+      double* values = variables[name.data()].emplace_back(entries).data();
+      check_exodus(ex_get_var(file, step, owner, variable, id, entries, values));
+    }
+  }
+  return variables;
+}
+
+ExodusResults::Block read_block(int file, int id) {
+  ExodusName name{};
+  ExodusName type{};
+  int cells = 0;
+  int nodes = 0;
+  int attributes = 0;
+  check_exodus(ex_get_name(file, EX_ELEM_BLOCK, id, name.data()));
+  check_exodus(ex_get_block(file, EX_ELEM_BLOCK, id, type.data(), &cells, &nodes, nullptr, nullptr,
+                            &attributes));
+  ExodusResults::Block block{id,
+                             name.data(),
+                             type.data(),
+                             std::vector<int>(cells * nodes),
+                             std::vector<double>(cells * attributes),
+                             read_variables(file, EX_ELEM_BLOCK, id, cells)};
+  check_exodus(ex_get_conn(file, EX_ELEM_BLOCK, id, block.connectivity.data(), nullptr, nullptr));
+  if (attributes > 0) check_exodus(ex_get_attr(file, EX_ELEM_BLOCK, id, block.attributes.data()));
+  return block;
 }
 
 }  // namespace
@@ -120,10 +178,34 @@ Picture read_picture(const fs::path& file) {
     grid->GetCellPoints(cell, nodes);
     picture.cells.emplace_back(nodes->begin(), nodes->end());
     picture.cell_types.push_back(grid->GetCellType(cell));
+    picture.cell_volumes.push_back(volume_of(*grid->GetCell(cell)));
   }
   picture.on_points = arrays_of(*grid->GetPointData());
   picture.on_cells = arrays_of(*grid->GetCellData());
   return picture;
+}
+
+ExodusResults read_exodus_results(const fs::path& file) {
+  int word = sizeof(double);
+  int stored_word = 0;
+  float version = 0;
+  const int id = ex_open(file.c_str(), EX_READ, &word, &stored_word, &version);
+  require(id >= 0, file, "this is not an Exodus file");
+  check_exodus(ex_set_max_name_length(id, longest_exodus_name));
+
+  ExodusResults results;
+  results.times.resize(ex_inquire_int(id, EX_INQ_TIME));
+  check_exodus(ex_get_all_times(id, results.times.data()));
+  const auto nodes = static_cast<int>(ex_inquire_int(id, EX_INQ_NODES));
+  auto& [x, y, z] = results.coordinates;
+  for (std::vector<double>& axis : results.coordinates) axis.resize(nodes);
+  check_exodus(ex_get_coord(id, x.data(), y.data(), z.data()));
+  results.on_nodes = read_variables(id, EX_NODAL, 1, nodes);
+  std::vector<int> blocks(ex_inquire_int(id, EX_INQ_ELEM_BLK));
+  check_exodus(ex_get_ids(id, EX_ELEM_BLOCK, blocks.data()));
+  for (const int block : blocks) results.blocks.push_back(read_block(id, block));
+  ex_close(id);
+  return results;
 }
 
 }  // namespace cairn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -37,11 +38,34 @@ struct Picture {
   Tuples points;
   std::vector<std::vector<long long>> cells;
   std::vector<int> cell_types;
+  std::vector<double> cell_volumes;  ///< negative if inside out, and zero if not solid
   std::map<std::string, Tuples> on_points;
   std::map<std::string, Tuples> on_cells;
 };
 
 /// Reads a .vtu or a .pvtu file. Any warning from VTK counts as a failure.
 [[nodiscard]] Picture read_picture(const std::filesystem::path& file);
+
+/// An Exodus file as the Exodus library finds it.
+struct ExodusResults {
+  /// By name, then by time, then by node or cell.
+  using Variables = std::map<std::string, std::vector<std::vector<double>>>;
+
+  struct Block {
+    int id = 0;
+    std::string name;
+    std::string type;
+    std::vector<int> connectivity;  ///< from one
+    std::vector<double> attributes;
+    Variables on_cells;
+  };
+
+  std::vector<double> times;
+  std::array<std::vector<double>, 3> coordinates;
+  Variables on_nodes;
+  std::vector<Block> blocks;
+};
+
+[[nodiscard]] ExodusResults read_exodus_results(const std::filesystem::path& file);
 
 }  // namespace cairn

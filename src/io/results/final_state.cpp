@@ -1,14 +1,13 @@
 #include "io/results/final_state.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
-#include <type_traits>
 #include <vector>
 
 #include "io/results/csv.hpp"
 #include "io/results/files.hpp"
 #include "io/results/first_rank.hpp"
+#include "io/results/gather.hpp"
 #include "io/results/layout.hpp"
 #include "io/results/stress.hpp"
 
@@ -20,21 +19,6 @@ constexpr long long ids_at_once = 8192;
 
 constexpr std::string_view header =
     "body,group,mass,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,sxx,syy,szz,sxy,syz,sxz\n";
-
-/// Every rank's `bodies` on rank 0, in the order of their ids.
-std::vector<BodyState> gather(std::span<const BodyState> bodies, const Communicator& ranks) {
-  static_assert(std::is_trivially_copyable_v<BodyState>);
-  const auto bytes = static_cast<int>(bodies.size_bytes());
-  const std::vector<int> counts = ranks.all_gather(bytes);
-  std::vector<int> offsets(counts.size() + 1);
-  std::partial_sum(counts.begin(), counts.end(), offsets.begin() + 1);
-
-  std::vector<BodyState> all(ranks.rank() == 0 ? offsets.back() / sizeof(BodyState) : 0);
-  MPI_Gatherv(bodies.data(), bytes, MPI_BYTE, all.data(), counts.data(), offsets.data(), MPI_BYTE,
-              0, ranks.handle());
-  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
-  return all;
-}
 
 CsvRows rows_of(std::span<const BodyState> bodies, const std::vector<std::string>& group_names) {
   CsvRows rows;
@@ -57,7 +41,8 @@ void write_final_state(const ResultFolder& folder, std::span<const BodyState> bo
   for (long long first_id = 0; first_id <= last_id; first_id += ids_at_once) {
     const auto end = std::partition_point(
         next, bodies.end(), [&](const auto& body) { return body.id < first_id + ids_at_once; });
-    const std::vector<BodyState> batch = gather({next, end}, ranks);
+    std::vector<BodyState> batch = gather<BodyState>({next, end}, ranks);
+    std::sort(batch.begin(), batch.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
     on_first_rank(ranks, [&] { file->append(rows_of(batch, folder.group_names()).text()); });
     next = end;
   }

@@ -28,8 +28,9 @@ std::vector<fs::path> read_manifest(const fs::path& folder) {
   return files;
 }
 
-bool is_group_file(const fs::path& file) {
-  return file.parent_path() == layout::groups && file.extension() == ".csv";
+bool is_table(const fs::path& file) {
+  const fs::path folder = file.parent_path();
+  return (folder == layout::groups || folder == layout::loads) && file.extension() == ".csv";
 }
 
 bool is_in_manifest(const fs::path& folder, const fs::path& file) {
@@ -44,11 +45,12 @@ std::string_view deck_name(const fs::path& folder) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(fs::path path, std::vector<std::string> group_names, bool overwrite,
+ResultFolder::ResultFolder(fs::path path, TableNames names, bool overwrite,
                            const Communicator& ranks)
     : path_(std::move(path)),
-      group_names_(std::move(group_names)),
-      group_files_(layout::group_files(group_names_)),
+      names_(std::move(names)),
+      group_files_(layout::table_files(layout::groups, names_.groups)),
+      load_files_(layout::table_files(layout::loads, names_.loads)),
       ranks_(ranks) {
   on_first_rank(ranks_, [&] { check(overwrite); });
 }
@@ -88,19 +90,26 @@ void ResultFolder::replace_results(std::string_view deck_xml) const {
   }
   std::string manifest = std::string(deck) + '\n';
   for (const std::string& file : group_files_) manifest += file + '\n';
+  for (const std::string& file : load_files_) manifest += file + '\n';
   write_atomically(path_ / layout::manifest, manifest);
   write_atomically(path_ / deck, deck_xml);
   make_folder(path_ / layout::groups);
+  if (!load_files_.empty()) make_folder(path_ / layout::loads);
 }
 
 std::vector<fs::path> ResultFolder::existing_results() const {
   std::vector<fs::path> files(layout::fixed_files.begin(), layout::fixed_files.end());
   files.insert(files.end(), group_files_.begin(), group_files_.end());
+  files.insert(files.end(), load_files_.begin(), load_files_.end());
   for (const fs::path& file : read_manifest(path_)) {
-    if (is_group_file(file)) files.push_back(file);
+    if (is_table(file)) files.push_back(file);
   }
-  std::error_code no_frames;
-  for (const auto& entry : fs::directory_iterator(path_ / layout::frames, no_frames)) {
+  std::error_code no_folder;
+  for (const auto& entry : fs::directory_iterator(path_, no_folder)) {
+    const fs::path name = entry.path().filename();
+    if (layout::is_exodus_file(name.string())) files.push_back(name);
+  }
+  for (const auto& entry : fs::directory_iterator(path_ / layout::frames, no_folder)) {
     const fs::path name = entry.path().filename();
     if (layout::is_frame_file(name.string())) files.push_back(layout::frames / name);
   }

@@ -9,22 +9,30 @@
 
 namespace cairn {
 
+/// The parts of a model that have a table each.
+struct TableNames {
+  std::vector<std::string> groups{};
+  std::vector<std::string> loads{};
+};
+
 /// The folder that takes one run's results. It may also hold the user's files, which it leaves.
 class ResultFolder {
  public:
   /// Changes nothing. Collective: throws an InputError if `path` cannot be a folder, or if it holds
   /// results and `overwrite` is false.
-  ResultFolder(std::filesystem::path path, std::vector<std::string> group_names, bool overwrite,
+  ResultFolder(std::filesystem::path path, TableNames names, bool overwrite,
                const Communicator& ranks);
 
   /// Makes the folder, removes an earlier run's files and saves the deck. Collective.
   void begin_run(std::string_view deck_xml) const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] const std::vector<std::string>& group_names() const { return group_names_; }
+  [[nodiscard]] const std::vector<std::string>& group_names() const { return names_.groups; }
+  [[nodiscard]] const std::vector<std::string>& load_names() const { return names_.loads; }
 
-  /// One for each group, relative to path().
+  /// One for each name, relative to path().
   [[nodiscard]] const std::vector<std::string>& group_files() const { return group_files_; }
+  [[nodiscard]] const std::vector<std::string>& load_files() const { return load_files_; }
 
  private:
   void check(bool overwrite) const;
@@ -34,8 +42,9 @@ class ResultFolder {
   [[nodiscard]] std::vector<std::filesystem::path> existing_results() const;
 
   std::filesystem::path path_;
-  std::vector<std::string> group_names_;
+  TableNames names_;
   std::vector<std::string> group_files_;
+  std::vector<std::string> load_files_;
   Communicator ranks_;
 };
 

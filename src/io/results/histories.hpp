@@ -11,7 +11,8 @@
 
 namespace cairn {
 
-/// history.csv and the groups' files, which gain a row each step. One rank writes them.
+/// history.csv and the files of the groups and loads, which gain a row each step. One rank writes
+/// them.
 ///
 /// Rows wait in memory for flush(). No file stays open, as groups may outnumber file descriptors.
 class Histories {
@@ -19,9 +20,9 @@ class Histories {
   /// Writes the header rows.
   explicit Histories(const ResultFolder& folder);
 
-  /// `groups` are in the order of the folder's.
+  /// `groups` and `loads` are in the order of the folder's.
   void add_step(const StepReport& step, const Energies& energies,
-                std::span<const GroupState> groups);
+                std::span<const GroupState> groups, std::span<const LoadState> loads);
 
   void flush();
 
@@ -36,6 +37,7 @@ class Histories {
 
   Table history_;
   std::vector<Table> groups_;
+  std::vector<Table> loads_;
 };
 
 }  // namespace cairn

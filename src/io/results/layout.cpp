@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t longest_stem = 230;
 
 constexpr int frame_digits = 6;
+constexpr int mesh_digits = 4;
 
 bool is_safe(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
@@ -35,7 +36,7 @@ bool is_frame_of(std::string_view series, std::string_view name) {
 
 }  // namespace
 
-std::string group_stem(std::string_view name, std::size_t index) {
+std::string safe_stem(std::string_view name, std::size_t index) {
   std::string stem;
   for (const char c : name) {
     const bool would_hide = stem.empty() && c == '.';
@@ -49,11 +50,12 @@ std::string group_stem(std::string_view name, std::size_t index) {
   return stem;
 }
 
-std::vector<std::string> group_files(const std::vector<std::string>& names) {
+std::vector<std::string> table_files(std::string_view folder,
+                                     const std::vector<std::string>& names) {
   std::vector<std::string> files;
   files.reserve(names.size());
   for (const std::string& name : names) {
-    files.push_back(fmt::format("{}/{}.csv", groups, group_stem(name, files.size())));
+    files.push_back(fmt::format("{}/{}.csv", folder, safe_stem(name, files.size())));
   }
   return files;
 }
@@ -71,6 +73,18 @@ bool is_frame_file(std::string_view name) {
   if (name.ends_with(draft_suffix)) name.remove_suffix(draft_suffix.size());
   return is_frame_of(body_series, name) || is_frame_of(contact_series, name) ||
          is_frame_of(particle_series, name) || is_frame_of(obstacle_series, name);
+}
+
+std::string exodus_file(int mesh) {
+  return mesh == 0 ? std::string(exodus) : fmt::format("{}-s{:0{}}", exodus, mesh + 1, mesh_digits);
+}
+
+bool is_exodus_file(std::string_view name) {
+  if (name.ends_with(draft_suffix)) name.remove_suffix(draft_suffix.size());
+  if (name == exodus) return true;
+  const std::string prefix = std::string(exodus) + "-s";
+  return name.starts_with(prefix) && name.size() >= prefix.size() + mesh_digits &&
+         name.find_first_not_of("0123456789", prefix.size()) == std::string_view::npos;
 }
 
 }  // namespace cairn::layout

@@ -15,6 +15,7 @@ inline constexpr std::string_view body_series = "results.pvd";
 inline constexpr std::string_view contact_series = "contacts.pvd";
 inline constexpr std::string_view particle_series = "particles.pvd";
 inline constexpr std::string_view obstacle_series = "obstacles.pvd";
+inline constexpr std::string_view exodus = "results.e";
 
 /// The files whose names never vary. Those that vouch for others come first.
 inline constexpr std::array fixed_files{
@@ -25,20 +26,23 @@ inline constexpr std::string_view deck = "deck.xml";
 /// The deck's name where the user keeps a deck.xml of their own in the folder.
 inline constexpr std::string_view spare_deck = "deck.as-run.xml";
 
-/// Lists the deck and the groups' files, which their names alone do not tell from a user's files.
+/// Lists the deck and the tables of groups and loads, which their names alone do not tell from a
+/// user's files.
 inline constexpr std::string_view manifest = ".cairn-files";
 
 inline constexpr std::string_view groups = "groups";
+inline constexpr std::string_view loads = "loads";
 inline constexpr std::string_view frames = "frames";
 
-/// The name of the group with that index, made safe for a file system and for XML.
+/// The name of the group or load with that index, made safe for a file system and for XML.
 ///
 /// All bytes but ASCII letters, digits and "-_.~" are percent-encoded, and so is a leading dot. A
 /// name that is too long for a file system is cut short, and ends in "+" and its index.
-[[nodiscard]] std::string group_stem(std::string_view name, std::size_t index);
+[[nodiscard]] std::string safe_stem(std::string_view name, std::size_t index);
 
-/// "groups/STEM.csv" for each name.
-[[nodiscard]] std::vector<std::string> group_files(const std::vector<std::string>& names);
+/// "FOLDER/STEM.csv" for each name.
+[[nodiscard]] std::vector<std::string> table_files(std::string_view folder,
+                                                   const std::vector<std::string>& names);
 
 /// In the folder `frames`, the file that stands for one picture: a .vtu, or a .pvtu of pieces.
 [[nodiscard]] std::string frame_file(std::string_view series, long long frame, bool in_pieces);
@@ -48,5 +52,11 @@ inline constexpr std::string_view frames = "frames";
 
 /// Whether `name` has the form of a frame_file() or a piece_file(), or of the draft of one.
 [[nodiscard]] bool is_frame_file(std::string_view name);
+
+/// The Exodus file of the mesh with that index: results.e, then results.e-s0002 as in SEACAS.
+[[nodiscard]] std::string exodus_file(int mesh);
+
+/// Whether `name` has the form of an exodus_file(), or of the draft of one.
+[[nodiscard]] bool is_exodus_file(std::string_view name);
 
 }  // namespace cairn::layout

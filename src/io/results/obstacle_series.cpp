@@ -48,7 +48,7 @@ ObstacleSeries::ObstacleSeries(const std::filesystem::path& folder, const Model&
                                const Communicator& ranks)
     : folder_(folder), ranks_(ranks), list_(folder / layout::obstacle_series, ranks) {
   for (const Group& group : model.groups) {
-    labels_.push_back(layout::group_stem(group.name, labels_.size()));
+    labels_.push_back(layout::safe_stem(group.name, labels_.size()));
   }
 }
 

@@ -2,54 +2,39 @@
 
 #include <utility>
 
-#include "io/results/layout.hpp"
-#include "io/results/tessellation.hpp"
-
 namespace cairn {
+namespace {
 
-Pictures::Pictures(const std::filesystem::path& folder, const Model& model,
-                   const Communicator& ranks)
-    : plan_(plan_pictures(model)),
-      bodies_(folder, layout::body_series, ranks),
-      particles_(folder, layout::particle_series, ranks),
-      contacts_(folder, layout::contact_series, ranks),
-      obstacles_(folder, model, ranks),
-      rank_(ranks.rank()) {}
-
-void Pictures::take(const Simulation& simulation) {
-  if (simulation.steps() == last_step_) return;
-  last_step_ = simulation.steps();
-  add({.time = simulation.time(),
-       .fields = simulation.fields(),
-       .contacts = simulation.contacts(),
-       .obstacles = simulation.obstacles()});
+BodyGroups groups_of(const std::vector<BodyState>& bodies) {
+  BodyGroups groups;
+  for (const BodyState& body : bodies) groups.emplace_hint(groups.end(), body.id, body.group);
+  return groups;
 }
 
-void Pictures::add(Snapshot snapshot) {
-  add_bodies(snapshot.time, std::move(snapshot.fields));
-  contacts_.add_frame(snapshot.time, [&] { return contact_piece(snapshot.contacts); });
-  obstacles_.add_frame(snapshot.time, snapshot.obstacles);
+}  // namespace
+
+Pictures::Pictures(const std::filesystem::path& folder, const Model& model,
+                   const OutputSettings& settings, const Communicator& ranks) {
+  if (settings.vtk) vtk_.emplace(folder, model, ranks);
+  if (settings.exodus) exodus_.emplace(folder, model, ranks);
+}
+
+void Pictures::take(const Simulation& simulation) {
+  if ((!vtk_ && !exodus_) || simulation.steps() == last_step_) return;
+  last_step_ = simulation.steps();
+  Fields fields = simulation.fields();
+  fields.nodal_stress.resize(fields.mesh.nodes.size());
+  if (exodus_) exodus_->add_frame(simulation.time(), fields, groups_of(simulation.bodies()));
+  if (vtk_) {
+    vtk_->add({.time = simulation.time(),
+               .fields = std::move(fields),
+               .contacts = simulation.contacts(),
+               .obstacles = simulation.obstacles()});
+  }
 }
 
 void Pictures::flush() {
-  bodies_.flush();
-  particles_.flush();
-  contacts_.flush();
-  obstacles_.flush();
-}
-
-void Pictures::add_bodies(double time, Fields fields) {
-  if (plan_.has_particles) {
-    particles_.add_frame(time, [&] { return particle_piece(fields.particles, rank_); });
-  }
-  const bool as_points = plan_.divisions == 0;
-  if (!as_points || plan_.has_other_bodies) {
-    bodies_.add_frame(time, [&] {
-      if (!as_points) tessellate_particles(fields, unit_sphere(plan_.divisions));
-      return body_piece(fields, rank_);
-    });
-  }
-  if (as_points) bodies_.borrow_frame(time, particles_);
+  if (vtk_) vtk_->flush();
 }
 
 }  // namespace cairn

@@ -1,45 +1,31 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
+#include <optional>
 
 #include "core/communicator.hpp"
 #include "dynamics/simulation.hpp"
-#include "io/results/obstacle_series.hpp"
-#include "io/results/picture_plan.hpp"
-#include "io/results/vtk_series.hpp"
+#include "io/output_settings.hpp"
+#include "io/results/exodus_series.hpp"
+#include "io/results/vtk_pictures.hpp"
 
 namespace cairn {
 
-/// What one rank knows of the picture at one time.
-struct Snapshot {
-  double time = 0;
-  Fields fields{};
-  std::vector<ContactState> contacts{};
-  std::vector<ObstacleOutline> obstacles{};
-};
-
-/// The .pvd files and their frames. Every function is collective.
+/// A run's pictures, in each of the formats that the settings ask for. Every function is
+/// collective.
 class Pictures {
  public:
-  Pictures(const std::filesystem::path& folder, const Model& model, const Communicator& ranks);
+  Pictures(const std::filesystem::path& folder, const Model& model, const OutputSettings& settings,
+           const Communicator& ranks);
 
   /// Adds the present state to every series, unless they have it.
   void take(const Simulation& simulation);
 
-  void add(Snapshot snapshot);
-
   void flush();
 
  private:
-  void add_bodies(double time, Fields fields);
-
-  PicturePlan plan_;
-  VtkSeries bodies_;
-  VtkSeries particles_;
-  VtkSeries contacts_;
-  ObstacleSeries obstacles_;
-  int rank_;
+  std::optional<VtkPictures> vtk_;
+  std::optional<ExodusSeries> exodus_;
   long long last_step_ = -1;
 };
 

@@ -41,7 +41,7 @@ Recorder::Recorder(const Simulation& simulation, const Model& model, const Outpu
       model_(model),
       folder_(folder),
       ranks_(ranks),
-      wants_pictures_(settings.vtk),
+      settings_(settings),
       picture_schedule_(settings.interval, model.time.step),
       wall_clock_(wall_clock) {}
 
@@ -49,7 +49,7 @@ void Recorder::start(std::string_view deck_xml) {
   const Stopwatch watch;
   folder_.begin_run(deck_xml);
   on_first_rank(ranks_, [&] { histories_.emplace(folder_); });
-  if (wants_pictures_) pictures_.emplace(folder_.path(), model_, ranks_).take(simulation_);
+  pictures_.emplace(folder_.path(), model_, settings_, ranks_).take(simulation_);
   flush();
   output_seconds_ += watch.seconds();
 }
@@ -58,7 +58,8 @@ void Recorder::record(const StepReport& step) {
   const Stopwatch watch;
   const Energies energies = simulation_.energies();
   const std::vector<GroupState> groups = simulation_.groups();
-  if (histories_) histories_->add_step(step, energies, groups);
+  const std::vector<LoadState> loads = simulation_.loads();
+  if (histories_) histories_->add_step(step, energies, groups, loads);
   if (pictures_ && picture_schedule_.is_due(simulation_.steps())) pictures_->take(simulation_);
   // The ranks' clocks differ, and they must all flush or all not.
   if (ranks_.max(since_flush_.seconds()) >= flush_seconds) flush();

@@ -46,7 +46,7 @@ class Recorder {
   const Model& model_;
   const ResultFolder& folder_;
   Communicator ranks_;
-  bool wants_pictures_;
+  OutputSettings settings_;
   Schedule picture_schedule_;
 
   std::optional<Histories> histories_;  ///< on rank 0

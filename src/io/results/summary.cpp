@@ -24,12 +24,12 @@ Json phases_of(const RunSummary& summary) {
           {"output", summary.output_seconds}};
 }
 
-Json groups_of(const ResultFolder& folder) {
-  Json groups = Json::array();
-  for (std::size_t i = 0; i < folder.group_names().size(); ++i) {
-    groups.push_back({{"name", folder.group_names()[i]}, {"file", folder.group_files()[i]}});
+Json tables_of(const std::vector<std::string>& names, const std::vector<std::string>& files) {
+  Json tables = Json::array();
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    tables.push_back({{"name", names[i]}, {"file", files[i]}});
   }
-  return groups;
+  return tables;
 }
 
 }  // namespace
@@ -56,7 +56,8 @@ void write_summary(const ResultFolder& folder, const RunSummary& summary) {
                {"rebalances", totals.rebalances},
                {"body_imbalance", totals.body_imbalance},
                {"constraint_imbalance", totals.constraint_imbalance},
-               {"groups", groups_of(folder)}};
+               {"groups", tables_of(folder.group_names(), folder.group_files())},
+               {"loads", tables_of(folder.load_names(), folder.load_files())}};
   if (summary.status == RunStatus::failed) json["error"] = summary.error;
 
   // A name or a path may hold bytes that are not UTF-8, which JSON cannot.

@@ -66,6 +66,7 @@ void tessellate_particles(Fields& fields, const Facets& sphere) {
                                     (particle.axes - particle.starting_axes) * u);
       fields.velocity.push_back(particle.velocity + particle.axes_rate * u);
       fields.contact_pressure.push_back(0);
+      fields.nodal_stress.push_back(particle.stress);
     }
   }
 }

@@ -61,6 +61,24 @@ void set_points(vtkUnstructuredGrid& grid, vtkDataArray* positions) {
   grid.SetPoints(points);
 }
 
+VTKCellType cell_type(ElementType type) {
+  return std::array{VTK_HEXAHEDRON, VTK_QUADRATIC_HEXAHEDRON,
+                    VTK_TETRA,      VTK_QUADRATIC_TETRA,
+                    VTK_WEDGE,      VTK_PYRAMID}[static_cast<int>(type)];
+}
+
+Element in_vtk_order(Element element) {
+  if (element.type == ElementType::hex20) {
+    // Exodus has the upright edges before the top ones, and VTK after them.
+    std::swap_ranges(element.begin() + 12, element.begin() + 16, element.begin() + 16);
+  } else if (element.type == ElementType::wedge6) {
+    // VTK's first triangle looks away from the second.
+    std::swap(element[1], element[2]);
+    std::swap(element[4], element[5]);
+  }
+  return element;
+}
+
 void set_cells(vtkUnstructuredGrid& grid, std::span<const Element> elements,
                std::span<const Facet> facets) {
   const vtkNew<vtkCellArray> cells;
@@ -71,7 +89,7 @@ void set_cells(vtkUnstructuredGrid& grid, std::span<const Element> elements,
     cells->InsertNextCell(static_cast<int>(nodes.size()));
     for (const int node : nodes) cells->InsertCellPoint(node);
   };
-  for (const Element& element : elements) add(VTK_HEXAHEDRON, element);
+  for (const Element& element : elements) add(cell_type(element.type), in_vtk_order(element));
   for (const Facet& facet : facets) {
     const int sides = side_count(facet);
     add(sides == 3 ? VTK_TRIANGLE : VTK_QUAD, std::span(facet).first(sides));
@@ -137,6 +155,8 @@ VtkPiece body_piece(const Fields& fields, int rank) {
   on_points.AddArray(make_array<double>("displacement", fields.displacement));
   on_points.SetVectors(make_array<double>("velocity", fields.velocity));
   on_points.AddArray(make_array<double>("contact_pressure", fields.contact_pressure));
+  on_points.AddArray(make_array<double>("nodal_stress", fields.nodal_stress, symmetric_components));
+  on_points.AddArray(make_array<double>("nodal_von_mises", fields.nodal_stress, von_mises));
 
   vtkCellData& on_cells = *grid->GetCellData();
   on_cells.AddArray(make_array<double>("stress", fields.stress, symmetric_components));

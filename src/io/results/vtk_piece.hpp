@@ -13,12 +13,13 @@ struct VtkPiece {
   std::string declarations;  ///< the elements that announce its arrays in a .pvtu file
 };
 
-/// Hexahedra and facets with displacement, velocity and contact_pressure on their points, and
-/// stress, von_mises, body and rank on their cells. The particles are left out.
+/// Elements and facets with displacement, velocity, contact_pressure, nodal_stress and
+/// nodal_von_mises on their points, and stress, von_mises, body and rank on their cells. The
+/// particles are left out.
 [[nodiscard]] VtkPiece body_piece(const Fields& fields, int rank);
 
-/// A vertex for each particle, with radii, orientation and all the fields of a body_piece(). They
-/// are on its point, where a glyph looks for them.
+/// A vertex for each particle, with radii, orientation and the fields of a body_piece(). They are
+/// on its point, where a glyph looks for them, so the nodal stresses would only repeat the others.
 [[nodiscard]] VtkPiece particle_piece(std::span<const Particle> particles, int rank);
 
 /// Facets with the index of their group on their cells.

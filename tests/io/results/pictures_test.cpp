@@ -7,6 +7,7 @@
 #include "io/results/vtk_series.hpp"
 #include "mesh/generators.hpp"
 #include "shared_folder.hpp"
+#include "six_elements.hpp"
 #include "support/readers.hpp"
 
 namespace cairn {
@@ -30,6 +31,7 @@ Fields one_cube(int body) {
   fields.velocity = fields.mesh.nodes;
   fields.contact_pressure.assign(8, 7);
   fields.stress = {{{1, 4, 6}, {4, 2, 5}, {6, 5, 3}}};
+  fields.nodal_stress.assign(8, 2 * fields.stress[0]);
   fields.body = {body};
   return fields;
 }
@@ -56,6 +58,9 @@ TEST_F(Series, VtkReadsEveryRanksCubeWithItsFields) {
   // ½ (1 + 1 + 4) + 3 (16 + 25 + 36) = 234
   EXPECT_THAT(picture.on_cells.at("von_mises"),
               Each(ElementsAre(DoubleNear(std::sqrt(234), 1e-13))));
+  EXPECT_THAT(picture.on_points.at("nodal_stress"), Each(ElementsAre(2, 4, 6, 8, 10, 12)));
+  EXPECT_THAT(picture.on_points.at("nodal_von_mises"),
+              Each(ElementsAre(DoubleNear(2 * std::sqrt(234), 1e-13))));
   for (int rank = 0; rank < ranks.size(); ++rank) {
     EXPECT_THAT(picture.on_cells.at("rank")[rank], ElementsAre(rank));
     EXPECT_THAT(picture.on_cells.at("body")[rank], ElementsAre(100 + rank));
@@ -65,6 +70,13 @@ TEST_F(Series, VtkReadsEveryRanksCubeWithItsFields) {
                   testing::ElementsAreArray(mesh.nodes[mesh.elements[0][corner]].components));
     }
   }
+}
+
+TEST_F(Series, VtkFindsTheVolumeOfEachTypeOfElement) {
+  const Picture picture = round_trip(body_piece(ranks.rank() == 0 ? six_elements(0) : Fields(), 0));
+  EXPECT_THAT(picture.cell_types, ElementsAre(12, 25, 10, 24, 13, 14));
+  EXPECT_THAT(picture.cell_volumes,
+              testing::Pointwise(DoubleNear(1e-13), {1.0, 1.0, 1.0 / 6, 1.0 / 6, 0.5, 1.0 / 3}));
 }
 
 TEST_F(Series, RanksWithoutBodiesHideNoField) {

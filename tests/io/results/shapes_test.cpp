@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "geometry/sheet.hpp"
-#include "io/results/pictures.hpp"
+#include "io/results/vtk_pictures.hpp"
 #include "mesh/generators.hpp"
 #include "shared_folder.hpp"
 #include "support/readers.hpp"
@@ -65,6 +65,7 @@ Fields three_kinds() {
   fields.displacement.resize(13);
   fields.velocity.resize(13);
   fields.contact_pressure.resize(13);
+  fields.nodal_stress.resize(13);
   fields.stress.resize(6);
   fields.body = {0, 1, 1, 1, 1, 1};
   fields.particles = {sheared(2)};
@@ -97,7 +98,7 @@ testing::Matcher<double> is_inscribed_volume(double product_of_radii, int facets
 class Shapes : public SharedFolderTest {
  protected:
   void write(const std::vector<Group>& groups, const std::vector<Snapshot>& snapshots) {
-    Pictures pictures(root, {.groups = groups}, ranks);
+    VtkPictures pictures(root, {.groups = groups}, ranks);
     for (const Snapshot& snapshot : snapshots) pictures.add(snapshot);
     pictures.flush();
   }
@@ -138,6 +139,7 @@ TEST_F(Shapes, AParticlesMeshLiesOnItsEllipsoidAndCarriesItsMotion) {
     EXPECT_THAT(volume(picture, "body", body), is_inscribed_volume(8, 24));
   }
   EXPECT_THAT(picture.on_points.at("contact_pressure"), Each(ElementsAre(0)));
+  EXPECT_THAT(picture.on_points.at("nodal_stress"), Each(ElementsAre(1, 2, 3, 4, 5, 6)));
   EXPECT_THAT(picture.on_cells.at("stress"), Each(ElementsAre(1, 2, 3, 4, 5, 6)));
 }
 
@@ -197,7 +199,7 @@ TEST_F(Shapes, MoreParticlesArePointsFromTheFirstPictureOnBesideTheOtherBodies) 
   EXPECT_THAT(picture_of("results.pvd", 3).points, ElementsAre(ElementsAre(20, 2, 3)));
 }
 
-TEST_F(Shapes, ACrowdOfSpheresTakesUnderAHundredBytesEachInAllFiles) {
+TEST_F(Shapes, ACrowdOfSpheresTakesUnderAHundredBytesEachBeforeBase64InAllFiles) {
   constexpr int each = 10000;
   Random random(ranks.rank());
   Snapshot snapshot;
@@ -212,7 +214,7 @@ TEST_F(Shapes, ACrowdOfSpheresTakesUnderAHundredBytesEachInAllFiles) {
 
   std::uintmax_t bytes = 0;
   for (const auto& file : fs::directory_iterator(root / "frames")) bytes += file.file_size();
-  EXPECT_LT(bytes, 100 * each * ranks.size());
+  EXPECT_LT(bytes * 3 / 4, 100 * each * ranks.size());
   EXPECT_THAT(picture_of("results.pvd").on_points.at("radii"), SizeIs(each * ranks.size()));
 }
 
@@ -270,7 +272,7 @@ TEST_F(Shapes, AWallWithoutThicknessShowsEachTriangleOnce) {
 }
 
 TEST_F(Shapes, AnObstacleThatCannotBeWrittenFailsOnAllRanksAndLeavesNoHalfPicture) {
-  Pictures pictures(root, {.groups = obstacle_groups}, ranks);
+  VtkPictures pictures(root, {.groups = obstacle_groups}, ranks);
   pictures.add(obstacles_at(0, 5));
   put("frames/obstacles_000001_2.vtu/in-the-way", "");
   EXPECT_THROW(pictures.add(obstacles_at(1, 6)), RunError);

@@ -52,7 +52,7 @@ TEST(Files, AWriteThatDoesNotFitLeavesTheFileAsItWas) {
 }
 
 TEST(Layout, PercentEncodesWhatIsUnsafeInAGroupsName) {
-  EXPECT_THAT(layout::group_files({"top-row_2.b", "..", "../a b", "50%", "é"}),
+  EXPECT_THAT(layout::table_files("groups", {"top-row_2.b", "..", "../a b", "50%", "é"}),
               ElementsAre("groups/top-row_2.b.csv", "groups/%2E..csv", "groups/%2E.%2Fa%20b.csv",
                           "groups/50%25.csv", "groups/%C3%A9.csv"));
 }
@@ -61,7 +61,7 @@ TEST(Layout, LongNamesThatDifferOnlyAtTheEndGetFilesOfTheirOwn) {
   const Scratch scratch;
   const std::string start(1000, '/');
   make_folder(scratch / "groups");
-  for (const std::string& file : layout::group_files({start + "a", start + "b"})) {
+  for (const std::string& file : layout::table_files("groups", {start + "a", start + "b"})) {
     write_atomically(scratch / file, "");
   }
   EXPECT_EQ(files_under(scratch.path()).size(), 2);
@@ -69,15 +69,18 @@ TEST(Layout, LongNamesThatDifferOnlyAtTheEndGetFilesOfTheirOwn) {
 
 TEST(Histories, NumbersReadBackExactlyAndRowsWaitForAFlush) {
   const Scratch scratch;
-  const ResultFolder folder(scratch.path(), {"a", "b"}, false, Communicator(MPI_COMM_SELF));
+  const ResultFolder folder(scratch.path(), {.groups = {"a", "b"}, .loads = {"top push"}}, false,
+                            Communicator(MPI_COMM_SELF));
   folder.begin_run("");
   Histories histories(folder);
   const double tiny = -std::numeric_limits<double>::min();
   const std::vector<GroupState> groups{
       {}, {.centre = {1, 2, 3}, .velocity = {4, 5, 6}, .force = {7, 8, 9}}};
+  const std::vector<LoadState> loads{{.force = {1, 2, 3}, .moment = {4, 5, 6}}};
 
   histories.add_step({.time = 0.1, .contacts = 12, .iterations = 3, .merit = 4, .penetration = 5},
-                     {.kinetic = 0.1 + 0.2, .strain = std::numbers::pi, .potential = tiny}, groups);
+                     {.kinetic = 0.1 + 0.2, .strain = std::numbers::pi, .potential = tiny}, groups,
+                     loads);
   EXPECT_TRUE(read_csv(scratch / "history.csv").rows.empty());
   histories.flush();
   histories.flush();
@@ -88,11 +91,14 @@ TEST(Histories, NumbersReadBackExactlyAndRowsWaitForAFlush) {
             "0.1,0.30000000000000004,3.141592653589793,-2.2250738585072014e-308,12,3,4,5\n");
   EXPECT_EQ(read_file(scratch / "groups/b.csv"),
             "time,x,y,z,vx,vy,vz,fx,fy,fz\n0.1,1,2,3,4,5,6,7,8,9\n");
+  EXPECT_EQ(read_file(scratch / "loads/top%20push.csv"),
+            "time,fx,fy,fz,mx,my,mz\n0.1,1,2,3,4,5,6\n");
 }
 
 TEST(Summary, StaysJsonWhateverBytesANameHolds) {
   const Scratch scratch;
-  const ResultFolder folder(scratch.path(), {"a\"\xFF"}, false, Communicator(MPI_COMM_SELF));
+  const ResultFolder folder(scratch.path(), {.groups = {"a\"\xFF"}}, false,
+                            Communicator(MPI_COMM_SELF));
   write_summary(folder, {.status = RunStatus::failed, .error = "cannot write \xC3"});
 
   const auto summary = nlohmann::json::parse(read_file(scratch / "summary.json"));
@@ -114,7 +120,7 @@ TEST_F(FinalState, PutsEachQuantityInItsColumnAndQuotesTheName) {
                        .angular_velocity = {12, 13, 14},
                        .stress = {{15, 18, 20}, {18, 16, 19}, {20, 19, 17}}};
   const bool holds_it = ranks.rank() == ranks.size() - 1;
-  write_final_state(ResultFolder(root, {"floor", "\"a,b\""}, false, ranks),
+  write_final_state(ResultFolder(root, {.groups = {"floor", "\"a,b\""}}, false, ranks),
                     {&body, holds_it ? 1U : 0U}, ranks);
 
   EXPECT_EQ(read_file(root / "final.csv"),
@@ -128,7 +134,7 @@ TEST_F(FinalState, OrdersManyBodiesThatAreDealtAmongTheRanks) {
   for (int id = ranks.size() - 1 - ranks.rank(); id < count; id += ranks.size()) {
     bodies.push_back({.id = id, .mass = 0.5 * id});
   }
-  write_final_state(ResultFolder(root, {"grains"}, false, ranks), bodies, ranks);
+  write_final_state(ResultFolder(root, {.groups = {"grains"}}, false, ranks), bodies, ranks);
 
   const CsvTable table = read_csv(root / "final.csv");
   ASSERT_EQ(table.rows.size(), count);
@@ -145,11 +151,13 @@ TEST_F(Folder, AnyOneResultNeedsOverwrite) {
   for (const char* result :
        {"summary.json", "results.pvd", "contacts.pvd", "history.csv", "final.csv", "groups/a.csv",
         "frames/results_000007_1.vtu", "particles.pvd", "obstacles.pvd",
-        "frames/particles_000000.vtu", "frames/obstacles_000000_2.vtu"}) {
+        "frames/particles_000000.vtu", "frames/obstacles_000000_2.vtu", "loads/b.csv", "results.e",
+        "results.e-s0002"}) {
     const fs::path folder = std::to_string(attempt++);
     put(folder / result, "old");
-    EXPECT_THAT([&] { ResultFolder(root / folder, {"a"}, false, ranks); },
-                ThrowsMessage<InputError>(testing::AllOf(HasSubstr(result), HasSubstr("--overw"))));
+    EXPECT_THAT(
+        [&] { ResultFolder(root / folder, {.groups = {"a"}, .loads = {"b"}}, false, ranks); },
+        ThrowsMessage<InputError>(testing::AllOf(HasSubstr(result), HasSubstr("--overw"))));
   }
 }
 
@@ -159,18 +167,26 @@ TEST_F(Folder, AFileIsRefusedEvenWithOverwrite) {
 }
 
 TEST_F(Folder, OverwriteRemovesTheOldRunAndNothingOfTheUsers) {
-  ResultFolder(root, {"old"}, false, ranks).begin_run("first");
+  ResultFolder(root, {.groups = {"old"}, .loads = {"old"}}, false, ranks).begin_run("first");
   for (const char* result :
        {"summary.json", "final.csv.part", "groups/old.csv", "frames/results_000003.pvtu",
         "frames/contacts_1000000_12.vtu", "frames/results_000004.vtu.part", "particles.pvd",
-        "obstacles.pvd.part", "frames/particles_000002.pvtu", "frames/obstacles_000002_0.vtu"}) {
+        "obstacles.pvd.part", "frames/particles_000002.pvtu", "frames/obstacles_000002_0.vtu",
+        "loads/old.csv", "results.e", "results.e-s0002", "results.e-s10000.part"}) {
     put(result, "old");
   }
-  std::set<std::string> kept{"notes.txt", "groups/old-copy.csv", "frames/results_best.vtu",
-                             "frames/results_1.vtu", "frames/results_000003.png"};
+  std::set<std::string> kept{"notes.txt",
+                             "groups/old-copy.csv",
+                             "frames/results_best.vtu",
+                             "frames/results_1.vtu",
+                             "frames/results_000003.png",
+                             "loads/mine.csv",
+                             "results.exo",
+                             "results.e-s2",
+                             "results.e-s0002.bak"};
   for (const std::string& file : kept) put(file, "mine");
 
-  const ResultFolder folder(root, {"new"}, true, ranks);
+  const ResultFolder folder(root, {.groups = {"new"}}, true, ranks);
   EXPECT_TRUE(fs::exists(root / "summary.json"));
   wait_for_all();
   folder.begin_run("second");

@@ -1,0 +1,151 @@
+#include "io/results/exodus_frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "io/results/gather.hpp"
+#include "io/results/stress.hpp"
+
+namespace cairn {
+namespace {
+
+using Node = ExodusFrame::Node;
+
+/// Those of ElementType come first, in its order.
+constexpr std::array<std::string_view, 9> type_names{
+    "HEX8", "HEX20", "TETRA4", "TETRA10", "WEDGE6", "PYRAMID5", "TRISHELL3", "SHELL4", "SPHERE"};
+constexpr int triangle = 6;
+constexpr int quadrilateral = 7;
+constexpr int sphere = 8;
+
+struct Cell {
+  long long body = 0;
+  int group = 0;
+  int type = 0;  ///< an index into type_names
+  int size = 0;
+  std::array<int, most_element_nodes> nodes{};  ///< counted from the body's first
+  double radius = 0;
+  std::array<double, ExodusFrame::cell_variables.size()> values{};
+};
+
+/// One rank's bodies, in records that mean the same on any rank.
+struct Share {
+  std::vector<Node> nodes;
+  std::vector<Cell> cells;
+};
+
+Node make_node(long long body, const Vec3& position, const Vec3& d, const Vec3& v,
+               const Mat3& stress, double pressure) {
+  const auto s = symmetric_components(stress);
+  return {.body = body,
+          .reference = position - d,
+          .values = {d[0], d[1], d[2], v[0], v[1], v[2], s[0], s[1], s[2], s[3], s[4], s[5],
+                     von_mises(stress), pressure}};
+}
+
+Cell make_cell(long long body, int group, int type, const Mat3& stress) {
+  const auto s = symmetric_components(stress);
+  return {
+      .body = body,
+      .group = group,
+      .type = type,
+      .values = {s[0], s[1], s[2], s[3], s[4], s[5], von_mises(stress), static_cast<double>(body)}};
+}
+
+/// The elements and facets, on the nodes as `fields` numbers them.
+std::vector<Cell> meshed_cells(const Fields& fields, const BodyGroups& groups) {
+  std::vector<Cell> cells;
+  const auto add = [&](int type, std::span<const int> nodes) {
+    const long long body = fields.body[cells.size()];
+    Cell cell = make_cell(body, groups.at(body), type, fields.stress[cells.size()]);
+    cell.size = static_cast<int>(nodes.size());
+    std::ranges::copy(nodes, cell.nodes.begin());
+    cells.push_back(cell);
+  };
+  for (const Element& element : fields.mesh.elements) add(static_cast<int>(element.type), element);
+  for (const Facet& facet : fields.facets) {
+    const int sides = side_count(facet);
+    add(sides == 3 ? triangle : quadrilateral, std::span(facet).first(sides));
+  }
+  return cells;
+}
+
+Share meshed_bodies(const Fields& fields, const BodyGroups& groups) {
+  Share share{.nodes = {}, .cells = meshed_cells(fields, groups)};
+  constexpr long long unused = -1;
+  std::vector<long long> body_of(fields.mesh.nodes.size(), unused);
+  for (const Cell& cell : share.cells) {
+    for (int i = 0; i < cell.size; ++i) body_of[cell.nodes[i]] = cell.body;
+  }
+
+  std::map<long long, int> node_counts;
+  std::vector<int> place_in_body(body_of.size());
+  for (std::size_t i = 0; i < body_of.size(); ++i) {
+    if (body_of[i] == unused) continue;
+    place_in_body[i] = node_counts[body_of[i]]++;
+    share.nodes.push_back(make_node(body_of[i], fields.mesh.nodes[i], fields.displacement[i],
+                                    fields.velocity[i], fields.nodal_stress[i],
+                                    fields.contact_pressure[i]));
+  }
+  for (Cell& cell : share.cells) {
+    for (int i = 0; i < cell.size; ++i) cell.nodes[i] = place_in_body[cell.nodes[i]];
+  }
+  return share;
+}
+
+void add_particle(Share& share, const Particle& particle, int group) {
+  share.nodes.push_back(make_node(particle.body, particle.centre,
+                                  particle.centre - particle.starting_centre, particle.velocity,
+                                  particle.stress, 0));
+  Cell cell = make_cell(particle.body, group, sphere, particle.stress);
+  cell.size = 1;
+  cell.radius = std::cbrt(std::abs(determinant(particle.starting_axes)));  // of the same volume
+  share.cells.push_back(cell);
+}
+
+/// `nodes` and `cells` are in the order of their bodies.
+std::vector<ExodusFrame::Block> blocks_of(std::span<const Cell> cells,
+                                          std::span<const Node> nodes) {
+  std::map<int, ExodusFrame::Block> by_id;
+  int first_node = 0;
+  for (const Cell& cell : cells) {
+    while (nodes[first_node].body < cell.body) ++first_node;
+    const int id = 10 * (cell.group + 1) + cell.type + 1;
+    const ExodusFrame::Block empty{id, cell.group, type_names.at(cell.type), cell.size};
+    ExodusFrame::Block& block = by_id.try_emplace(id, empty).first->second;
+    for (int i = 0; i < cell.size; ++i)
+      block.connectivity.push_back(first_node + cell.nodes[i] + 1);
+    if (cell.type == sphere) block.radii.push_back(cell.radius);
+    block.values.push_back(cell.values);
+  }
+  std::vector<ExodusFrame::Block> blocks;
+  blocks.reserve(by_id.size());
+  for (auto& [id, block] : by_id) blocks.push_back(std::move(block));
+  return blocks;
+}
+
+template <class Record>
+std::vector<Record> gather_by_body(const std::vector<Record>& own, const Communicator& ranks) {
+  std::vector<Record> all = gather<Record>(own, ranks);
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Record& a, const Record& b) { return a.body < b.body; });
+  return all;
+}
+
+}  // namespace
+
+ExodusFrame gather_frame(const Fields& fields, const BodyGroups& groups,
+                         const Communicator& ranks) {
+  Share share = meshed_bodies(fields, groups);
+  for (const Particle& particle : fields.particles) {
+    add_particle(share, particle, groups.at(particle.body));
+  }
+  ExodusFrame frame;
+  frame.nodes = gather_by_body(share.nodes, ranks);
+  frame.blocks = blocks_of(gather_by_body(share.cells, ranks), frame.nodes);
+  return frame;
+}
+
+}  // namespace cairn

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "dynamics/model.hpp"
+#include "io/results/exodus_file.hpp"
+
+namespace cairn {
+
+/// results.e, which rank 0 writes. An Exodus file has one mesh, so each picture that has new bodies
+/// starts another file.
+class ExodusSeries {
+ public:
+  ExodusSeries(std::filesystem::path folder, const Model& model, const Communicator& ranks);
+
+  /// A picture without bodies is left out, as no reader takes an empty mesh. Collective.
+  void add_frame(double time, const Fields& fields, const BodyGroups& groups);
+
+ private:
+  void write(double time, const ExodusFrame& frame);
+
+  std::filesystem::path folder_;
+  std::vector<std::string> group_names_;
+  Communicator ranks_;
+
+  // On rank 0:
+  std::optional<ExodusFile> file_;
+  int files_ = 0;
+  std::size_t nodes_in_file_ = 0;
+};
+
+}  // namespace cairn

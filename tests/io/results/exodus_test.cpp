@@ -1,0 +1,177 @@
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "io/results/exodus_series.hpp"
+#include "io/results/stop_request.hpp"
+#include "shared_folder.hpp"
+#include "six_elements.hpp"
+#include "support/readers.hpp"
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::DoubleNear;
+using testing::Each;
+using testing::ElementsAre;
+using testing::SizeIs;
+
+constexpr int body_nodes = 53;
+
+template <class Value>
+std::vector<Value> of_blocks(const ExodusResults& results, Value ExodusResults::Block::*member) {
+  std::vector<Value> values;
+  values.reserve(results.blocks.size());
+  for (const auto& block : results.blocks) values.push_back(block.*member);
+  return values;
+}
+
+/// The tensor of six_elements() times `scale`, at the first time.
+void expect_stress(const ExodusResults::Variables& variables, const std::string& prefix,
+                   double scale) {
+  double expected = 0;
+  for (const char* name : {"xx", "yy", "zz", "xy", "yz", "zx"}) {
+    EXPECT_THAT(variables.at(prefix + "stress_" + name).at(0), Each(expected += scale)) << name;
+  }
+  EXPECT_THAT(variables.at(prefix + "von_mises").at(0),
+              Each(DoubleNear(scale * std::sqrt(234), 1e-13)));
+}
+
+class Exodus : public SharedFolderTest {
+ protected:
+  ExodusSeries make_series() {
+    return ExodusSeries(root, {.groups = {{.name = "floor"}, {.name = "a b"}, {.name = long_name}}},
+                        ranks);
+  }
+
+  /// Each rank holds the body `body` of the second group.
+  static void add(ExodusSeries& series, double time, int body) {
+    series.add_frame(time, six_elements(body), {{body, 1}});
+  }
+
+  /// The last rank holds `count` spheres of the third group.
+  void add_spheres(ExodusSeries& series, double time, int count) {
+    Fields fields;
+    BodyGroups groups;
+    for (int body = 0; body < count && ranks.rank() == ranks.size() - 1; ++body) {
+      fields.particles.push_back({.body = body, .starting_axes = Mat3::diagonal(1)});
+      groups[body] = 2;
+    }
+    series.add_frame(time, fields, groups);
+  }
+
+  const std::string long_name = std::string(200, 'n');
+};
+
+TEST_F(Exodus, HoldsEveryRanksElementsInTheOrderOfTheBodiesWhileItIsStillOpen) {
+  ExodusSeries series = make_series();
+  add(series, 0.1 + 0.2, ranks.size() - 1 - ranks.rank());
+  const ExodusResults results = read_exodus_results(root / "results.e");
+
+  using Block = ExodusResults::Block;
+  EXPECT_THAT(results.times, ElementsAre(0.1 + 0.2));
+  ASSERT_THAT(of_blocks(results, &Block::type),
+              ElementsAre("HEX8", "HEX20", "TETRA4", "TETRA10", "WEDGE6", "PYRAMID5"));
+  EXPECT_THAT(of_blocks(results, &Block::id), ElementsAre(21, 22, 23, 24, 25, 26));
+  EXPECT_EQ(results.blocks[1].name, "a%20b_hex20");
+  std::vector<double> bodies(ranks.size());
+  std::iota(bodies.begin(), bodies.end(), 0);
+  const Fields one = six_elements(0);
+  for (int type = 0; type < 6; ++type) {
+    std::vector<int> connectivity;
+    for (int body = 0; body < ranks.size(); ++body) {
+      for (const int node : one.mesh.elements[type])
+        connectivity.push_back(body_nodes * body + node + 1);
+    }
+    EXPECT_EQ(results.blocks[type].connectivity, connectivity);
+    EXPECT_THAT(results.blocks[type].on_cells.at("body"), ElementsAre(bodies));
+    expect_stress(results.blocks[type].on_cells, "", 1);
+  }
+}
+
+TEST_F(Exodus, NodesStayWhereTheyStartedAndKeepTheirNumbersWhenBodiesChangeRanks) {
+  ExodusSeries series = make_series();
+  add(series, 0, ranks.rank());
+  add(series, 1, (ranks.rank() + 1) % ranks.size());
+  const ExodusResults results = read_exodus_results(root / "results.e");
+
+  ASSERT_THAT(results.times, ElementsAre(0, 1));
+  const std::vector<Vec3> start = six_elements(0).velocity;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> places;
+    std::vector<double> shifts;
+    for (int body = 0; body < ranks.size(); ++body) {
+      for (const Vec3& node : start) places.push_back(node[axis]);
+      shifts.resize(places.size(), axis == 0 ? body : axis + 1);
+    }
+    const std::string suffix{'_', "xyz"[axis]};
+    EXPECT_EQ(results.coordinates[axis], places);
+    EXPECT_THAT(results.on_nodes.at("velocity" + suffix), ElementsAre(places, places));
+    EXPECT_THAT(results.on_nodes.at("displacement" + suffix), ElementsAre(shifts, shifts));
+  }
+  EXPECT_THAT(results.on_nodes.at("contact_pressure"), Each(Each(7)));
+  expect_stress(results.on_nodes, "nodal_", 2);
+}
+
+TEST_F(Exodus, AParticleIsASphereOfItsVolumeAndFacetsAreShells) {
+  Fields fields;
+  if (ranks.rank() == ranks.size() / 2) {
+    fields = six_elements(1);
+    fields.mesh.elements.clear();
+    fields.facets = {{3, 2, 1, 0}, {0, 1, 7, 7}};
+    fields.particles = {{.body = 0,
+                         .centre = {5, 0, 0},
+                         .starting_centre = {2, 0, 0},
+                         .starting_axes = {{1, 0, 0}, {0, 2, 0}, {0, 0, 4}},
+                         .stress = fields.stress[0]}};
+  }
+  make_series().add_frame(0, fields, {{0, 2}, {1, 1}});
+  const ExodusResults results = read_exodus_results(root / "results.e");
+
+  using Block = ExodusResults::Block;
+  ASSERT_THAT(of_blocks(results, &Block::type), ElementsAre("TRISHELL3", "SHELL4", "SPHERE"));
+  EXPECT_THAT(of_blocks(results, &Block::connectivity),
+              ElementsAre(ElementsAre(2, 3, 6), ElementsAre(5, 4, 3, 2), ElementsAre(1)));
+  EXPECT_THAT(results.coordinates[0], ElementsAre(2, 0, 1, 1, 0, 0));
+  EXPECT_THAT(results.on_nodes.at("displacement_x")[0], ElementsAre(3, 1, 1, 1, 1, 1));
+  EXPECT_EQ(results.blocks[2].name, long_name + "_sphere");
+  EXPECT_THAT(results.blocks[2].attributes, ElementsAre(DoubleNear(2, 1e-15)));
+  expect_stress(results.blocks[2].on_cells, "", 1);
+}
+
+TEST_F(Exodus, NewBodiesStartTheNextFile) {
+  ExodusSeries series = make_series();
+  int time = 0;
+  for (const int count : {0, 1, 1, 4, 5, 5}) add_spheres(series, time++, count);
+
+  EXPECT_THAT(read_exodus_results(root / "results.e").times, ElementsAre(1, 2));
+  EXPECT_THAT(read_exodus_results(root / "results.e-s0002").times, ElementsAre(3));
+  const ExodusResults last = read_exodus_results(root / "results.e-s0003");
+  EXPECT_THAT(last.times, ElementsAre(4, 5));
+  EXPECT_THAT(last.coordinates[0], SizeIs(5));
+}
+
+TEST_F(Exodus, APictureThatDoesNotFitFailsOnAllRanksAndLeavesTheEarlierOnes) {
+  ExodusSeries series = make_series();
+  add_spheres(series, 1, 1000);
+  catch_stop_signals();
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit little_more{fs::file_size(root / "results.e") + 50'000, usual.rlim_max};
+
+  setrlimit(RLIMIT_FSIZE, &little_more);
+  EXPECT_THAT([&] { add_spheres(series, 2, 1000); },
+              testing::ThrowsMessage<RunError>(testing::HasSubstr("results.e: File too large")));
+  EXPECT_THROW(add_spheres(series, 3, 2000), RunError);
+  setrlimit(RLIMIT_FSIZE, &usual);
+
+  EXPECT_THAT(read_exodus_results(root / "results.e").times, ElementsAre(1));
+  EXPECT_EQ(std::distance(fs::directory_iterator(root), {}), 1);
+}
+
+}  // namespace
+}  // namespace cairn
