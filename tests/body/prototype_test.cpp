@@ -91,6 +91,7 @@ TEST_P(EachSize, LocalOperationsAgreeWithASolve) {
   const Vec3 impulse{1e4, -2e4, 3e4};
   for (const Response response : {Response::elastic, Response::rigid}) {
     const Compliance& compliance = box.elements().compliance(response);
+    compliance.expect_contacts(std::vector<char>(box.contact_node_count(), 1));
     std::vector<Vec3> impulses(box.node_count());
     std::vector<Vec3> added(box.contact_node_count());
     for (int k = 0; k < 4; ++k) {
