@@ -18,7 +18,7 @@ class ContactSearch {
         obstacles_(obstacles),
         ranks_(ranks),
         flush_tolerance_(settings.flush_tolerance),
-        lists_(bodies, obstacles, ghosts, ranks) {}
+        lists_(bodies, obstacles, ghosts, settings.method, ranks) {}
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
   /// order of their pairs and keys. Collective.

@@ -147,7 +147,7 @@ void NeighbourLists::list_features(double overlap) {
       distance += std::min(overlap, deepest_visible_overlap(first.index->surface->topology(),
                                                             second.index->surface->topology()));
     }
-    pair.memory.list_near(first, second, distance);
+    pair.memory.list_near(first, second, distance, method_ == ContactMethod::mortar);
   });
 
   // A body inside a drum is within its bounds, but mostly far from its facets.

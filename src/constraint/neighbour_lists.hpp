@@ -7,6 +7,7 @@
 #include "body/obstacle.hpp"
 #include "constraint/contact.hpp"
 #include "constraint/ghost_exchange.hpp"
+#include "constraint/settings.hpp"
 #include "core/communicator.hpp"
 #include "geometry/outline_contact.hpp"
 
@@ -22,8 +23,8 @@ struct NearPair : ContactPartners {
 class NeighbourLists {
  public:
   NeighbourLists(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                 const Communicator& ranks)
-      : bodies_(bodies), obstacles_(obstacles), ghosts_(ghosts), ranks_(ranks) {}
+                 ContactMethod method, const Communicator& ranks)
+      : bodies_(bodies), obstacles_(obstacles), ghosts_(ghosts), method_(method), ranks_(ranks) {}
 
   /// Brings the outlines, the ghosts and the lists up to date, and returns the most that any gap
   /// can close in the coming step. No overlap may be deeper than `overlap`. Collective.
@@ -50,6 +51,7 @@ class NeighbourLists {
   Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
   GhostExchange& ghosts_;
+  ContactMethod method_;
   Communicator ranks_;
   std::vector<NearPair> pairs_;
 

@@ -22,6 +22,9 @@ class NarrowPhase {
   double find(const Surface& first, const Surface& second, const NearFeatures& near, double reach,
               std::vector<Touch>& touches);
 
+  /// Of the last search.
+  [[nodiscard]] const TouchLimits& limits() const { return limits_; }
+
  private:
   /// Of two nearby touches the earlier in this order stays, as it spans more of the support.
   enum class Standing : std::uint8_t { corner, crossing, ridge_node, flat_node, grazing, by_ridge };

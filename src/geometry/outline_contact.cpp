@@ -46,15 +46,24 @@ void ellipsoid_on(const Ellipsoid& round, const Outline& other, PairMemory& memo
   for (Touch& touch : touches) touch.size = scale.size;
 }
 
+double deepest_of(std::span<const Touch> touches) {
+  double overlap = 0;
+  for (const Touch& touch : touches) overlap = std::max(overlap, -touch.gap);
+  return overlap;
+}
+
 }  // namespace
 
 void PairMemory::list_near(const IndexedOutline& first, const IndexedOutline& second,
-                           double distance) {
+                           double distance, bool mortar) {
   const bool has_plane = std::holds_alternative<const Plane*>(second.outline);
   if (has_plane || (first.index == nullptr && second.index == nullptr)) return;
   lists = std::make_unique<Lists>();
   if (first.index != nullptr && second.index != nullptr) {
     lists->features = find_near_features(*first.index, *second.index, distance);
+    if (mortar && !first.index->surface->topology().stays_flat) {
+      lists->facing = facing_faces(*first.index->surface, *second.index, distance);
+    }
     return;
   }
   const SurfaceIndex& index = first.index != nullptr ? *first.index : *second.index;
@@ -72,14 +81,34 @@ double OutlineContact::find(const Outline& first, const Outline& second, PairMem
     ellipsoid_on(**other_round, first, memory, scale, touches);
     std::ranges::for_each(touches, swap_sides);
   } else if (const auto* const* plane = std::get_if<const Plane*>(&second)) {
-    surface_on_plane(*std::get<const Surface*>(first), **plane, scale.reach + scale.flush, touches);
+    return on_plane(*std::get<const Surface*>(first), **plane, memory, scale, touches);
   } else {
-    return surfaces_.find(*std::get<const Surface*>(first), *std::get<const Surface*>(second),
-                          memory.lists->features, scale.reach, touches);
+    return on_surface(*std::get<const Surface*>(first), *std::get<const Surface*>(second),
+                      *memory.lists, scale.reach, touches);
   }
-  double overlap = 0;
-  for (const Touch& touch : touches) overlap = std::max(overlap, -touch.gap);
-  return overlap;
+  return deepest_of(touches);
+}
+
+double OutlineContact::on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
+                                const Scale& scale, std::vector<Touch>& touches) {
+  const double reach = scale.reach + scale.flush;
+  surface_on_plane(surface, plane, reach, touches);
+  // An even pressure pulls on the corners of a quadratic face, which contact at nodes cannot do.
+  const SurfaceTopology& topology = surface.topology();
+  if (topology.element_faces.empty() || topology.stays_flat || touches.empty()) return deepest_of(touches);
+  if (!memory.lists) memory.lists = std::make_unique<PairMemory::Lists>();
+  return mortar_.integrate(surface, plane, {.reach = reach})
+      .finish(&plane, reach, scale.flush, touches, memory.lists->terms);
+}
+
+double OutlineContact::on_surface(const Surface& first, const Surface& second,
+                                  PairMemory::Lists& lists, double reach,
+                                  std::vector<Touch>& touches) {
+  const double overlap = surfaces_.find(first, second, lists.features, reach, touches);
+  const TouchLimits& limits = surfaces_.limits();
+  if (lists.facing.empty() || !first.bounds().grown(limits.reach).overlaps(second.bounds())) return overlap;
+  MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
+  return rows.empty() ? overlap : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "geometry/mortar/mortar.hpp"
 #include "geometry/narrow_phase.hpp"
 #include "geometry/outline.hpp"
 
@@ -19,13 +20,16 @@ struct PairMemory {
   struct Lists {
     NearFeatures features{};   ///< of two surfaces
     std::vector<int> faces{};  ///< of a surface, near an ellipsoid
+    std::vector<FeaturePair> facing{};  ///< the faces for mortar contact
+    std::vector<NodeWeight> terms{};  ///< of the means in the last mortar touches
   };
 
   Vec3 axis{};  ///< between two ellipsoids
   std::unique_ptr<Lists> lists{};
 
-  /// Lists the features that are within `distance` of the other outline.
-  void list_near(const IndexedOutline& first, const IndexedOutline& second, double distance);
+  /// Lists the features that are within `distance` of the other outline. With `mortar`, the faces
+  /// of a first surface that can bend are listed too, and the pair then gets mortar contact.
+  void list_near(const IndexedOutline& first, const IndexedOutline& second, double distance, bool mortar = false);
 };
 
 /// Finds where two outlines of any kinds touch. It keeps scratch memory, so use one for each
@@ -48,7 +52,13 @@ class OutlineContact {
               std::vector<Touch>& touches);
 
  private:
+  double on_plane(const Surface& surface, const Plane& plane, PairMemory& memory, const Scale& scale,
+                  std::vector<Touch>& touches);
+  double on_surface(const Surface& first, const Surface& second, PairMemory::Lists& lists,
+                    double reach, std::vector<Touch>& touches);
+
   NarrowPhase surfaces_;
+  Mortar mortar_;
 };
 
 /// The surface of the second outline, where the touch's own point is on the first.

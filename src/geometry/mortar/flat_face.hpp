@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "core/element_face.hpp"
+#include "core/vec3.hpp"
+#include "geometry/mortar/polygon.hpp"
+
+namespace cairn {
+
+/// Coordinates in the plane of a face.
+struct FacePlane {
+  Vec3 origin{};
+  Vec3 x_axis{};
+  Vec3 y_axis{};
+
+  [[nodiscard]] Vec2 of(const Vec3& point) const {
+    return {dot(point - origin, x_axis), dot(point - origin, y_axis)};
+  }
+  [[nodiscard]] Vec3 at(Vec2 point) const { return origin + point.x * x_axis + point.y * y_axis; }
+};
+
+/// An element's face as its corners project on a plane, and its shape functions there.
+///
+/// A point is origin + ξ a + η b + ξ η twist, with ξ and η from 0 to 1. A triangle has no twist.
+class FlatFace {
+ public:
+  using CornerValues = std::array<double, 4>;
+  using NodeValues = std::array<double, 8>;
+
+  FlatFace() = default;
+  FlatFace(const ElementFace& face, std::span<const Vec3> positions, const FacePlane& plane)
+      : sides_(face.side_count()) {
+    for (int i = 0; i < sides_; ++i) corners_[i] = plane.of(positions[face.corners[i]]);
+    const Vec2 a = corners_[1] - corners_[0];
+    const Vec2 b = corners_[sides_ - 1] - corners_[0];
+    const double scale = 1 / cross(a, b);
+    to_xi_ = scale * Vec2{b.y, -b.x};
+    to_eta_ = scale * Vec2{-a.y, a.x};
+    if (sides_ == 4) twist_ = skew(corners_[2] - corners_[3] - a);
+  }
+
+  [[nodiscard]] int side_count() const { return sides_; }
+  [[nodiscard]] Vec2 corner(int i) const { return corners_[i]; }
+
+  /// How far it is from a parallelogram, as a share of its size.
+  [[nodiscard]] double distortion() const { return std::abs(twist_.x) + std::abs(twist_.y); }
+
+  /// Anticlockwise, for a face that looks along the plane's normal or, if `opposed`, against it.
+  [[nodiscard]] Polygon outline(bool opposed) const {
+    Polygon polygon;
+    for (int i = 0; i < sides_; ++i) polygon.add(corners_[opposed ? sides_ - 1 - i : i]);
+    return polygon;
+  }
+
+  /// The linear or bilinear shape functions of the corners.
+  [[nodiscard]] CornerValues linear_values(Vec2 point) const {
+    const Vec2 p = skew(point - corners_[0]);
+    if (sides_ == 3) return {1 - p.x - p.y, p.x, p.y, 0};
+    // (ξ, η) = p − w · twist, where w = ξ η is the root of a quadratic that tends to p.x · p.y.
+    const double linear = 1 + p.x * twist_.y + p.y * twist_.x;
+    const double square = linear * linear - 4 * twist_.x * twist_.y * p.x * p.y;
+    const double w = 2 * p.x * p.y / (linear + std::sqrt(std::max(square, 0.0)));
+    const double xi = p.x - w * twist_.x;
+    const double eta = p.y - w * twist_.y;
+    return {1 - xi - eta + w, xi - w, w, eta - w};
+  }
+
+  /// The shape functions of a quadratic face, in the order of ElementFace::node.
+  [[nodiscard]] NodeValues quadratic_values(const CornerValues& linear) const {
+    NodeValues values{};
+    for (int i = 0; i < sides_; ++i) {
+      const double here = linear[i];
+      const double next = linear[(i + 1) % sides_];
+      // On a quadrilateral, here + linear[i − 1] is the coordinate along the side.
+      values[sides_ + i] = sides_ == 3 ? 4 * here * next : 4 * next * (here + linear[(i + 3) % 4]);
+    }
+    for (int i = 0; i < sides_; ++i) {
+      values[i] = linear[i] - (values[sides_ + i] + values[sides_ + (i + sides_ - 1) % sides_]) / 2;
+    }
+    return values;
+  }
+
+ private:
+  [[nodiscard]] Vec2 skew(Vec2 vector) const { return {dot(to_xi_, vector), dot(to_eta_, vector)}; }
+
+  int sides_ = 0;
+  std::array<Vec2, 4> corners_{};
+  Vec2 to_xi_;  ///< the basis that is dual to a and b
+  Vec2 to_eta_;
+  Vec2 twist_;  ///< along a and b
+};
+
+}  // namespace cairn

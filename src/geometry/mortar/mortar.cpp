@@ -1,0 +1,195 @@
+#include "geometry/mortar/mortar.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace cairn {
+namespace {
+
+/// Flat faces lie against each other up to this angle, in radians. Beyond it they meet at an edge or a
+/// corner, whose points give the true normal. Curved surfaces get their bend on top of it.
+constexpr double flat_angle = 0.05;
+
+/// A face with less of its area covered has no say.
+constexpr double least_cover = 1e-8;
+
+/// The facet that stands for a whole face: its last, which is in the middle of a quadratic one.
+int middle_facet(const SurfaceTopology& topology, int facet) {
+  const auto& faces = topology.faces;
+  while (facet + 1 < std::ssize(faces) && faces[facet + 1].whole == faces[facet].whole) ++facet;
+  return facet;
+}
+
+/// The angle from a face to its neighbours on a smooth surface.
+double bend_at(const Surface& surface, int facet) {
+  using enum SurfaceTopology::Bend;
+  const SurfaceTopology::Face& face = surface.topology().faces[facet];
+  double bend = 0;
+  for (int side = 0; side < side_count(face.nodes); ++side) {
+    if (face.bends[side] != crest && face.bends[side] != valley) continue;
+    const double angle = norm(surface.face(face.beyond[side]).normal - surface.face(facet).normal);
+    if (angle < 0.6) bend = std::max(bend, angle);
+  }
+  return surface.topology().whole_face(facet).is_quadratic() ? 3 * bend : bend;
+}
+
+bool lie_together(const Vec3& first_normal, const Vec3& second_normal, double bend) {
+  const double widest = std::min(flat_angle + bend, 0.6);
+  return squared_norm(first_normal + second_normal) < widest * widest;
+}
+
+/// The least height of a face's nodes above a plane.
+double least_height(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
+  double least = BoundingBox::far;
+  for (int k = 0; k < face.node_count(); ++k) {
+    least = std::min(least, plane.distance_to(positions[face.node(k)]));
+  }
+  return least;
+}
+
+Plane plane_of(const Surface& surface, int facet) {
+  return {surface.face(facet).centre, surface.face(facet).normal};
+}
+
+FacePlane axes_of(const Surface& surface, int facet) {
+  const BilinearFace& face = surface.face(facet);
+  const Vec3 x_axis = normalized(face.along_xi);
+  return {face.centre, x_axis, cross(face.normal, x_axis)};
+}
+
+}  // namespace
+
+std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& second,
+                                      double distance) {
+  const SurfaceTopology& own = first.topology();
+  const SurfaceTopology& other = second.surface->topology();
+  std::vector<FeaturePair> pairs;
+  for (int facet = 0; facet < std::ssize(own.faces); ++facet) {
+    facet = middle_facet(own, facet);
+    const ElementFace face = own.whole_face(facet);
+    BoundingBox box;
+    for (int k = 0; k < face.node_count(); ++k) box.include(first.positions()[face.node(k)]);
+    const auto begin = std::ssize(pairs);
+    second.faces.for_each_overlap(box.grown(distance), [&](int found) {
+      if (dot(first.face(facet).normal, second.surface->face(found).normal) > -0.5) return;
+      pairs.push_back({facet, middle_facet(other, found)});
+    });
+    std::ranges::sort(pairs.begin() + begin, pairs.end(), {}, [&](const FeaturePair& pair) {
+      return std::pair(other.faces[pair.target].patch, pair.target);
+    });
+    const auto repeats = std::ranges::unique(pairs.begin() + begin, pairs.end(), {}, &FeaturePair::target);
+    pairs.erase(repeats.begin(), repeats.end());
+  }
+  return pairs;
+}
+
+int Mortar::interface_between(std::pair<int, int> patches) {
+  const auto found = std::ranges::find(interfaces_, patches, &Interface::patches);
+  const auto index = static_cast<int>(found - interfaces_.begin());
+  if (found == interfaces_.end()) interfaces_.push_back({patches});
+  return index;
+}
+
+/// The pairs have one face of the first surface, and one patch of the second.
+void Mortar::clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
+                  const TouchLimits& limits) {
+  const int facet = pairs.front().feature;
+  const ElementFace face = first.topology().whole_face(facet);
+  const double size = first.topology().faces[facet].size;
+  const double own_bend = bend_at(first, facet);
+  const Plane plane = plane_of(first, facet);
+
+  // A face counts whole or not at all, as a part of it would bias the mean gap.
+  const auto is_near = [&](const FeaturePair& pair) {
+    const Plane under = plane_of(second, pair.target);
+    const double bend = own_bend + bend_at(second, pair.target);
+    const double widest = limits.reach + size * bend;
+    return lie_together(plane.normal, under.normal, bend) &&
+           least_height(face, first.positions(), under) <= widest &&
+           least_height(second.topology().whole_face(pair.target), second.positions(), plane) <= widest;
+  };
+  if (std::ranges::none_of(pairs, is_near)) return;
+
+  const FacePlane axes = axes_of(first, facet);
+  Cover cover{facet, FlatFace(face, first.positions(), axes),
+              interface_between({first.topology().faces[facet].patch,
+                                 second.topology().faces[pairs.front().target].patch}),
+              static_cast<int>(segments_.size())};
+  Interface& interface = interfaces_[cover.interface];
+  const Polygon window = cover.flat.outline(false);
+  const double least_area = least_cover * window.area();
+  for (const auto [own, target] : pairs) {
+    const Plane under = plane_of(second, target);
+    const double bend = own_bend + bend_at(second, target);
+    if (!lie_together(plane.normal, under.normal, bend)) continue;
+    const ElementFace other = second.topology().whole_face(target);
+    const FlatFace flat(other, second.positions(), axes);
+    Polygon polygon = flat.outline(true);
+    polygon.clip_to(window, 1e-9 * size);
+    const double area = polygon.area();
+    if (area <= least_area) continue;
+    const Vec3 inside = axes.at(0.5 * (polygon[0] + polygon[polygon.size() / 2]));
+    const double gap = under.distance_to(inside);
+    if (gap < -limits.depth - size * bend) continue;
+
+    segments_.push_back({polygon, other, flat, under.normal, bend});
+    interface.area += area;
+    interface.gap_integral += area * gap;
+    for (const Vec2 vertex : polygon.vertices()) interface.bounds.include(axes.at(vertex));
+  }
+  cover.end = static_cast<int>(segments_.size());
+  if (cover.end > cover.begin) covers_.push_back(cover);
+}
+
+MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
+                              std::span<const FeaturePair> pairs, const TouchLimits& limits) {
+  segments_.clear();
+  covers_.clear();
+  interfaces_.clear();
+  const auto cover_of = [&](const FeaturePair& pair) {
+    return std::pair(pair.feature, second.topology().faces[pair.target].patch);
+  };
+  for (auto begin = pairs.begin(); begin != pairs.end();) {
+    const auto end = std::find_if(begin, pairs.end(), [&](const FeaturePair& pair) {
+      return cover_of(pair) != cover_of(*begin);
+    });
+    clip(first, second, {begin, end}, limits);
+    begin = end;
+  }
+
+  rows_.clear(first);
+  for (const Cover& cover : covers_) {
+    // A strip that is narrower than the flush tolerance is a seam, and must not catch a sliding
+    // block. One that is deeper than it is wide is the long way out of an overlap.
+    const Interface& interface = interfaces_[cover.interface];
+    const double width = interface.area / norm(interface.bounds.upper - interface.bounds.lower);
+    if (width < std::max(limits.flush, -interface.gap_integral / interface.area)) continue;
+    const ElementFace face = first.topology().whole_face(cover.facet);
+    const auto segments = std::span(segments_).subspan(cover.begin, cover.end - cover.begin);
+    const CornerIntegrals own = integrate_multipliers(face, cover.flat, segments);
+    rows_.add(face, first.topology().faces[cover.facet].size, interface.patches.second, own, segments);
+  }
+  return rows_;
+}
+
+MortarRows& Mortar::integrate(const Surface& first, const Plane& plane, const TouchLimits& limits) {
+  const SurfaceTopology& topology = first.topology();
+  rows_.clear(first);
+  for (int facet = 0; facet < std::ssize(topology.faces); ++facet) {
+    facet = middle_facet(topology, facet);
+    const ElementFace face = topology.whole_face(facet);
+    if (!face.is_quadratic() || dot(first.face(facet).normal, plane.normal) > -0.5) continue;
+    const double size = topology.faces[facet].size;
+    const double bend = bend_at(first, facet);
+    if (!lie_together(first.face(facet).normal, plane.normal, bend) ||
+        least_height(face, first.positions(), plane) > limits.reach + size * bend) {
+      continue;
+    }
+    const FlatFace flat(face, first.positions(), axes_of(first, facet));
+    Segment whole{.polygon = flat.outline(false), .normal = plane.normal, .bend = bend};
+    rows_.add(face, size, 0, integrate_multipliers(face, flat, {&whole, 1}), {&whole, 1});
+  }
+  return rows_;
+}
+
+}  // namespace cairn

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/feature_contact.hpp"
+#include "geometry/mortar/mortar_rows.hpp"
+#include "geometry/near_features.hpp"
+
+namespace cairn {
+
+/// The whole faces of `first` and `second` that are within `distance` and look at each other, each
+/// by one of its facets. They are in the order of the first's faces, and then of the second's patches.
+[[nodiscard]] std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& second,
+                                                    double distance);
+
+/// Segment-to-segment contact (Puso and Laursen, "A mortar segment-to-segment contact method for
+/// large deformation solid mechanics"). Faces that lie against each other are clipped in the plane of
+/// the first surface's face. It keeps scratch memory, so use one for each thread.
+class Mortar {
+ public:
+  /// `pairs` come from facing_faces. The rows last until the next call.
+  MortarRows& integrate(const Surface& first, const Surface& second,
+                        std::span<const FeaturePair> pairs, const TouchLimits& limits);
+
+  /// The same for the quadratic faces of `first` on a plane. A linear face's rows there would be
+  /// those of its nodes.
+  MortarRows& integrate(const Surface& first, const Plane& plane, const TouchLimits& limits);
+
+ private:
+  /// A face of the first surface, and its segments on one patch of the second.
+  struct Cover {
+    int facet = 0;
+    FlatFace flat{};
+    int interface = 0;
+    int begin = 0;
+    int end = 0;
+  };
+
+  /// All the segments between one patch of the first surface and one of the second.
+  struct Interface {
+    std::pair<int, int> patches{};
+    double area = 0;
+    double gap_integral = 0;
+    BoundingBox bounds{};
+  };
+
+  void clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
+            const TouchLimits& limits);
+  [[nodiscard]] int interface_between(std::pair<int, int> patches);
+
+  std::vector<Segment> segments_;
+  std::vector<Cover> covers_;
+  std::vector<Interface> interfaces_;
+  MortarRows rows_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,164 @@
+#include "geometry/mortar/mortar_rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// Smaller weights are the rounding of a zero, or come from slivers that carry nothing.
+constexpr double least_weight = 1e-8;
+
+void add_term(std::vector<NodeWeight>& terms, int node, double weight) {
+  const auto found = std::ranges::find(terms, node, &NodeWeight::node);
+  if (found == terms.end()) {
+    terms.push_back({node, weight});
+  } else {
+    found->weight += weight;
+  }
+}
+
+/// Scales the terms to sum to one, so that a contact's forces balance exactly.
+void normalise(std::vector<NodeWeight>& terms, double area) {
+  std::erase_if(terms, [&](const NodeWeight& term) { return std::abs(term.weight) < least_weight * area; });
+  double sum = 0;
+  for (const NodeWeight& term : terms) sum += term.weight;
+  for (NodeWeight& term : terms) term.weight *= 1 / sum;
+}
+
+SurfacePoint mean_of(std::span<const NodeWeight> terms) {
+  return {.count = static_cast<int>(terms.size()), .mean = terms.data()};
+}
+
+}  // namespace
+
+void MortarRows::clear(const Surface& first) {
+  for (const int node : linked_nodes_) first_links_[node] = -1;
+  linked_nodes_.clear();
+  links_.clear();
+  count_ = 0;
+  first_ = &first;
+  first_links_.resize(std::max(first_links_.size(), first.positions().size()), -1);
+}
+
+void MortarRows::link(int node, int row) {
+  if (first_links_[node] < 0) linked_nodes_.push_back(node);
+  links_.push_back({row, first_links_[node]});
+  first_links_[node] = static_cast<int>(links_.size()) - 1;
+}
+
+int MortarRows::row_of(int node, int patch) {
+  for (int l = first_links_[node]; l >= 0; l = links_[l].next) {
+    if (rows_[links_[l].row].touch.key.target == patch) return links_[l].row;
+  }
+  if (count_ == std::ssize(rows_)) rows_.emplace_back();
+  Row& row = rows_[count_];
+  row.touch = {.key = {FeatureKey::Kind::mortar, node, patch}, .size = BoundingBox::far};
+  row.bend = 0;
+  row.first.clear();
+  row.second.clear();
+  link(node, count_);
+  return count_++;
+}
+
+void MortarRows::add(const ElementFace& face, double size, int patch, const CornerIntegrals& own,
+                     std::span<const Segment> segments) {
+  const int sides = face.side_count();
+  const int nodes = face.node_count();
+  for (int j = 0; j < sides; ++j) {
+    const int index = row_of(face.corners[j], patch);
+    if (face.is_quadratic()) {
+      link(face.middles[j], index);
+      link(face.middles[(j + sides - 1) % sides], index);
+    }
+    Row& row = rows_[index];
+    double area = 0;
+    for (int k = 0; k < nodes; ++k) area += own[j][k];
+    const double negligible = 1e-3 * least_weight * area;
+    for (int k = 0; k < nodes; ++k) {
+      if (std::abs(own[j][k]) > negligible) add_term(row.first, face.node(k), own[j][k]);
+    }
+    row.touch.area += area;
+    row.touch.size = std::min(row.touch.size, size);
+
+    for (const Segment& segment : segments) {
+      const int under = segment.flat.side_count() == 0 ? 0 : segment.face.node_count();
+      double share = under == 0 ? area : 0;
+      for (int k = 0; k < under; ++k) {
+        const double integral = segment.integrals[j][k];
+        if (std::abs(integral) > negligible) add_term(row.second, segment.face.node(k), integral);
+        share += integral;
+      }
+      row.touch.normal += share * segment.normal;
+      row.bend = std::max(row.bend, segment.bend);
+    }
+  }
+}
+
+void MortarRows::measure(Row& row, const Outline& second) const {
+  Touch& touch = row.touch;
+  normalise(row.first, touch.area);
+  normalise(row.second, touch.area);
+  touch.normal = normalized(touch.normal);
+  touch.point = mean_of(row.first).value_of(first_->positions());
+  const auto* const* surface = std::get_if<const Surface*>(&second);
+  const Vec3 under = surface != nullptr ? mean_of(row.second).value_of((*surface)->positions())
+                                        : std::get<const Plane*>(second)->point;
+  touch.gap = dot(touch.point - under, touch.normal);
+}
+
+bool MortarRows::takes_over(Touch& point, double flush) const {
+  double least_gap = BoundingBox::far;
+  double slack = 0;
+  for (int k = 0; k < point.first.count; ++k) {
+    for (int l = first_links_[point.first.nodes[k]]; l >= 0; l = links_[l].next) {
+      const Row& row = rows_[links_[l].row];
+      if (dot(row.touch.normal, point.normal) < 0.8) continue;
+      least_gap = std::min(least_gap, row.touch.gap);
+      // Between meshes that do not match, nodes overlap by the sag of the facets, and by some strain.
+      slack = std::max(slack, flush + row.touch.size * (0.002 + row.bend / 2));
+    }
+  }
+  if (point.gap + slack / 2 >= least_gap) return false;
+  point.gap += slack;
+  return true;
+}
+
+double MortarRows::finish(const Outline& second, double reach, double flush,
+                          std::vector<Touch>& touches, std::vector<NodeWeight>& terms) {
+  const auto rows = std::span(rows_).first(count_);
+  std::size_t term_count = 0;
+  for (Row& row : rows) {
+    measure(row, second);
+    term_count += row.first.size() + row.second.size();
+  }
+
+  double overlap = 0;
+  auto kept = touches.begin();
+  for (Touch& point : touches) {
+    const double depth = -point.gap;
+    if (!takes_over(point, flush)) continue;
+    overlap = std::max(overlap, depth);
+    if (point.gap <= reach) *kept++ = point;
+  }
+  touches.erase(kept, touches.end());
+
+  terms.clear();
+  terms.reserve(term_count);  // the means point into it
+  const auto store = [&](const std::vector<NodeWeight>& own) {
+    terms.insert(terms.end(), own.begin(), own.end());
+    return mean_of(std::span(terms).last(own.size()));
+  };
+  const auto points = std::ssize(touches);
+  for (const Row& row : rows) {
+    if (row.touch.gap > reach) continue;
+    overlap = std::max(overlap, -row.touch.gap);
+    Touch& touch = touches.emplace_back(row.touch);
+    touch.first = store(row.first);
+    touch.second = store(row.second);
+  }
+  std::ranges::sort(touches.begin() + points, touches.end(), {}, &Touch::key);
+  return overlap;
+}
+
+}  // namespace cairn

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/mortar/face_integrals.hpp"
+#include "geometry/outline.hpp"
+#include "geometry/touch.hpp"
+
+namespace cairn {
+
+/// Sums the integrals of one pair's faces into a weighted gap for each corner node of the first
+/// surface and each patch of the second. It keeps scratch memory, so use one for each thread.
+class MortarRows {
+ public:
+  /// Starts a pair.
+  void clear(const Surface& first);
+
+  void add(const ElementFace& face, double size, int patch, const CornerIntegrals& own,
+           std::span<const Segment> segments);
+
+  /// Replaces the point touches in `touches` by the rows whose gaps are within `reach`, and by those
+  /// points that the rows do not hold off, in the order of their keys. `terms` keeps the rows' means.
+  /// Returns the deepest overlap, or zero.
+  double finish(const Outline& second, double reach, double flush, std::vector<Touch>& touches,
+                std::vector<NodeWeight>& terms);
+
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+
+ private:
+  struct Row {
+    Touch touch{};
+    double bend = 0;
+    std::vector<NodeWeight> first{};
+    std::vector<NodeWeight> second{};
+  };
+
+  /// One of the rows that stand for a node: its own, or those at the ends of its edge.
+  struct Link {
+    int row = 0;
+    int next = -1;
+  };
+
+  [[nodiscard]] int row_of(int node, int patch);
+  void link(int node, int row);
+  void measure(Row& row, const Outline& second) const;
+  /// Whether a point touch has work to do beside the rows. If so, it is given its slack.
+  [[nodiscard]] bool takes_over(Touch& point, double flush) const;
+
+  const Surface* first_ = nullptr;
+  std::vector<Row> rows_;  ///< the first count_ are in use
+  int count_ = 0;
+  std::vector<int> first_links_;  ///< for each node, or −1
+  std::vector<int> linked_nodes_;
+  std::vector<Link> links_;
+};
+
+}  // namespace cairn
