@@ -95,7 +95,8 @@ double OutlineContact::on_plane(const Surface& surface, const Plane& plane, Pair
   surface_on_plane(surface, plane, reach, touches);
   // An even pressure pulls on the corners of a quadratic face, which contact at nodes cannot do.
   const SurfaceTopology& topology = surface.topology();
-  if (topology.element_faces.empty() || topology.stays_flat || touches.empty()) return deepest_of(touches);
+  if (topology.element_faces.empty() || topology.stays_flat || touches.empty())
+    return deepest_of(touches);
   if (!memory.lists) memory.lists = std::make_unique<PairMemory::Lists>();
   return mortar_.integrate(surface, plane, {.reach = reach})
       .finish(&plane, reach, scale.flush, touches, memory.lists->terms);
@@ -106,9 +107,11 @@ double OutlineContact::on_surface(const Surface& first, const Surface& second,
                                   std::vector<Touch>& touches) {
   const double overlap = surfaces_.find(first, second, lists.features, reach, touches);
   const TouchLimits& limits = surfaces_.limits();
-  if (lists.facing.empty() || !first.bounds().grown(limits.reach).overlaps(second.bounds())) return overlap;
+  if (lists.facing.empty() || !first.bounds().grown(limits.reach).overlaps(second.bounds()))
+    return overlap;
   MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
-  return rows.empty() ? overlap : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
+  return rows.empty() ? overlap
+                      : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
 }
 
 }  // namespace cairn

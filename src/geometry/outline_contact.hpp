@@ -18,10 +18,10 @@ struct IndexedOutline {
 /// What a pair of outlines keeps from step to step.
 struct PairMemory {
   struct Lists {
-    NearFeatures features{};   ///< of two surfaces
-    std::vector<int> faces{};  ///< of a surface, near an ellipsoid
+    NearFeatures features{};            ///< of two surfaces
+    std::vector<int> faces{};           ///< of a surface, near an ellipsoid
     std::vector<FeaturePair> facing{};  ///< the faces for mortar contact
-    std::vector<NodeWeight> terms{};  ///< of the means in the last mortar touches
+    std::vector<NodeWeight> terms{};    ///< of the means in the last mortar touches
   };
 
   Vec3 axis{};  ///< between two ellipsoids
@@ -29,7 +29,8 @@ struct PairMemory {
 
   /// Lists the features that are within `distance` of the other outline. With `mortar`, the faces
   /// of a first surface that can bend are listed too, and the pair then gets mortar contact.
-  void list_near(const IndexedOutline& first, const IndexedOutline& second, double distance, bool mortar = false);
+  void list_near(const IndexedOutline& first, const IndexedOutline& second, double distance,
+                 bool mortar = false);
 };
 
 /// Finds where two outlines of any kinds touch. It keeps scratch memory, so use one for each
@@ -52,8 +53,8 @@ class OutlineContact {
               std::vector<Touch>& touches);
 
  private:
-  double on_plane(const Surface& surface, const Plane& plane, PairMemory& memory, const Scale& scale,
-                  std::vector<Touch>& touches);
+  double on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
+                  const Scale& scale, std::vector<Touch>& touches);
   double on_surface(const Surface& first, const Surface& second, PairMemory::Lists& lists,
                     double reach, std::vector<Touch>& touches);
 

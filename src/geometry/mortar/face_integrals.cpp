@@ -12,7 +12,8 @@ struct GaussPoint {
   double weight = 0;
 };
 
-constexpr std::array<GaussPoint, 2> two_points{{{0.2113248654051871, 0.5}, {0.7886751345948129, 0.5}}};
+constexpr std::array<GaussPoint, 2> two_points{
+    {{0.2113248654051871, 0.5}, {0.7886751345948129, 0.5}}};
 constexpr std::array<GaussPoint, 3> three_points{
     {{0.1127016653792583, 5.0 / 18}, {0.5, 8.0 / 18}, {0.8872983346207417, 5.0 / 18}}};
 constexpr std::array<GaussPoint, 6> six_points{{{0.0337652428984240, 0.0856622461895852},
@@ -38,8 +39,8 @@ void for_each_point(const Polygon& polygon, std::span<const GaussPoint> rule, co
   }
 }
 
-/// The patch test needs ∫ N exactly. It is a polynomial only on a parallelogram. A small cover needs
-/// more points too, as they alone must fix the dual functions.
+/// The patch test needs ∫ N exactly. It is a polynomial only on a parallelogram. A small cover
+/// needs more points too, as they alone must fix the dual functions.
 std::span<const GaussPoint> rule_for(const ElementFace& face, const FlatFace& flat,
                                      const Segment& segment, double cover) {
   const double distortion = std::max(flat.distortion(), segment.flat.distortion());
@@ -73,7 +74,8 @@ double dual_share(const FlatFace& flat, std::span<const Segment> segments,
     const Vec2 way = flat.corner(j) - centroid;
     double farthest = 0;
     for (const Segment& segment : segments) {
-      for (const Vec2 x : segment.polygon.vertices()) farthest = std::max(farthest, dot(x - centroid, way));
+      for (const Vec2 x : segment.polygon.vertices())
+        farthest = std::max(farthest, dot(x - centroid, way));
     }
     share = std::min(share, farthest / dot(way, way));
   }
@@ -84,7 +86,8 @@ double dual_share(const FlatFace& flat, std::span<const Segment> segments,
 /// C of Φ = C L.
 Square mixture(const CornerIntegrals& products, int sides, double share) {
   Square inverse{};
-  for (int j = 0; j < sides && share > 0; ++j) std::copy_n(products[j].begin(), 4, inverse[j].begin());
+  for (int j = 0; j < sides && share > 0; ++j)
+    std::copy_n(products[j].begin(), 4, inverse[j].begin());
   for (int k = 0; k < sides && share > 0; ++k) {  // Gauss–Jordan, on a positive definite matrix
     const double scale = 1 / inverse[k][k];
     inverse[k][k] = 1;
@@ -128,7 +131,8 @@ CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& f
     CornerIntegrals other{};
     for_each_point(segment.polygon, rule_for(face, flat, segment, cover), [&](Vec2 x, double area) {
       const FlatFace::CornerValues own = flat.linear_values(x);
-      const FlatFace::CornerValues weighted{area * own[0], area * own[1], area * own[2], area * own[3]};
+      const FlatFace::CornerValues weighted{area * own[0], area * own[1], area * own[2],
+                                            area * own[3]};
       add_products(weighted, own, products);
       if (face.is_quadratic()) add_products(weighted, flat.quadratic_values(own), quadratic);
       if (segment.flat.side_count() == 0) return;
@@ -142,7 +146,8 @@ CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& f
     segment.integrals = other;
   }
 
-  const Square mix = mixture(products, flat.side_count(), dual_share(flat, segments, products, cover));
+  const Square mix =
+      mixture(products, flat.side_count(), dual_share(flat, segments, products, cover));
   for (Segment& segment : segments) segment.integrals = mixed(mix, segment.integrals);
   return mixed(mix, face.is_quadratic() ? quadratic : products);
 }

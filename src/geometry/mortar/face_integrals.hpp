@@ -24,11 +24,11 @@ struct Segment {
 /// returns the face's own.
 ///
 /// Each corner has a multiplier, also on a quadratic face. With the linear shape functions Lⱼ, the
-/// standard one is Lⱼ itself, which acts at its centroid. The dual one, with ∫ Φⱼ Lₖ = δⱼₖ ∫ Lⱼ over the
-/// covered part, acts at the corner (Wohlmuth, "A mortar finite element method using dual spaces for
-/// the Lagrange multiplier"). Dual rows are sparse and well conditioned, but a corner that overhangs
-/// would be held up by nothing. So Φ is the mixture of the two that acts on the rim of the covered
-/// part. Any mixture sums to one, and so passes the patch test.
+/// standard one is Lⱼ itself, which acts at its centroid. The dual one, with ∫ Φⱼ Lₖ = δⱼₖ ∫ Lⱼ
+/// over the covered part, acts at the corner (Wohlmuth, "A mortar finite element method using dual
+/// spaces for the Lagrange multiplier"). Dual rows are sparse and well conditioned, but a corner
+/// that overhangs would be held up by nothing. So Φ is the mixture of the two that acts on the rim
+/// of the covered part. Any mixture sums to one, and so passes the patch test.
 [[nodiscard]] CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& flat,
                                                     std::span<Segment> segments);
 

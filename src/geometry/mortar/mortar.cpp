@@ -6,8 +6,8 @@
 namespace cairn {
 namespace {
 
-/// Flat faces lie against each other up to this angle, in radians. Beyond it they meet at an edge or a
-/// corner, whose points give the true normal. Curved surfaces get their bend on top of it.
+/// Flat faces lie against each other up to this angle, in radians. Beyond it they meet at an edge
+/// or a corner, whose points give the true normal. Curved surfaces get their bend on top of it.
 constexpr double flat_angle = 0.05;
 
 /// A face with less of its area covered has no say.
@@ -77,7 +77,8 @@ std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& 
     std::ranges::sort(pairs.begin() + begin, pairs.end(), {}, [&](const FeaturePair& pair) {
       return std::pair(other.faces[pair.target].patch, pair.target);
     });
-    const auto repeats = std::ranges::unique(pairs.begin() + begin, pairs.end(), {}, &FeaturePair::target);
+    const auto repeats =
+        std::ranges::unique(pairs.begin() + begin, pairs.end(), {}, &FeaturePair::target);
     pairs.erase(repeats.begin(), repeats.end());
   }
   return pairs;
@@ -106,7 +107,8 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const double widest = limits.reach + size * bend;
     return lie_together(plane.normal, under.normal, bend) &&
            least_height(face, first.positions(), under) <= widest &&
-           least_height(second.topology().whole_face(pair.target), second.positions(), plane) <= widest;
+           least_height(second.topology().whole_face(pair.target), second.positions(), plane) <=
+               widest;
   };
   if (std::ranges::none_of(pairs, is_near)) return;
 
@@ -167,7 +169,8 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
     const ElementFace face = first.topology().whole_face(cover.facet);
     const auto segments = std::span(segments_).subspan(cover.begin, cover.end - cover.begin);
     const CornerIntegrals own = integrate_multipliers(face, cover.flat, segments);
-    rows_.add(face, first.topology().faces[cover.facet].size, interface.patches.second, own, segments);
+    rows_.add(face, first.topology().faces[cover.facet].size, interface.patches.second, own,
+              segments);
   }
   return rows_;
 }

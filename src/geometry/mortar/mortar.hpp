@@ -10,13 +10,14 @@
 namespace cairn {
 
 /// The whole faces of `first` and `second` that are within `distance` and look at each other, each
-/// by one of its facets. They are in the order of the first's faces, and then of the second's patches.
-[[nodiscard]] std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& second,
-                                                    double distance);
+/// by one of its facets. They are in the order of the first's faces, and then of the second's
+/// patches.
+[[nodiscard]] std::vector<FeaturePair> facing_faces(const Surface& first,
+                                                    const SurfaceIndex& second, double distance);
 
 /// Segment-to-segment contact (Puso and Laursen, "A mortar segment-to-segment contact method for
-/// large deformation solid mechanics"). Faces that lie against each other are clipped in the plane of
-/// the first surface's face. It keeps scratch memory, so use one for each thread.
+/// large deformation solid mechanics"). Faces that lie against each other are clipped in the plane
+/// of the first surface's face. It keeps scratch memory, so use one for each thread.
 class Mortar {
  public:
   /// `pairs` come from facing_faces. The rows last until the next call.

@@ -20,7 +20,8 @@ void add_term(std::vector<NodeWeight>& terms, int node, double weight) {
 
 /// Scales the terms to sum to one, so that a contact's forces balance exactly.
 void normalise(std::vector<NodeWeight>& terms, double area) {
-  std::erase_if(terms, [&](const NodeWeight& term) { return std::abs(term.weight) < least_weight * area; });
+  std::erase_if(
+      terms, [&](const NodeWeight& term) { return std::abs(term.weight) < least_weight * area; });
   double sum = 0;
   for (const NodeWeight& term : terms) sum += term.weight;
   for (NodeWeight& term : terms) term.weight *= 1 / sum;
@@ -115,7 +116,8 @@ bool MortarRows::takes_over(Touch& point, double flush) const {
       const Row& row = rows_[links_[l].row];
       if (dot(row.touch.normal, point.normal) < 0.8) continue;
       least_gap = std::min(least_gap, row.touch.gap);
-      // Between meshes that do not match, nodes overlap by the sag of the facets, and by some strain.
+      // Between meshes that do not match, nodes overlap by the sag of the facets, and by some
+      // strain.
       slack = std::max(slack, flush + row.touch.size * (0.002 + row.bend / 2));
     }
   }

@@ -19,9 +19,9 @@ class MortarRows {
   void add(const ElementFace& face, double size, int patch, const CornerIntegrals& own,
            std::span<const Segment> segments);
 
-  /// Replaces the point touches in `touches` by the rows whose gaps are within `reach`, and by those
-  /// points that the rows do not hold off, in the order of their keys. `terms` keeps the rows' means.
-  /// Returns the deepest overlap, or zero.
+  /// Replaces the point touches in `touches` by the rows whose gaps are within `reach`, and by
+  /// those points that the rows do not hold off, in the order of their keys. `terms` keeps the
+  /// rows' means. Returns the deepest overlap, or zero.
   double finish(const Outline& second, double reach, double flush, std::vector<Touch>& touches,
                 std::vector<NodeWeight>& terms);
 

@@ -1,0 +1,131 @@
+#include <gtest/gtest.h>
+
+#include "geometry/outline_contact.hpp"
+#include "mesh/face_loads.hpp"
+#include "mesh/generators.hpp"
+#include "mesh/topology.hpp"
+#include "support/vectors.hpp"
+
+namespace cairn {
+namespace {
+
+using enum ElementType;
+
+/// A block of elements, moved by `place`.
+struct Block {
+  template <class Place>
+  Block(const Vec3& size, int elements, ElementType type, const Place& place)
+      : mesh(with_boundary_nodes_first(box_mesh(size, {elements, elements, 1}, type))),
+        faces(boundary_faces(mesh)),
+        topology((std::ranges::transform(mesh.nodes, mesh.nodes.begin(), place), mesh.nodes),
+                 faces),
+        surface(topology) {
+    surface.move_to(mesh.nodes);
+  }
+
+  /// ∫ Nᵢ over the faces that look along `normal`.
+  [[nodiscard]] std::vector<double> shares(const Vec3& normal) const {
+    std::vector<double> sums(mesh.nodes.size());
+    for (const ElementFace& face : faces) {
+      const auto areas = nodal_areas(mesh.nodes, face);
+      for (int k = 0; k < face.node_count(); ++k) {
+        if (dot(area_vector(mesh.nodes, face.corners), normal) > 1e-9)
+          sums[face.node(k)] += dot(areas[k], normal);
+      }
+    }
+    return sums;
+  }
+
+  Mesh mesh;
+  std::vector<ElementFace> faces;
+  SurfaceTopology topology;
+  Surface surface;
+};
+
+struct Search {
+  Search(const Block& first, const Block& second, double reach) {
+    const SurfaceIndex first_index(first.surface);
+    const SurfaceIndex second_index(second.surface);
+    memory.list_near({&first.surface, &first_index}, {&second.surface, &second_index}, 0.1, true);
+    OutlineContact(0).find(&first.surface, &second.surface, memory, {.reach = reach}, touches);
+  }
+
+  PairMemory memory;
+  std::vector<Touch> touches;
+};
+
+auto shifted(const Vec3& shift) {
+  return [shift](const Vec3& x) { return x + shift; };
+}
+
+TEST(Mortar, EvenPressureGivesBothSidesTheirConsistentNodalForces) {
+  // The first side is distorted within its plane, and both are turned anyhow.
+  const Mat3 turn = Random(1).rotation();
+  for (const ElementType upper : {hex8, tet4, hex20, tet10, wedge6}) {
+    for (const ElementType lower : {hex8, tet4, hex20, tet10}) {
+      const double distortion = upper == hex20 || upper == tet10 ? 0 : 0.6;
+      const Block first({1, 1, 1}, 4, upper, [&](Vec3 x) {
+        x[0] += distortion * (0.25 - x[0] * x[0]) * x[1];
+        return turn * (x + Vec3{0, 0, 1});
+      });
+      const Block second({1, 1, 1}, 3, lower, [&](const Vec3& x) { return turn * x; });
+      const Vec3 up = turn * Vec3{0, 0, 1};
+      std::vector<double> first_left = first.shares(-up);
+      std::vector<double> second_left = second.shares(up);
+      const Search search(first, second, 0.01);
+      ASSERT_EQ(search.touches.size(), 25U);
+      for (const Touch& touch : search.touches) {
+        EXPECT_TRUE(is_near(touch.normal, up, 1e-12));
+        EXPECT_TRUE(is_near(touch.first.value_of(first.mesh.nodes),
+                            touch.second.value_of(second.mesh.nodes), 1e-7));
+        for (int k = 0; k < touch.first.count; ++k)
+          first_left[touch.first.term(k).node] -= touch.area * touch.first.term(k).weight;
+        for (int k = 0; k < touch.second.count; ++k)
+          second_left[touch.second.term(k).node] -= touch.area * touch.second.term(k).weight;
+      }
+      for (const double left : first_left) EXPECT_NEAR(left, 0, 2e-9);
+      for (const double left : second_left) EXPECT_NEAR(left, 0, 2e-9);
+    }
+  }
+}
+
+TEST(Mortar, MatchingFacesTouchNodeToNode) {
+  const Block first({1, 1, 1}, 2, hex8, shifted({0, 0, 1}));
+  const Block second({1, 1, 1}, 2, hex8, shifted({}));
+  const Search search(first, second, 0.01);
+  ASSERT_EQ(search.touches.size(), 9U);
+  for (const Touch& touch : search.touches) EXPECT_EQ(touch.first.count + touch.second.count, 2);
+}
+
+TEST(Mortar, OverhangingFacesActOnTheOverlapAndReachItsRim) {
+  Random random(2);
+  const Block second({1, 3, 1}, 2, hex8, shifted({}));
+  for (int trial = 0; trial < 100; ++trial) {
+    const double overhang = random.between(0.01, 0.99);
+    const Block first({1, 1, 1}, 3, hex8, shifted({overhang, random.between(-0.5, 0.5), 1}));
+    double area = 0;
+    double farthest = -1;
+    for (const Touch& touch : Search(first, second, 0.01).touches) {
+      area += touch.area;
+      farthest = std::max(farthest, touch.point[0]);
+    }
+    EXPECT_NEAR(area, 1 - overhang, 1e-9) << overhang;
+    EXPECT_NEAR(farthest, 0.5, 0.005) << overhang;
+  }
+}
+
+TEST(Mortar, LeastGapStaysRightAsABlockTiltsFromItsFaceOnToItsEdge) {
+  const Block second({3, 3, 1}, 2, hex8, shifted({}));
+  for (int step = 0; step < 40; ++step) {
+    const double angle = 0.003 * step;
+    const Block first({1, 1, 1}, 3, hex8, [&](const Vec3& x) {
+      return rotation_matrix({0, -angle, 0}) * (x + Vec3{0.5, 0, 0.5}) + Vec3{-0.4, 0.1, 0.501};
+    });
+    const Search search(first, second, 0.002);
+    ASSERT_FALSE(search.touches.empty()) << angle;
+    EXPECT_NEAR(std::ranges::min(search.touches, {}, &Touch::gap).gap, 0.001, 1e-5) << angle;
+  }
+}
+
+}  // namespace
+}  // namespace cairn
