@@ -73,6 +73,22 @@ void keep_deepest(std::vector<Overlap>& overlaps) {
   overlaps.resize(std::min<std::size_t>(overlaps.size(), most_listed));
 }
 
+/// A large body takes long to find its compliance at its first contacts, which is work of the
+/// set-up and not of the first step. Collective.
+void prepare_compliances(Scene& scene, std::span<const Contact> contacts) {
+  ContactRows rows;
+  rows.assign(contacts, scene.bodies);
+  std::vector<char> used = rows.used_nodes(scene.bodies.node_count());
+  scene.ghosts.select_nodes(used);
+  std::vector<const Compliance*> compliances;
+  for (const Body& body : scene.bodies.all()) {
+    if (body.prototype->is_affine()) continue;
+    compliances.push_back(&body.prototype->elements().compliance());
+    compliances.back()->expect_contacts(body.surface_of(std::span<const char>(used)));
+  }
+  for (const Compliance* compliance : compliances) compliance->prepare();
+}
+
 }  // namespace
 
 StartingOverlaps check_start(const Model& model, Scene& scene) {
@@ -91,6 +107,7 @@ StartingOverlaps check_start(const Model& model, Scene& scene) {
                          [](const Overlap& overlap) { return overlap.depth > 0; });
   }
   keep_deepest(all.deepest);
+  prepare_compliances(scene, contacts);
   return all;
 }
 
