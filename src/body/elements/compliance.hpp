@@ -78,11 +78,6 @@ class Compliance {
                                                             const SurfaceTopology& surface,
                                                             int most_condensed = 5000);
 
-[[nodiscard]] std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
-                                                           const SurfaceTopology& surface);
-[[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(const BodyMatrix& matrix,
-                                                            const SurfaceTopology& surface);
-
 /// The compliance of the same body if it were rigid. Both arguments must outlive the result.
 [[nodiscard]] std::unique_ptr<Compliance> rigid_compliance(const Mesh& mesh,
                                                            const MassProperties& inertia);

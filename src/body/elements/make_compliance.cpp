@@ -1,6 +1,3 @@
-#include <Tpetra_CrsMatrix.hpp>
-#include <vector>
-
 #include "body/elements/compliance.hpp"
 #include "core/error.hpp"
 
@@ -12,10 +9,8 @@ constexpr int most_dense_nodes = 256;
 
 std::unique_ptr<Cholesky> factors_of(const BodyMatrix& matrix, std::span<const char> held,
                                      std::span<const Vec3> nodes) {
-  const auto rows = matrix.tpetra()->getLocalMatrixHost();
-  auto factors = make_cholesky({rows.graph.row_map.data(), rows.graph.row_map.size()},
-                               {rows.graph.entries.data(), rows.graph.entries.size()}, held, nodes);
-  if (!factors->factorise({rows.values.data(), rows.values.size()})) {
+  auto factors = make_cholesky(matrix.row_starts(), matrix.columns(), held, nodes);
+  if (!factors->factorise(matrix.values())) {
     throw RunError(
         "the matrix of a finite-element body is not positive definite to round-off. Check the "
         "units of its Density and Young Modulus and the shapes of its elements, or shorten "
@@ -34,16 +29,6 @@ std::unique_ptr<Compliance> make_compliance(const BodyMatrix& matrix,
   const int count = static_cast<int>(nodes.size());
   return count <= most_dense_nodes ? dense_compliance(*factors, count, surface)
                                    : sparse_compliance(std::move(factors), count, surface);
-}
-
-std::unique_ptr<Compliance> dense_compliance(const BodyMatrix& matrix,
-                                             const SurfaceTopology& surface) {
-  return make_compliance(matrix, surface, {}, std::vector<Vec3>(matrix.size() / 3));
-}
-
-std::unique_ptr<Compliance> sparse_compliance(const BodyMatrix& matrix,
-                                              const SurfaceTopology& surface) {
-  return dense_compliance(matrix, surface);
 }
 
 }  // namespace cairn
