@@ -13,6 +13,7 @@
 
 #include "body/elements/cholesky.hpp"
 #include "body/elements/dissection.hpp"
+#include "core/error.hpp"
 
 namespace cairn {
 namespace {
@@ -60,6 +61,20 @@ struct Lattice {
       const Vec3& x = nodes[i / 3];
       held[i] = static_cast<char>(x[0] == 0 || (x[1] == 0 && i % 3 == 1));
     }
+  }
+
+  /// Keeps only the diagonal of each block, as a mass matrix does.
+  void uncouple_axes() {
+    std::size_t kept = 0;
+    for (int row = 0; row < 3 * count(); ++row) {
+      for (std::size_t k = row_starts[row] + row % 3; k < row_starts[row + 1]; k += 3, ++kept) {
+        columns[kept] = columns[k];
+        values[kept] = values[k];
+      }
+    }
+    for (std::size_t& start : row_starts) start /= 3;
+    columns.resize(kept);
+    values.resize(kept);
   }
 
   std::vector<Vec3> random_vectors(int size) {
@@ -122,7 +137,8 @@ double distance(std::span<const Vec3> a, std::span<const Vec3> b) {
 }
 
 /// Picks x, and expects it back from A x. What is put where held must not matter.
-void expect_solves(Lattice& lattice, const Cholesky& factors, int bodies) {
+template <class Solver>
+void expect_solves(Lattice& lattice, const Solver& factors, int bodies) {
   const int size = 3 * lattice.count();
   std::vector<Vec3> exact = lattice.random_vectors(bodies * lattice.count());
   for (int i = 0; i < bodies * size; ++i) flat(exact)[i] *= lattice.is_held(i % size) ? 0 : 1;
@@ -159,6 +175,11 @@ TEST_P(Factors, LeaveHeldUnknownsAtZero) {
   expect_solves(lattice, *lattice.factors(), 2);
 }
 
+TEST_P(Factors, NeedNoFullBlocks) {
+  lattice.uncouple_axes();
+  expect_solves(lattice, *lattice.factors(), 1);
+}
+
 TEST_P(Factors, RefuseAnIndefiniteMatrixAndThenTakeANewOne) {
   const auto factors = lattice.factors();
   for (const double last_diagonal : {-1.0, std::nan("")}) {
@@ -188,12 +209,31 @@ TEST(Dissection, CutsACubeByAPlaneAndNeedsNoneWhereThePlacesMislead) {
   expect_solves(lattice, *lattice.factors(), 1);
 }
 
+constexpr int side = 6;
+
+/// The faces around the lower two layers of a lattice, which stand for its surface.
+std::vector<Facet> faces() {
+  constexpr int up = side * side;
+  std::vector<Facet> all;
+  for (int a = 0; a + 1 < side; ++a) {
+    for (int b = 0; b + 1 < side; ++b) {
+      const int i = a + side * b;
+      all.push_back({i, i + side, i + side + 1, i + 1});
+      all.push_back({up + i, up + i + 1, up + i + side + 1, up + i + side});
+    }
+    const auto wall = [&](int from, int to) { all.push_back({from, to, up + to, up + from}); };
+    wall(a, a + 1);
+    wall(side * a + side - 1, side * (a + 1) + side - 1);
+    wall(up - 1 - a, up - 2 - a);
+    wall(side * (a + 1), side * a);
+  }
+  return all;
+}
+
 enum class Path { dense, condensed, short_of_room, without_room };
 
-/// The lower two layers of a lattice stand for its surface, as a strip of faces around them.
 class Compliances : public testing::TestWithParam<std::tuple<Path, bool>> {
  protected:
-  static constexpr int side = 6;
   static constexpr int surface_nodes = 2 * side * side;
   static constexpr int bodies = 11;
 
@@ -205,24 +245,6 @@ class Compliances : public testing::TestWithParam<std::tuple<Path, bool>> {
     compliance = path == Path::dense
                      ? dense_compliance(*lattice.factors(), lattice.count(), surface)
                      : sparse_compliance(lattice.factors(), lattice.count(), surface, room);
-  }
-
-  static std::vector<Facet> faces() {
-    constexpr int up = side * side;
-    std::vector<Facet> all;
-    for (int a = 0; a + 1 < side; ++a) {
-      for (int b = 0; b + 1 < side; ++b) {
-        const int i = a + side * b;
-        all.push_back({i, i + side, i + side + 1, i + 1});
-        all.push_back({up + i, up + i + 1, up + i + side + 1, up + i + side});
-      }
-      const auto wall = [&](int from, int to) { all.push_back({from, to, up + to, up + from}); };
-      wall(a, a + 1);
-      wall(side * a + side - 1, side * (a + 1) + side - 1);
-      wall(up - 1 - a, up - 2 - a);
-      wall(side * (a + 1), side * a);
-    }
-    return all;
   }
 
   /// Shares out the nodes from `first` to before `end` among the bodies, as contacts would.
@@ -278,6 +300,22 @@ class Compliances : public testing::TestWithParam<std::tuple<Path, bool>> {
   std::unique_ptr<Compliance> compliance;
   std::vector<int> touching;
 };
+
+TEST(MakeCompliance, InvertsTheMatrixOfASmallOrLargerBodyAndRefusesANegativeOne) {
+  for (const int layers : {2, 8}) {
+    Lattice lattice({side, side, layers});
+    lattice.hold_two_sides();
+    const SurfaceTopology surface(lattice.nodes, faces());
+    const auto make = [&](double sign) {
+      const BodyMatrix matrix({lattice.row_starts, lattice.columns}, [&](std::span<double> values) {
+        std::ranges::transform(lattice.values, values.begin(), [&](double x) { return sign * x; });
+      });
+      return make_compliance(matrix, surface, lattice.held, lattice.nodes);
+    };
+    expect_solves(lattice, *make(1), 2);
+    EXPECT_THROW(make(-1), RunError);
+  }
+}
 
 INSTANTIATE_TEST_SUITE_P(Paths, Compliances,
                          testing::Combine(testing::Values(Path::dense, Path::condensed,
