@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/body.hpp"
+#include "core/rotation.hpp"
 #include "core/threads.hpp"
 
 namespace cairn {
@@ -15,9 +16,9 @@ struct BodyEnergies {
 
 /// Bodies of one kind, which take each stage of a step together.
 ///
-/// Every kind splits its motion into a RigidMotion and a deformation without momentum, so that the
-/// half steps can follow the arc of a spin. Straight half steps would stretch a spinning body, and
-/// a stiff one would gain energy without bound.
+/// Every free body splits its motion into a RigidMotion and a deformation without momentum, so that
+/// the half steps can follow the arc of a spin. Straight half steps would stretch a spinning body,
+/// and a stiff one would gain energy without bound.
 ///
 /// The owned members come first, and lie next to each other in the arrays. Ghosts follow them.
 class Batch {
@@ -33,8 +34,8 @@ class Batch {
   virtual void advance(double duration) = 0;
   /// Computes the positions, the rotations and the velocities from the state.
   virtual void place() = 0;
-  /// b = u + h A⁻¹ f
-  virtual void compute_free_velocity(const Vec3& gravity) = 0;
+  /// b = u + h A⁻¹ f, for the step from `time`. Throws a RunError if a member cannot take it.
+  virtual void compute_free_velocity(double time, const Vec3& gravity) = 0;
   /// Replaces impulses on the surfaces by the changes of velocity that they give there.
   virtual void respond(Response response, std::span<Vec3> nodal) const = 0;
   /// u = b + A⁻¹ impulses
@@ -42,6 +43,15 @@ class Batch {
   /// What `impulses` would do to a member if it were rigid, in space.
   [[nodiscard]] virtual Twist rigid_response(const Body& body,
                                              std::span<const Vec3> impulses) const = 0;
+  /// Moves a member rigidly for one step, and leaves the rest to place().
+  virtual void displace(int member, const Twist& twist) {
+    RigidMotion& motion = motion_of(member);
+    motion.centre += time_step_ * twist.velocity;
+    if (twist.spin == Vec3{}) return;
+    const Mat3 turn = rotation_matrix(time_step_ * twist.spin);
+    motion.rotation = turn * motion.rotation;
+    motion.angular_momentum = turn * motion.angular_momentum;
+  }
 
   // One point of any member, at the half step. `changes` is in a frame of the batch's choice.
 
@@ -64,6 +74,12 @@ class Batch {
   [[nodiscard]] virtual Vec3 spin(int member) const = 0;
   /// The mean Cauchy stress in each finite element, or one for the whole of any other body.
   [[nodiscard]] virtual std::vector<Mat3> stresses(int member) const = 0;
+  /// The smoothed stress at each node of the figure's mesh.
+  [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member) const {
+    return {body_of(member).figure().mesh().nodes.size(), stresses(member).front()};
+  }
+  /// Gives a new member the state that goes with its RigidMotion.
+  virtual void start(int /*member*/) {}
   /// The state beyond the RigidMotion.
   [[nodiscard]] virtual std::vector<Vec3> pack(int member) const = 0;
   virtual void unpack(int member, std::span<const Vec3> state) = 0;

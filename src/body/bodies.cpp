@@ -5,7 +5,8 @@
 #include "body/affine/pseudo_rigid_batch.hpp"
 #include "body/affine/rigid_batch.hpp"
 #include "body/elements/corotated_batch.hpp"
-#include "core/rotation.hpp"
+#include "body/elements/lagrangian_batch.hpp"
+#include "body/elements/supported_batch.hpp"
 
 namespace cairn {
 namespace {
@@ -23,6 +24,11 @@ RigidMotion starting_motion(const BodySeed& seed, const Prototype& prototype) {
   const Mat3 inertia = inertia_from(prototype.inertia().second_moment);
   const Vec3 own_spin = transpose_times(seed.rotation, seed.angular_velocity);
   return {seed.centre, seed.rotation, seed.velocity, seed.rotation * (inertia * own_spin)};
+}
+
+auto element_batch_maker(const Prototype& prototype) {
+  if (prototype.is_supported()) return &supported_batch;
+  return prototype.is_lagrangian() ? &lagrangian_batch : &corotated_batch;
 }
 
 }  // namespace
@@ -44,7 +50,8 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
       batches_.push_back(pseudo_rigid_batch(arrays_, first, count, time_step_));
       break;
     default:
-      batches_.push_back(corotated_batch(prototype, arrays_, first, count, time_step_));
+      batches_.push_back(
+          element_batch_maker(prototype)(prototype, arrays_, first, count, time_step_));
   }
 }
 
@@ -87,7 +94,13 @@ void Bodies::add(std::span<const BodySeed> seeds) {
       seeds_.push_back(record->seed);
       arrays_.motions.push_back(record->motion);
       add_body(record->seed.identity, true);
-      if (!record->state.empty()) batches_.back()->unpack(all().back().member, record->state);
+      const Body& body = all().back();
+      arrays_.resultants.emplace_back(body.prototype->make().loads.size());
+      if (record->state.empty()) {
+        batches_.back()->start(body.member);
+      } else {
+        batches_.back()->unpack(body.member, record->state);
+      }
     }
   }
   arrays_.velocities.resize(node_count());
@@ -114,8 +127,8 @@ void Bodies::advance(double half_step) {
   for (const auto& batch : batches_) batch->advance(half_step);
 }
 
-void Bodies::compute_free_velocity(const Vec3& gravity) {
-  for (const auto& batch : batches_) batch->compute_free_velocity(gravity);
+void Bodies::compute_free_velocity(double time, const Vec3& gravity) {
+  for (const auto& batch : batches_) batch->compute_free_velocity(time, gravity);
 }
 
 void Bodies::respond(Response response, std::span<Vec3> nodal) const {
@@ -133,14 +146,9 @@ void Bodies::expect_contacts(std::span<const char> used) const {
 }
 
 void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
-  for (int b = 0; b < std::ssize(seeds_); ++b) {
-    const Twist twist = batch_of(b).rigid_response(all()[b], impulses);
-    RigidMotion& motion = arrays_.motions[b];
-    motion.centre += time_step_ * twist.velocity;
-    if (twist.spin == Vec3{}) continue;
-    const Mat3 turn = rotation_matrix(time_step_ * twist.spin);
-    motion.rotation = turn * motion.rotation;
-    motion.angular_momentum = turn * motion.angular_momentum;
+  for (const Body& body : owned()) {
+    Batch& batch = *batches_[body.batch];
+    batch.displace(body.member, batch.rigid_response(body, impulses));
   }
   for (const auto& batch : batches_) batch->place();
 }

@@ -32,7 +32,7 @@ class Bodies {
 
   // The stages of a step, for the owned bodies; see Batch.
   void advance(double half_step);
-  void compute_free_velocity(const Vec3& gravity);
+  void compute_free_velocity(double time, const Vec3& gravity);
   void respond(Response response, std::span<Vec3> nodal) const;
   void apply(std::span<const Vec3> impulses);
 
@@ -65,6 +65,10 @@ class Bodies {
   [[nodiscard]] std::span<const Vec3> velocities() const { return arrays_.velocities; }
   /// b, as the mean velocity along the arc to the next half step.
   [[nodiscard]] std::span<const Vec3> free_velocities() const { return arrays_.free_velocities; }
+  /// Of each of the body's Make::loads, over the last step. A support's is its reaction.
+  [[nodiscard]] std::span<const Resultant> resultants(int body) const {
+    return arrays_.resultants[body];
+  }
   [[nodiscard]] BodyEnergies energies() const;
 
  private:

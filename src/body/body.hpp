@@ -63,8 +63,9 @@ struct BodyArrays {
 
   // Owned bodies only:
   std::vector<RigidMotion> motions;
-  std::vector<Vec3> velocities;       ///< nodal
-  std::vector<Vec3> free_velocities;  ///< nodal
+  std::vector<std::vector<Resultant>> resultants;  ///< of Make::loads, over the last step
+  std::vector<Vec3> velocities;                    ///< nodal
+  std::vector<Vec3> free_velocities;               ///< nodal
 };
 
 }  // namespace cairn

@@ -1,24 +1,43 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "body/elements/element_model.hpp"
 #include "body/figure.hpp"
 #include "body/kinematics.hpp"
+#include "body/loads/applied_loads.hpp"
+#include "body/loads/supports.hpp"
 #include "body/mass_properties.hpp"
 #include "body/material.hpp"
 
 namespace cairn {
+
+class LagrangianElements;
 
 /// What a moving body is, apart from its shape.
 struct Make {
   Kinematics kinematics = Kinematics::finite_element;
   Material material{};
   Scheme scheme = Scheme::linearly_implicit;
+  Formulation formulation = Formulation::corotational;
+  /// By Element::block, in place of `material`. It is empty for a body of one material.
+  std::vector<Material> block_materials{};
+  std::vector<BodyLoad> loads{};
 
   bool operator==(const Make&) const = default;
 
-  /// c of the step's matrix A = M + c K.
+  [[nodiscard]] std::span<const Material> materials() const {
+    return block_materials.empty() ? std::span(&material, 1) : std::span(block_materials);
+  }
+
+  [[nodiscard]] StepWeights step_weights(double time_step) const {
+    if (scheme == Scheme::fully_explicit) return {0, 0};
+    return {time_step / 2, time_step * time_step / 4};
+  }
+
+  /// c of the step's matrix A = M + c K, for a body of one material.
   [[nodiscard]] double stiffness_weight(double time_step) const {
     if (scheme == Scheme::fully_explicit) return 0;
     return material.damping * time_step / 2 + time_step * time_step / 4;
@@ -28,24 +47,35 @@ struct Make {
 /// The four vectors that stand for a rigid or pseudo-rigid body in the nodal arrays.
 inline constexpr int affine_nodes = 4;
 
-/// What equal bodies share, in their own frame, whose origin is the centre of mass.
+/// What equal bodies share, in their own frame, whose origin is the centre of mass. With
+/// supports, that frame has the axes of space.
 class Prototype {
  public:
   /// `solid` may be anywhere in space. Finite elements need a mesh.
   Prototype(const Solid& solid, const Make& make, double time_step);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
-  ~Prototype() = default;
+  ~Prototype();
 
   [[nodiscard]] const Make& make() const { return make_; }
   [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const MassProperties& inertia() const { return inertia_; }
-  [[nodiscard]] double volume() const { return inertia_.mass / make_.material.density; }
+  [[nodiscard]] double volume() const { return volume_; }
 
   /// Whether the body is rigid or pseudo-rigid, and so moves by one affine map.
   [[nodiscard]] bool is_affine() const { return !elements_; }
   /// Unless it is affine.
   [[nodiscard]] const ElementModel& elements() const { return *elements_; }
+
+  [[nodiscard]] bool is_lagrangian() const { return lagrangian_elements_ != nullptr; }
+  /// If it is Lagrangian.
+  [[nodiscard]] const LagrangianElements& lagrangian_elements() const {
+    return *lagrangian_elements_;
+  }
+
+  [[nodiscard]] bool is_supported() const { return !supports_.empty(); }
+  [[nodiscard]] const Supports& supports() const { return supports_; }
+  [[nodiscard]] const AppliedLoads& applied_loads() const { return applied_loads_; }
 
   /// A body's entries in the nodal arrays, and the first of them that contacts can act on.
   [[nodiscard]] int node_count() const {
@@ -61,8 +91,12 @@ class Prototype {
  private:
   Make make_;
   Figure figure_;
+  double volume_;
   MassProperties inertia_;
+  AppliedLoads applied_loads_;
+  Supports supports_;
   std::unique_ptr<ElementModel> elements_;
+  std::unique_ptr<LagrangianElements> lagrangian_elements_;
 };
 
 }  // namespace cairn

@@ -15,8 +15,15 @@ double spread(const Mesh& mesh) {
   return sum / static_cast<double>(mesh.nodes.size());
 }
 
-bool is_shifted_copy(const Mesh& a, const Mesh& b, double tolerance) {
-  return a.elements == b.elements &&
+/// Blocks and sets count only where `make` uses them.
+bool is_shifted_copy(const Mesh& a, const Mesh& b, const Make& make, double tolerance) {
+  const auto alike = [&](const Element& in_a, const Element& in_b) {
+    return std::ranges::equal(in_a, in_b) &&
+           (make.block_materials.empty() ||
+            make.block_materials[in_a.block] == make.block_materials[in_b.block]);
+  };
+  return std::ranges::equal(a.elements, b.elements, alike) &&
+         std::ranges::all_of(make.loads, [&](auto& load) { return has_same_set(a, b, load); }) &&
          std::ranges::equal(a.nodes, b.nodes, [&](const Vec3& in_a, const Vec3& in_b) {
            return norm((in_a - a.nodes.front()) - (in_b - b.nodes.front())) <= tolerance;
          });
@@ -33,7 +40,8 @@ int PrototypeLibrary::index_of(const Solid& solid, const Make& make) {
     const auto end = by_spread_.upper_bound(size + tolerance);
     for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
       const Entry& entry = entries_[match->second];
-      if (entry.make == make && is_shifted_copy(std::get<Mesh>(entry.solid), *piece, tolerance)) {
+      if (entry.make == make &&
+          is_shifted_copy(std::get<Mesh>(entry.solid), *piece, make, tolerance)) {
         return match->second;
       }
     }

@@ -1,5 +1,6 @@
 #include "body/stable_step.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 #include <vector>
@@ -32,6 +33,7 @@ double highest_eigenvalue(int size, const Stiffness& stiffness, const InverseMas
     stiffness(mode, force);
     const double energy = inner_product(mode, force);
     inverse_mass(force, mode);
+    if (inner_product(mode, mode) == 0) return 0;  // everything is held
     eigenvalue = inner_product(mode, force) / energy;
     const double length = std::sqrt(inner_product(mode, mode));
     for (Vec3& entry : mode) entry = entry / length;
@@ -63,7 +65,9 @@ double highest_eigenvalue(const Prototype& prototype) {
 
 double stable_step(const Prototype& prototype) {
   const double frequency = margin * std::sqrt(highest_eigenvalue(prototype));
-  const double ratio = prototype.make().material.damping * frequency / 2;
+  const double damping =
+      std::ranges::max(prototype.make().materials(), {}, &Material::damping).damping;
+  const double ratio = damping * frequency / 2;
   return 2 / (frequency * (std::hypot(1, ratio) + ratio));
 }
 

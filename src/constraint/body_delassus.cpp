@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "constraint/held_contact.hpp"
+
 namespace cairn {
 
 void BodyDelassus::update(std::span<const Contact> contacts) {
@@ -18,7 +20,8 @@ Mat3 BodyDelassus::block(int contact, bool shared) const {
     sum += (shared ? ghosts_.sharers(body) : 1) *
            bodies_.batch_of(body).compliance_at(response_, body, point, rows_.frame(contact));
   });
-  return sum;
+  const auto held = HeldContact::of(contacts_[contact], bodies_, response_);
+  return held ? held->definite_block(sum, rows_.frame(contact)) : sum;
 }
 
 void BodyDelassus::scatter(std::span<const Vec3> impulses) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "constraint/held_contact.hpp"
 #include "constraint/rebound.hpp"
 
 namespace cairn {
@@ -14,6 +15,11 @@ constexpr double push_share = 0.01;
 
 /// A separation moves a contact by at most this share of an edge, so that H still holds.
 constexpr double longest_separation = 0.05;
+
+bool has_fixed_gap(const Contact& contact, const Bodies& bodies, Response response) {
+  const auto held = HeldContact::of(contact, bodies, response);
+  return held && held->has_fixed_gap();
+}
 
 }  // namespace
 
@@ -34,6 +40,9 @@ void Constraints::update(const Vec3& gravity) {
   warm_start_.remember(contacts_, histories_);
 
   search_.find(gravity, time_step_, contacts_);
+  std::erase_if(contacts_, [&](const Contact& contact) {
+    return has_fixed_gap(contact, bodies_, Response::elastic);
+  });
   rows_.assign(contacts_, bodies_);
   std::vector<char> used = rows_.used_nodes(bodies_.node_count());
   ghosts_.select_nodes(used);
@@ -150,7 +159,8 @@ double Constraints::flush_tolerance_of(const Contact& contact) const {
 
 bool Constraints::has_deep_overlap() const {
   return std::ranges::any_of(contacts_, [&](const Contact& contact) {
-    return -contact.touch.gap > flush_tolerance_of(contact) / 4;
+    return -contact.touch.gap > flush_tolerance_of(contact) / 4 &&
+           !has_fixed_gap(contact, bodies_, Response::rigid);
   });
 }
 
@@ -160,7 +170,10 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
     const double next_gap = time_step_ * velocities[c][2] + contacts_[c].touch.gap -
                             allowances_[c] + curvings_[c] * time_step_ * time_step_ / 2;
     const double deepest = -longest_separation * contacts_[c].touch.size;
-    free_velocity_[c] = {0, 0, std::max(next_gap, deepest) / time_step_};
+    // A contact that the supports keep from opening is left out, by a gap that nothing closes.
+    const bool is_fixed = has_fixed_gap(contacts_[c], bodies_, Response::rigid);
+    const double gap = is_fixed ? contacts_[c].touch.size : std::max(next_gap, deepest);
+    free_velocity_[c] = {0, 0, gap / time_step_};
   }
   rigid_delassus_.update(contacts_);
   return {rigid_delassus_, free_velocity_, frictions_};

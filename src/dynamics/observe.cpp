@@ -3,10 +3,24 @@
 #include <algorithm>
 #include <array>
 
+#include "body/elements/element_batch.hpp"
 #include "core/rotation.hpp"
 #include "solver/friction_law.hpp"
 
 namespace cairn {
+namespace {
+
+Mat3 body_rotation(const Bodies& bodies, int index) {
+  const Body& body = bodies.owned()[index];
+  const Prototype& prototype = *body.prototype;
+  const auto positions = body.all_of(bodies.positions());
+  if (prototype.is_affine()) return polar_rotation(AffineField::read(positions).matrix);
+  const bool frame_fits = !prototype.is_supported() && !prototype.is_lagrangian();
+  return frame_fits ? bodies.motions()[index].rotation
+                    : best_fit_rotation(prototype.inertia(), positions);
+}
+
+}  // namespace
 
 Energies observe_energies(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
@@ -64,6 +78,22 @@ std::vector<GroupState> observe_groups(const Scene& scene) {
   return groups;
 }
 
+std::vector<LoadState> observe_loads(const Scene& scene) {
+  std::vector<Vec3> sums(2 * scene.load_count);  // each force, then its moment
+  const Bodies& bodies = scene.bodies;
+  for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
+    const std::vector<BodyLoad>& loads = bodies.owned()[b].prototype->make().loads;
+    for (std::size_t l = 0; l < loads.size(); ++l) {
+      sums[2 * loads[l].index] += bodies.resultants(b)[l].force;
+      sums[2 * loads[l].index + 1] += bodies.resultants(b)[l].moment;
+    }
+  }
+  if (!sums.empty()) scene.ranks.sum_each(flat(sums));
+  std::vector<LoadState> states(scene.load_count);
+  for (int l = 0; l < scene.load_count; ++l) states[l] = {sums[2 * l], sums[2 * l + 1]};
+  return states;
+}
+
 std::vector<BodyState> observe_bodies(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   std::vector<BodyState> states;
@@ -71,10 +101,7 @@ std::vector<BodyState> observe_bodies(const Scene& scene) {
     const Body& body = bodies.owned()[b];
     const Prototype& prototype = *body.prototype;
     const RigidMotion& motion = bodies.motions()[b];
-    const Mat3 rotation =
-        prototype.is_affine()
-            ? polar_rotation(AffineField::read(body.all_of(bodies.positions())).matrix)
-            : motion.rotation;
+    const Mat3 rotation = body_rotation(bodies, b);
     const std::vector<Mat3> stresses = bodies.batch_of(b).stresses(body.member);
     states.push_back({.id = body.identity.id,
                       .group = body.identity.group,

@@ -10,6 +10,7 @@ namespace cairn {
 // Collective:
 [[nodiscard]] Energies observe_energies(const Scene& scene);
 [[nodiscard]] std::vector<GroupState> observe_groups(const Scene& scene);
+[[nodiscard]] std::vector<LoadState> observe_loads(const Scene& scene);
 [[nodiscard]] Fields observe_fields(const Scene& scene);
 
 // Not collective:

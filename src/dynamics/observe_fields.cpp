@@ -40,6 +40,8 @@ void add_nodes(const Bodies& bodies, int index, std::span<const double> pressure
     fields.displacement.push_back(fields.mesh.nodes.back() -
                                   (seed.centre + seed.rotation * nodes[i]));
   }
+  const std::vector<Mat3> stresses = bodies.batch_of(index).nodal_stresses(body.member);
+  fields.nodal_stress.insert(fields.nodal_stress.end(), stresses.begin(), stresses.end());
 }
 
 /// Adds a body's elements or facets, on the nodes that are added next.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <set>
@@ -9,6 +10,7 @@
 #include "body/stable_step.hpp"
 #include "core/error.hpp"
 #include "core/rotation.hpp"
+#include "dynamics/body_loads.hpp"
 #include "geometry/convex_hull.hpp"
 #include "geometry/pipe.hpp"
 #include "geometry/sheet.hpp"
@@ -55,6 +57,33 @@ std::size_t node_count(const Solid& solid) {
   return facets != nullptr ? facets->nodes.size() : 0;
 }
 
+Make make_of(const Model& model, const Group& group, const Solid& solid) {
+  Make make{group.kinematics, {}, group.scheme, group.formulation};
+  if (!group.material.empty()) make.material = model.materials.at(group.material);
+  if (group.block_materials.empty()) return make;
+  const Mesh& mesh = std::get<Mesh>(solid);
+  std::vector<Material> by_block(mesh.blocks.size(), make.material);
+  for (const auto& [block, material] : group.block_materials) {
+    by_block[find_block(mesh, block).value()] = model.materials.at(material);
+  }
+  make.material = by_block[mesh.elements.front().block];
+  const auto differs = [&](const Element& element) {
+    return by_block[element.block] != make.material;
+  };
+  if (std::ranges::any_of(mesh.elements, differs)) make.block_materials = by_block;
+  return make;
+}
+
+Piece piece_of(Solid solid, const Make& make, Mat3 rotation, PrototypeLibrary& library) {
+  // Supports hold components in space, so their prototype takes the group's rotation.
+  if (std::ranges::count(make.loads, BodyLoad::Kind::support, &BodyLoad::kind) > 0) {
+    for (Vec3& node : std::get<Mesh>(solid).nodes) node = rotation * node;
+    rotation = Mat3::identity();
+  }
+  return {library.index_of(solid, make), rotation, mass_properties(solid, make.materials()).centre,
+          cost_of(node_count(solid))};
+}
+
 void check_stable(const Model& model, const Group& group, std::span<const Piece> pieces,
                   PrototypeLibrary& library) {
   std::set<int> prototypes;
@@ -83,10 +112,12 @@ std::vector<std::vector<Piece>> pieces_of(const Model& model, PrototypeLibrary& 
   for (const Group& group : model.groups) {
     std::vector<Piece>& pieces = all.emplace_back();
     if (group.kinematics == Kinematics::obstacle) continue;
-    const Make make{group.kinematics, model.materials.at(group.material), group.scheme};
-    for (const Solid& solid : solids_of(group)) {
-      pieces.push_back({library.index_of(solid, make), mass_properties(solid, 1).centre,
-                        cost_of(node_count(solid))});
+    std::vector<Solid> solids = solids_of(group);
+    std::vector<std::vector<BodyLoad>> loads = body_loads(model, group, solids);
+    for (std::size_t p = 0; p < solids.size(); ++p) {
+      Make make = make_of(model, group, solids[p]);
+      make.loads = std::move(loads[p]);
+      pieces.push_back(piece_of(std::move(solids[p]), make, rotation_of(group), library));
     }
     if (group.scheme == Scheme::fully_explicit && group.kinematics != Kinematics::rigid) {
       check_stable(model, group, pieces, library);

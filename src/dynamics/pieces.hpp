@@ -10,7 +10,8 @@ namespace cairn {
 /// One body of a group's shape, of which the group makes copies.
 struct Piece {
   int prototype = 0;  ///< an index into the library
-  Vec3 centre{};      ///< of mass, from the shape's origin
+  Mat3 rotation{};    ///< from the prototype's frame to space
+  Vec3 centre{};      ///< of mass, from the shape's origin, in the prototype's frame
   double cost = 0;    ///< its share of the work of a step
 };
 

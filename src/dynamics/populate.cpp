@@ -41,13 +41,12 @@ std::vector<BodySeed> seed_bodies(const Model& model, std::span<const std::vecto
   for (int g = 0; g < std::ssize(model.groups); ++g) {
     const Group& group = model.groups[g];
     const long long count = group.pour ? 0 : ids[g + 1] - ids[g];
-    const Mat3 rotation = rotation_of(group);
     for (; turn < earlier + count; turn += ranks.size()) {
       const auto [copy, index] = std::lldiv(turn - earlier, std::ssize(pieces[g]));
       const Piece& piece = pieces[g][index];
-      const Vec3 centre = rotation * piece.centre + group.position + group.array.offset(copy);
+      const Vec3 centre = piece.rotation * piece.centre + group.position + group.array.offset(copy);
       const BodyIdentity identity{ids[g] + turn - earlier, g, piece.prototype};
-      seeds.push_back({identity, rotation, centre, group.velocity, group.angular_velocity});
+      seeds.push_back({identity, piece.rotation, centre, group.velocity, group.angular_velocity});
       points.push_back({turn, centre, piece.cost});
     }
     earlier += count;

@@ -18,6 +18,7 @@ Scene::Scene(const Model& model, const Communicator& communicator)
       gravity(model.gravity),
       time_step(model.time.step),
       group_count(static_cast<int>(model.groups.size())),
+      load_count(static_cast<int>(model.loads.size())),
       library(time_step),
       obstacles(build_obstacles(model)),
       bodies(library, time_step),

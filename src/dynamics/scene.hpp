@@ -24,6 +24,7 @@ struct Scene {
   Vec3 gravity;
   double time_step;
   int group_count;
+  int load_count;
   PrototypeLibrary library;
   std::vector<Obstacle> obstacles;
   Bodies bodies;

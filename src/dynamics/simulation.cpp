@@ -58,13 +58,16 @@ StepReport Simulation::State::step() {
   Constraints& constraints = scene.constraints;
   PhaseSeconds& seconds = tally.seconds();
   Stopwatch clock;
+  const double start = time();
   ++steps;
 
   if (steps % steps_between_pours == 0) scene.pour();
 
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(time());
-  bodies.advance(h / 2);                        // q += h/2 u
-  bodies.compute_free_velocity(scene.gravity);  // b = u + h A⁻¹ f
+  bodies.advance(h / 2);  // q += h/2 u
+  scene.ranks.agree_on_failure([&] {
+    bodies.compute_free_velocity(start, scene.gravity);  // b = u + h A⁻¹ f
+  });
   seconds.bodies += clock.lap();
 
   constraints.update(scene.gravity);  // contacts → H
@@ -153,7 +156,7 @@ std::vector<ObstacleOutline> Simulation::obstacles() const {
   return observe_obstacles(state_->scene);
 }
 const StartingOverlaps& Simulation::starting_overlaps() const { return state_->overlaps; }
-std::vector<LoadState> Simulation::loads() const { return {}; }
+std::vector<LoadState> Simulation::loads() const { return observe_loads(state_->scene); }
 RunStatistics Simulation::statistics() const { return state_->tally.statistics(state_->scene); }
 
 }  // namespace cairn

@@ -18,7 +18,7 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  /// Throws a RunError if the motion stops being finite.
+  /// Throws a RunError if the motion stops being finite, or a body deforms beyond its law.
   StepReport step();
 
   /// Steps until time() reaches `time`.

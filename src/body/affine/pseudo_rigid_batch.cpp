@@ -41,7 +41,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     for_each_member(least_threaded, [&](int m) { place_member(m); });
   }
 
-  void compute_free_velocity(const Vec3& gravity) override {
+  void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
     if (count() == 0) return;
     const double h = time_step();
     for_each_member(least_threaded, [&](int m) {

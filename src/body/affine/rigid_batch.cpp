@@ -35,7 +35,7 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
     for_each_member(least_threaded, [&](int m) { place_member(m); });
   }
 
-  void compute_free_velocity(const Vec3& gravity) override {
+  void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
     for_each_member(least_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
       motion.velocity += time_step() * gravity;

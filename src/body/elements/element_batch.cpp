@@ -1,0 +1,134 @@
+#include "body/elements/element_batch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/rotation.hpp"
+
+namespace cairn {
+
+ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count,
+                           double time_step)
+    : Batch(arrays, first, count, time_step),
+      prototype(shared),
+      inertia(shared.inertia()),
+      arms(shared.figure().mesh().nodes),
+      law(shared.is_lagrangian() ? lagrangian_law(shared, count, time_step) : linear_law(shared)) {
+  for (auto* nodal : {&deformations, &rates, &starting_deformations, &loads, &changes}) {
+    nodal->resize(count * arms.size());
+  }
+}
+
+void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
+  const double h = time_step();
+  const auto [failed, what] = law->linearise(deformations, rates, loads);
+  if (failed >= 0) fail(failed, time, what);
+  for_each_member(least_threaded, [&](int m) {
+    for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
+      loads[node] = -loads[node];
+      starting_deformations[node] = deformations[node] - h / 2 * rates[node];
+    }
+    const RigidMotion& motion = motion_of(m);
+    prototype.applied_loads().add_forces(time, time + h, {motion.rotation, motion.centre},
+                                         own(shapes, shapes.size() == arms.size() ? 0 : m),
+                                         own(loads, m), arrays().resultants[index_of(m)]);
+  });
+}
+
+void ElementBatch::take_applied_momenta(int member) {
+  RigidMotion& motion = motion_of(member);
+  for (const auto& [force, moment] : arrays().resultants[index_of(member)]) {
+    motion.velocity += time_step() / inertia.mass * force;
+    motion.angular_momentum += time_step() * (moment - cross(motion.centre, force));
+  }
+}
+
+void ElementBatch::fail(int member, double time, std::string_view what) const {
+  throw RunError(fmt::format("at time {:g}, body {} {}.", time, body_of(member).identity.id, what));
+}
+
+void ElementBatch::expect_contacts(const Body& body, std::span<const char> used) {
+  prototype.elements().compliance().expect_contacts(body.surface_of(used));
+}
+
+Mat3 ElementBatch::compliance_at(Response response, int body, const SurfacePoint& point,
+                                 const Mat3& frame) const {
+  if (response == Response::rigid && prototype.is_supported()) {
+    return frame * Mat3::diagonal(prototype.supports().free_axes() / inertia.mass) *
+           transposed(frame);
+  }
+  const Mat3 to_frame = frame * arrays().rotations[body];
+  return to_frame * prototype.elements().compliance(response).at(point) * transposed(to_frame);
+}
+
+void ElementBatch::add_response(Response response, int body, const SurfacePoint& point,
+                                const Vec3& impulse, std::span<Vec3> nodal) const {
+  const Mat3& rotation = arrays().rotations[body];
+  const auto surface = arrays().bodies[body].surface_of(nodal);
+  if (response == Response::rigid && prototype.is_supported()) {
+    const Vec3 shift = compliance_at(response, body, point, Mat3::identity()) * impulse;
+    for (Vec3& change : surface) change += transpose_times(rotation, shift);
+    return;
+  }
+  const Vec3 own_impulse = transpose_times(rotation, impulse);
+  const Compliance& compliance = prototype.elements().compliance(response);
+  for (int k = 0; k < point.count; ++k) {
+    compliance.add_response(point.term(k).node, point.term(k).weight * own_impulse, surface);
+  }
+}
+
+Vec3 ElementBatch::change_at(int body, const SurfacePoint& point,
+                             std::span<const Vec3> nodal) const {
+  return arrays().rotations[body] * point.value_of(arrays().bodies[body].surface_of(nodal));
+}
+
+BodyEnergies ElementBatch::energies() const {
+  if (count() == 0) return {};
+  return {quadratic_form(prototype.elements().mass(), part_of(arrays().velocities)),
+          law->strain_energy(deformations)};
+}
+
+std::vector<Vec3> ElementBatch::mean_deformation(int member) const {
+  std::vector<Vec3> mean(arms.size());
+  std::ranges::transform(own(starting_deformations, member), own(deformations, member),
+                         mean.begin(), [](const Vec3& a, const Vec3& b) { return 0.5 * (a + b); });
+  return mean;
+}
+
+std::vector<Mat3> ElementBatch::stresses(int member) const {
+  return law->element_stresses(mean_deformation(member), motion_of(member).rotation);
+}
+
+std::vector<Mat3> ElementBatch::nodal_stresses(int member) const {
+  return law->nodal_stresses(mean_deformation(member), motion_of(member).rotation);
+}
+
+std::vector<Vec3> ElementBatch::pack(int member) const {
+  std::vector<Vec3> state;
+  for (const auto* nodal : {&deformations, &rates, &starting_deformations}) {
+    const auto part = own(*nodal, member);
+    state.insert(state.end(), part.begin(), part.end());
+  }
+  return state;
+}
+
+void ElementBatch::unpack(int member, std::span<const Vec3> state) {
+  for (auto* nodal : {&deformations, &rates, &starting_deformations}) {
+    std::ranges::copy(state.first(arms.size()), own(*nodal, member).begin());
+    state = state.subspan(arms.size());
+  }
+}
+
+Mat3 best_fit_rotation(const MassProperties& inertia, std::span<const Vec3> positions) {
+  Mat3 moments;  // ∫ ρ x Xᵀ
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    moments += outer(positions[i] - positions[0], inertia.node_moments[i]);
+  }
+  // A body that is rolled up fits no rotation well.
+  if (determinant(moments) <= 0) return Mat3::identity();
+  return polar_rotation(1 / frobenius_norm(moments) * moments);
+}
+
+}  // namespace cairn

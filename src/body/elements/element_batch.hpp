@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "body/batch.hpp"
+#include "body/elements/element_law.hpp"
+
+namespace cairn {
+
+/// What finite-element bodies with one prototype do alike.
+///
+/// A body's nodes are at X + d in its own frame. The functions of one point use the compliance of
+/// the undeformed body, turned by the body's entry in BodyArrays::rotations. That is exact for
+/// Hooke's law, and otherwise only guides the solver.
+class ElementBatch : public Batch {
+ public:
+  ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count, double time_step);
+
+  void expect_contacts(const Body& body, std::span<const char> used) final;
+  [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
+                                   const Mat3& frame) const final;
+  void add_response(Response response, int body, const SurfacePoint& point, const Vec3& impulse,
+                    std::span<Vec3> nodal) const final;
+  [[nodiscard]] Vec3 change_at(int body, const SurfacePoint& point,
+                               std::span<const Vec3> nodal) const final;
+
+  [[nodiscard]] BodyEnergies energies() const final;
+  // For the mean of d over the last step, where the step balances its forces:
+  [[nodiscard]] std::vector<Mat3> stresses(int member) const final;
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(int member) const final;
+
+  [[nodiscard]] std::vector<Vec3> pack(int member) const override;
+  void unpack(int member, std::span<const Vec3> state) override;
+
+ protected:
+  static constexpr int least_threaded = 32;
+
+  static void rotate(const Mat3& rotation, std::span<const Vec3> vectors, std::span<Vec3> rotated) {
+    const Mat3 local = rotation;  // a copy, which the stores cannot change
+    for (std::size_t i = 0; i < vectors.size(); ++i) rotated[i] = local * vectors[i];
+  }
+
+  /// A member's part of one of this batch's arrays.
+  template <class Array>
+  [[nodiscard]] auto own(Array& nodal, int member) const {
+    return std::span(nodal).subspan(member * arms.size(), arms.size());
+  }
+
+  /// At the half step of the step from `time`: sets `loads` to the applied less the internal
+  /// forces, and keeps the starting d. The applied loads act on `shapes`, which holds the nodes of
+  /// each member, or of one for all. Gravity is left out.
+  void find_forces(double time, std::span<const Vec3> shapes);
+
+  /// Adds the last applied loads' impulse to a member's momenta.
+  void take_applied_momenta(int member);
+
+  /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
+  [[noreturn]] void fail(int member, double time, std::string_view what) const;
+
+  const Prototype& prototype;
+  const MassProperties& inertia;  ///< of the undeformed body
+  std::span<const Vec3> arms;     ///< X
+  std::unique_ptr<ElementLaw> law;
+
+  // In the bodies' own frames:
+  std::vector<Vec3> deformations;           ///< d
+  std::vector<Vec3> rates;                  ///< of d
+  std::vector<Vec3> starting_deformations;  ///< of the last step
+  mutable std::vector<Vec3> loads;          ///< scratch
+  mutable std::vector<Vec3> changes;        ///< scratch
+
+ private:
+  [[nodiscard]] std::vector<Vec3> mean_deformation(int member) const;
+};
+
+/// The rotation that takes a mesh closest to `positions`, in the norm of M.
+[[nodiscard]] Mat3 best_fit_rotation(const MassProperties& inertia,
+                                     std::span<const Vec3> positions);
+
+}  // namespace cairn

@@ -1,0 +1,224 @@
+#include "body/elements/lagrangian_batch.hpp"
+
+#include <array>
+
+#include "body/elements/element_batch.hpp"
+
+namespace cairn {
+namespace {
+
+class LagrangianBatch final : public ElementBatch {
+ public:
+  LagrangianBatch(const Prototype& shared, BodyArrays& arrays, int first, int count,
+                  double time_step)
+      : ElementBatch(shared, arrays, first, count, time_step),
+        mass_(shared.elements().mass()),
+        inertias_(count, inertia),
+        inverse_couplings_(count),
+        shapes_(loads.size()),
+        momenta_(loads.size()) {
+    turn_responses_.fill(shapes_);
+  }
+
+  void advance(double duration) override {
+    if (count() == 0) return;
+    mass_.multiply(rates, momenta_);
+    for_each_member(least_threaded, [&](int m) {
+      Mat3 second_moment;  // halfway
+      for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+        second_moment += outer(shapes_[node] + duration / 2 * rates[node],
+                               inertias_[m].node_moments[i] + duration / 2 * momenta_[node]);
+        deformations[node] += duration * rates[node];
+      }
+      motion_of(m).coast(inverse(inertia_from(second_moment)), duration);
+    });
+    place();
+  }
+
+  void place() override {
+    if (count() == 0) return;
+    mass_.multiply(deformations, changes);
+    for_each_member(least_threaded, [&](int m) {
+      update_inertia(m, own(changes, m));
+      place_nodes(m);
+    });
+  }
+
+  void compute_free_velocity(double time, const Vec3& gravity) override {
+    if (count() == 0) return;
+    const double h = time_step();
+    find_forces(time, shapes_);
+    find_turn_responses();
+
+    for_each_member(least_threaded, [&](int m) {
+      const Vec3 spin = own_spin(m);
+      for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+        const Vec3 turning = cross(spin, inertias_[m].node_moments[i]);
+        loads[node] = h * (loads[node] - cross(spin, turning + 2 * momenta_[node]));
+      }
+    });
+    deform(loads);
+    // Coriolis's load is taken for the mean rate. For the old rate it would feed a vibration.
+    mass_.multiply(changes, loads);
+    for_each_member(least_threaded, [&](int m) {
+      const Vec3 spin = own_spin(m);
+      for (Vec3& load : own(loads, m)) load = -h * cross(spin, load);
+    });
+    deform(loads);
+
+    for_each_member(least_threaded, [&](int m) {
+      take_applied_momenta(m);
+      RigidMotion& motion = motion_of(m);
+      motion.velocity += h * gravity;
+      const Vec3 spin = own_spin(m);
+      const auto free = body_of(m).all_of(arrays().free_velocities);
+      for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+        const Vec3 turning = cross(spin, shapes_[node] + h / 2 * cross(spin, shapes_[node]));
+        free[i] = motion.velocity + motion.rotation * (turning + rates[node]);
+      }
+    });
+  }
+
+  void respond(Response response, std::span<Vec3> nodal) const override {
+    if (count() == 0) return;
+    take_into_frames(nodal);
+    if (response == Response::elastic) solve_without_momenta(loads);
+    for_each_member(least_threaded, [&](int m) {
+      const Twist twist = inertias_[m].respond(own(shapes_, m), own(loads, m));
+      const auto surface = body_of(m).surface_of(nodal);
+      for (std::size_t i = 0, node = m * arms.size(); i < surface.size(); ++i, ++node) {
+        const Vec3 elastic = response == Response::elastic ? changes[node] : Vec3{};
+        surface[i] = motion_of(m).rotation * (twist.at(shapes_[node]) + elastic);
+      }
+    });
+  }
+
+  void apply(std::span<const Vec3> impulses) override {
+    if (count() == 0) return;
+    take_into_frames(impulses);
+    deform(loads);
+    for_each_member(least_threaded, [&](int m) {
+      RigidMotion& motion = motion_of(m);
+      const auto in_space = body_of(m).all_of(impulses);
+      Resultant total;
+      for (std::size_t i = 0; i < arms.size(); ++i) {
+        total.add(motion.rotation * own(shapes_, m)[i], in_space[i]);
+      }
+      motion.velocity += total.force / inertia.mass;
+      motion.angular_momentum += total.moment;
+      inertias_[m].remove_rigid_part(own(shapes_, m), own(rates, m));  // round-off
+    });
+  }
+
+  [[nodiscard]] Twist rigid_response(const Body& body,
+                                     std::span<const Vec3> impulses) const override {
+    const int m = body.member;
+    const Mat3& rotation = motion_of(m).rotation;
+    rotate(transposed(rotation), body.all_of(impulses), own(loads, m));
+    const Twist twist = inertias_[m].respond(own(shapes_, m), own(loads, m));
+    return {rotation * twist.velocity, rotation * twist.spin};
+  }
+
+  [[nodiscard]] Vec3 spin(int member) const override {
+    return motion_of(member).rotation * own_spin(member);
+  }
+
+ private:
+  [[nodiscard]] Vec3 own_spin(int member) const {
+    return motion_of(member).own_spin(inertias_[member].inverse_inertia);
+  }
+
+  /// `moments` is M d.
+  void update_inertia(int member, std::span<const Vec3> moments) {
+    MassProperties& now = inertias_[member];
+    now.second_moment = {};
+    for (std::size_t i = 0, node = member * arms.size(); i < arms.size(); ++i, ++node) {
+      shapes_[node] = arms[i] + deformations[node];
+      now.node_moments[i] = inertia.node_moments[i] + moments[i];
+      now.second_moment += outer(shapes_[node], now.node_moments[i]);
+    }
+    now.inverse_inertia = inverse(inertia_from(now.second_moment));
+  }
+
+  void place_nodes(int member) {
+    const RigidMotion motion = motion_of(member);
+    const Vec3 spin = own_spin(member);
+    const auto positions = body_of(member).all_of(arrays().positions);
+    const auto velocities = body_of(member).all_of(arrays().velocities);
+    for (std::size_t i = 0, node = member * arms.size(); i < arms.size(); ++i, ++node) {
+      positions[i] = motion.centre + motion.rotation * shapes_[node];
+      velocities[i] =
+          motion.velocity + motion.rotation * (cross(spin, shapes_[node]) + rates[node]);
+    }
+    arrays().rotations[index_of(member)] =
+        motion.rotation * best_fit_rotation(inertia, own(shapes_, member));
+  }
+
+  /// Sets `loads` to the members' part of impulses in space.
+  void take_into_frames(std::span<const Vec3> impulses) const {
+    for_each_member(least_threaded, [&](int m) {
+      rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
+    });
+  }
+
+  /// Tᵀ M velocities, for one member.
+  [[nodiscard]] Vec3 angular_momentum_of(int member, std::span<const Vec3> velocities) const {
+    Vec3 sum;
+    for (std::size_t i = 0; i < arms.size(); ++i) {
+      sum += cross(inertias_[member].node_moments[i], velocities[i]);
+    }
+    return sum;
+  }
+
+  /// Z and S⁻¹
+  void find_turn_responses() {
+    for (int axis = 0; axis < 3; ++axis) {
+      for_each_member(least_threaded, [&](int m) {
+        rotate(cross_matrix(Mat3::identity()[axis]), inertias_[m].node_moments, own(changes, m));
+      });
+      law->solve(changes, turn_responses_[axis]);
+    }
+    for_each_member(least_threaded, [&](int m) {
+      const auto row = [&](int i) { return angular_momentum_of(m, own(turn_responses_[i], m)); };
+      inverse_couplings_[m] = inverse(transposed({row(0), row(1), row(2)}));
+    });
+  }
+
+  /// Sets `changes` to the part of the response to `impulses` that has no momenta.
+  void solve_without_momenta(std::span<const Vec3> impulses) const {
+    law->solve(impulses, changes);
+    for_each_member(least_threaded, [&](int m) {
+      const auto own_changes = own(changes, m);
+      const Vec3 amounts = inverse_couplings_[m] * angular_momentum_of(m, own_changes);
+      for (int axis = 0; axis < 3; ++axis) {
+        const auto turn = own(turn_responses_[axis], m);
+        for (std::size_t i = 0; i < arms.size(); ++i) own_changes[i] -= amounts[axis] * turn[i];
+      }
+      inertias_[m].remove_rigid_part(own(shapes_, m), own_changes);
+    });
+  }
+
+  /// The same, and adds it to the rates.
+  void deform(std::span<const Vec3> impulses) {
+    solve_without_momenta(impulses);
+    for (std::size_t i = 0; i < rates.size(); ++i) rates[i] += changes[i];
+  }
+
+  const BodyMatrix& mass_;
+  std::vector<MassProperties> inertias_;  ///< of each member as it is deformed
+  std::vector<Mat3> inverse_couplings_;   ///< S⁻¹
+
+  // Nodal, in the bodies' own frames:
+  std::vector<Vec3> shapes_;                         ///< y
+  std::vector<Vec3> momenta_;                        ///< M ẏ, from the last half step
+  std::array<std::vector<Vec3>, 3> turn_responses_;  ///< Z
+};
+
+}  // namespace
+
+std::unique_ptr<Batch> lagrangian_batch(const Prototype& prototype, BodyArrays& arrays, int first,
+                                        int count, double time_step) {
+  return std::make_unique<LagrangianBatch>(prototype, arrays, first, count, time_step);
+}
+
+}  // namespace cairn

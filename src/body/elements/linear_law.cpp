@@ -1,0 +1,60 @@
+#include "body/elements/element_law.hpp"
+
+namespace cairn {
+namespace {
+
+class LinearLaw final : public ElementLaw {
+ public:
+  explicit LinearLaw(const ElementModel& model) : model_(model) {}
+
+  Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> rates,
+                    std::span<Vec3> forces) override {
+    model_.internal_force(displacements, rates, forces);
+    return {};
+  }
+
+  void solve(std::span<const Vec3> impulses, std::span<Vec3> changes) const override {
+    model_.compliance().solve(impulses, changes);
+  }
+
+  void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> changes) const override {
+    model_.compliance().solve_on_surface(impulses, changes);
+  }
+
+  void multiply(std::span<const Vec3> changes, std::span<Vec3> impulses) const override {
+    model_.step_matrix().multiply(changes, impulses);
+  }
+
+  [[nodiscard]] double strain_energy(std::span<const Vec3> displacements) const override {
+    return quadratic_form(model_.stiffness(), displacements);
+  }
+
+  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
+                                                   const Mat3& rotation) const override {
+    return model_.element_stresses(displacements, rotation);
+  }
+
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
+                                                 const Mat3& rotation) const override {
+    return model_.nodal_stresses(displacements, rotation);
+  }
+
+ private:
+  const ElementModel& model_;
+};
+
+}  // namespace
+
+std::unique_ptr<ElementLaw> linear_law(const Prototype& prototype) {
+  return std::make_unique<LinearLaw>(prototype.elements());
+}
+
+double quadratic_form(const BodyMatrix& matrix, std::span<const Vec3> nodal) {
+  std::vector<Vec3> products(nodal.size());
+  matrix.multiply(nodal, products);
+  double sum = 0;
+  for (std::size_t i = 0; i < nodal.size(); ++i) sum += dot(nodal[i], products[i]);
+  return sum / 2;
+}
+
+}  // namespace cairn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "body/loads/body_load.hpp"
+#include "core/rigid_map.hpp"
+
+namespace cairn {
+
+/// The pressures and forces on one mesh.
+class AppliedLoads {
+ public:
+  AppliedLoads() = default;
+  /// It takes those of `loads` that are no supports. They must outlive this object.
+  AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads);
+
+  [[nodiscard]] bool empty() const { return parts_.empty(); }
+
+  /// Adds the consistent nodal forces, as their means from the time `from` to `to`.
+  ///
+  /// The nodes are at `shape`, which `frame` takes into space, and `forces` are in the same frame.
+  /// A pressure acts on the faces as they are there. `totals` has an entry for each of the loads.
+  void add_forces(double from, double to, const RigidMap& frame, std::span<const Vec3> shape,
+                  std::span<Vec3> forces, std::span<Resultant> totals) const;
+
+ private:
+  struct Part {
+    int load = 0;
+    std::vector<ElementFace> faces{};  ///< of a pressure
+    std::vector<NodeWeight> nodes{};   ///< of a force
+  };
+
+  std::span<const BodyLoad> loads_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "body/figure.hpp"
+#include "body/loads/body_load.hpp"
+#include "dynamics/model.hpp"
+
+namespace cairn {
+
+/// For each of the `pieces` of a group's shape, the model's loads whose sets it has a part of.
+/// Throws an InputError if a poured group has a support.
+[[nodiscard]] std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& group,
+                                                            std::span<const Solid> pieces);
+
+}  // namespace cairn
