@@ -88,8 +88,9 @@ Dissection by_planes(const NodeGraph& graph, std::span<const Vec3> nodes) {
   }
 
   Dissection dissection;
-  for (auto part = parts.crbegin(); part != parts.crend(); ++part) {
-    dissection.order.insert(dissection.order.end(), part->begin(), part->end());
+  std::ranges::reverse(parts);
+  for (const std::vector<int>& part : parts) {
+    dissection.order.insert(dissection.order.end(), part.begin(), part.end());
     dissection.part_starts.push_back(static_cast<int>(dissection.order.size()));
   }
   return dissection;
