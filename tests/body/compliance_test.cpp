@@ -27,7 +27,7 @@ struct Lattice {
     const auto [nx, ny, nz] = counts;
     for (int i = 0; i < nx * ny * nz; ++i) {
       const std::array place{i % nx, i / nx % ny, i / (nx * ny)};
-      nodes.push_back({1.0 * place[0], 1.0 * place[1], 1.0 * place[2]});
+      std::ranges::copy(place, nodes.emplace_back().components.begin());
     }
     std::vector<std::map<int, Mat3>> blocks(nodes.size());
     for (int i = 0; i < count(); ++i) {
