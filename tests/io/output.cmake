@@ -10,4 +10,10 @@ target_link_libraries(cairn_test_readers
 
 cairn_test(io/results LIBRARIES cairn_results cairn_test_readers RANKS 1 2 3)
 cairn_test(drivers/output LIBRARIES cairn_test_program cairn_test_readers)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME drivers_validate_hertz
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/drivers/validate_hertz.py
+          --cairn $<TARGET_FILE:cairn> --meshes 2 --mortar-only)
+
 include(architecture/tests.cmake)

@@ -61,14 +61,15 @@ TEST(Endings, AKilledRunLeavesFilesThatOpenAndNoStaleSummary) {
   Scratch output;
   output.write("summary.json", R"({"status": "finished"})");
   std::vector<std::string> arguments = endless_run(output.path(), "5e-4");
-  arguments.emplace_back("--overwrite");
+  arguments.insert(arguments.end(), {"--overwrite", "--set", "Output/Formats={VTK, Exodus}"});
   const Process run(cairn_command(arguments));
   wait_for_steps(output.path());
   std::this_thread::sleep_for(std::chrono::milliseconds(100));  // into the middle of later frames
   kill(run.id(), SIGKILL);
   ASSERT_EQ(run.wait().status, 128 + SIGKILL);
 
-  EXPECT_GE(open_pictures(output.path()), 0);
+  const double last_listed = open_pictures(output.path());
+  EXPECT_GE(read_exodus_results(output / "results.e").times.back(), last_listed);
   EXPECT_FALSE(read_csv(output / "history.csv").rows.empty());
   EXPECT_NO_THROW(std::ignore = read_csv(output / "groups/floor.csv"));
   EXPECT_FALSE(fs::exists(output / "summary.json"));

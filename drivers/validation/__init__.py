@@ -1,0 +1,1 @@
+"""What the validation scripts share. It needs only the standard library."""

@@ -1,0 +1,56 @@
+"""Writes a deck from nested dictionaries, and runs it."""
+
+import json
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from .exodus import write_exodus
+from .grid import Grid
+
+Deck = Mapping[str, Any]
+
+
+def parameter_list(name: str, entries: Deck) -> ElementTree.Element:
+    """A list of numbers becomes an Array(double), and any single number a double."""
+    element = ElementTree.Element("ParameterList", name=name)
+    for key, value in entries.items():
+        if isinstance(value, Mapping):
+            element.append(parameter_list(key, value))
+        elif isinstance(value, list):
+            ElementTree.SubElement(element, "Parameter", name=key, type="Array(double)",
+                                   value="{" + ", ".join(map(str, value)) + "}")
+        else:
+            ElementTree.SubElement(element, "Parameter", name=key, value=str(value),
+                                   type="string" if isinstance(value, str) else "double")
+    return element
+
+
+def smooth_ramp(start: float, end: float) -> Deck:
+    """A signal from 0 to 1 with no slope at either end, so that it excites little vibration."""
+    shares = [i / 100 for i in range(101)]
+    return {"Type": "Table", "Times": [start + s * (end - start) for s in shares],
+            "Values": [s * s * (3 - 2 * s) for s in shares]}
+
+
+def run_cairn(program: Path, folder: Path, material: Deck, grids: Mapping[str, Grid],
+              deck: Deck) -> tuple[Path, dict[str, Any]]:
+    """Runs `deck` with a finite-element body for each grid. Gives the results and their summary."""
+    folder.mkdir(parents=True, exist_ok=True)
+    bodies = {}
+    for name, grid in grids.items():
+        write_exodus(folder / f"{name}.exo", grid)
+        bodies[name] = {"Kinematics": "Finite Element", "Mesh": f"{name}.exo", "Material": "solid"}
+    root = parameter_list("Cairn", {"Materials": {"solid": material}, "Bodies": bodies,
+                                    "Output": {"Interval": deck["Time"]["End"]}, **deck})
+    ElementTree.indent(root)
+    ElementTree.ElementTree(root).write(folder / "deck.xml")
+
+    results = folder / "results"
+    status = subprocess.run([program, "run", folder / "deck.xml", "--output", results,
+                             "--overwrite", "--quiet"], check=False).returncode
+    if status != 0:
+        raise RuntimeError(f"cairn ended with status {status} on {folder.name}")
+    return results, json.loads((results / "summary.json").read_text())
