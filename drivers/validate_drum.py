@@ -189,7 +189,7 @@ def read_outcome(solver: Solver, folder: Path, processor_seconds: float) -> Outc
     steps = read_columns(folder / "history.csv", "iterations", "merit")
     # The sweeps of a fallback count as iterations, on top of the n that PQN has spent.
     most = MOST_ITERATIONS if solver.fails_by_fallback else math.inf
-    converged = [count for count, merit in steps if merit <= TOLERANCE and count <= most]
+    converged = [count for count, merit in steps if merit <= TOLERANCE and count < most]
     failed = summary["fallback_steps" if solver.fails_by_fallback else "unconverged_steps"]
     centres = read_columns(folder / "groups" / "particles.csv", "time", "x", "z")
     return Outcome(Figures(seconds * processor_seconds / summary["wall_seconds"],
