@@ -13,7 +13,6 @@ namespace {
 // δ stands beside a scaled W whose diagonal is about 1, so these suit any units.
 constexpr double first_delta = 0.1;
 constexpr double least_delta = 1e-8;
-constexpr double greatest_delta = 1e3;
 
 /// ω as a share of the typical residual, so that the smoothing fades as the solve converges.
 constexpr double smoothing = 0.05;
@@ -51,7 +50,8 @@ void Pqn::solve(SolveContext& context, Iterate& best, int most_iterations) {
   controls_ = {
       .delta = first_delta, .reduction = linear_reduction, .most_iterations = shortest_gmres};
   follow_iterates(context, best, std::min(most_iterations, projected_iterations));
-  if (!context.is_done(best)) hold_centres(context, best, most_iterations - projected_iterations);
+  if (context.is_done(best)) return;
+  hold_centres(context, best, most_iterations - context.report.iterations);
 }
 
 void Pqn::follow_iterates(SolveContext& context, Iterate& best, int most_iterations) {
@@ -62,6 +62,7 @@ void Pqn::follow_iterates(SolveContext& context, Iterate& best, int most_iterati
     // The way to the solution may lead uphill, so every finite step is taken.
     if (std::isfinite(trial_.merit)) std::swap(current_, trial_);
     if (current_.merit < best.merit) best = current_;
+    if (controls_.delta > 3 * first_delta) return;  // the steps are too rough to follow
   }
 }
 
@@ -72,6 +73,7 @@ void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations
     int stalled = 0;
     double least_merit = unset;
   } progress;  // on the present proximal problem
+  controls_.delta = std::min(controls_.delta, first_delta);
   centre_ = current_.impulses;
   closest_.merit = unset;
 
@@ -83,7 +85,12 @@ void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations
     step(context, proximal_);
     context.evaluate(trial_);
     make_proximal(context, trial_, centre_);
-    if (careful) shorten_step(context, before);
+    // With a large δ a step is short, so one that leads uphill is part of a cycle.
+    if (controls_.delta >= first_delta / 8) {
+      shorten_step(context, before);
+    } else if (careful) {
+      shorten_step(context, 3 * before);
+    }
     const bool finite = std::isfinite(trial_.merit);
     if (finite) std::swap(current_, trial_);
 
@@ -133,11 +140,11 @@ void Pqn::step(SolveContext& context, const Iterate& proximal) {
   }
 }
 
-void Pqn::shorten_step(const SolveContext& context, double before) {
+void Pqn::shorten_step(const SolveContext& context, double highest) {
   const auto halve = [](std::vector<Vec3>& end, const std::vector<Vec3>& start) {
     for (std::size_t c = 0; c < end.size(); ++c) end[c] = 0.5 * (start[c] + end[c]);
   };
-  for (int halving = 0; halving < 4 && proximal_.merit > 3 * before; ++halving) {
+  for (int halving = 0; halving < 4 && proximal_.merit > highest; ++halving) {
     halve(trial_.impulses, current_.impulses);
     halve(trial_.velocities, current_.velocities);  // U is linear in R
     trial_.merit = context.merit(trial_.impulses, trial_.velocities);
@@ -166,7 +173,7 @@ void Pqn::offer(SolveContext& context, const Iterate& iterate, Iterate& best) {
 }
 
 void Pqn::scale_delta(double factor) {
-  controls_.delta = std::clamp(factor * controls_.delta, least_delta, greatest_delta);
+  controls_.delta = std::max(factor * controls_.delta, least_delta);
 }
 
 }  // namespace cairn

@@ -30,8 +30,8 @@ class Pqn {
   /// the proximal problem are those of `proximal`.
   void step(SolveContext& context, const Iterate& proximal);
 
-  /// Halves the step to the trial while it raises the proximal merit far above `before`.
-  void shorten_step(const SolveContext& context, double before);
+  /// Halves the step to the trial a few times, while its proximal merit is above `highest`.
+  void shorten_step(const SolveContext& context, double highest);
 
   /// Sets proximal_ to `iterate` as the proximal problem has it, and returns its merit there.
   /// That merit tells whether a linearisation held. The true merit does not: it stays level along
