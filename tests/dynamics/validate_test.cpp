@@ -49,6 +49,27 @@ struct Sample {
     return *mesh;
   }
 
+  /// The same, with each element in its own block, and a set of each kind.
+  Mesh& labelled_mesh() {
+    Mesh& labelled = mesh();
+    labelled.blocks = {{10, "left"}, {20, "right"}};
+    labelled.elements[1].block = 1;
+    labelled.side_sets = {{{1, "top"}, {{0, 5}, {1, 5}}}};
+    labelled.node_sets = {{{2, "corner"}, {0}}};
+    return labelled;
+  }
+
+  void by_block(const std::map<std::string, std::string>& materials) {
+    labelled_mesh();
+    box.block_materials = materials;
+  }
+
+  /// Adds a load on the group "box". The first is called "a", the second "b".
+  Load& load(LoadType type, const char* side_set, const char* node_set = "") {
+    const std::string name = model.loads.empty() ? "a" : "b";
+    return model.loads.emplace_back(Load{name, "box", side_set, node_set, type});
+  }
+
   /// Makes the group "box" rigid, with another shape.
   void rigid(const Shape& other) {
     box.kinematics = Kinematics::rigid;
@@ -212,6 +233,164 @@ TEST(Validate, RefusesFlawedBodies) {
          s.box.array = {{2, 2, 2}, {1, 2, 0.01}};
        }},
   });
+}
+
+TEST(Validate, RefusesLabelsThatPointOutsideTheMesh) {
+  expect_refused({
+      {"Bodies/box/Mesh", "block", [](Sample& s) { s.labelled_mesh().elements[0].block = 2; }},
+      {"Bodies/box/Mesh", "set 1 ('top') has",
+       [](Sample& s) { s.labelled_mesh().side_sets[0].sides[0].element = 2; }},
+      {"Bodies/box/Mesh", "set 1 ('top') has",
+       [](Sample& s) { s.labelled_mesh().side_sets[0].sides[0].face = 6; }},
+      {"Bodies/box/Mesh", "set 2 ('corner') has",
+       [](Sample& s) { s.labelled_mesh().node_sets[0].nodes[0] = -1; }},
+  });
+}
+
+TEST(Validate, RefusesFlawedBlockMaterials) {
+  expect_refused({
+      {"Bodies/box/Material", "missing", [](Sample& s) { s.box.material = ""; }},
+      {"Bodies/box/Block Materials/lft", "name is 'left'",
+       [](Sample& s) {
+         s.by_block({{"lft", "steel"}});
+       }},
+      {"Bodies/box/Block Materials/10", "name is 'steel'",
+       [](Sample& s) {
+         s.by_block({{"10", "stel"}});
+       }},
+      {"Bodies/box/Block Materials/LEFT", "'10' names the same block",
+       [](Sample& s) {
+         s.by_block({{"10", "steel"}, {"LEFT", "steel"}});
+       }},
+      {"Bodies/box/Block Materials/left", "10 and 20 are both called",
+       [](Sample& s) {
+         s.labelled_mesh().blocks[1].name = "left";
+         s.box.block_materials["left"] = "steel";
+       }},
+      {"Bodies/box/Block Materials", "block 20 ('right') has no material",
+       [](Sample& s) {
+         s.by_block({{"left", "steel"}});
+         s.box.material = "";
+       }},
+      {"Materials/lead/Young Modulus", "deform",
+       [](Sample& s) {
+         s.by_block({{"left", "lead"}});
+         s.model.materials["lead"].density = 1;
+       }},
+      {"Bodies/box/Block Materials", "pseudo-rigid",
+       [](Sample& s) {
+         s.by_block({{"left", "steel"}});
+         s.box.kinematics = Kinematics::pseudo_rigid;
+       }},
+      {"Bodies/box/Block Materials", "only a Mesh",
+       [](Sample& s) { s.box.block_materials["1"] = "steel"; }},
+      {"Bodies/floor/Block Materials", "no material",
+       [](Sample& s) { s.floor.block_materials["1"] = "steel"; }},
+      {"Bodies/floor/Formulation", "only finite-element",
+       [](Sample& s) { s.floor.formulation = Formulation::total_lagrangian; }},
+  });
+  EXPECT_EQ(verdict([](Sample& s) {
+              s.by_block({{"Left", "steel"}, {"20", "steel"}});
+              s.box.material = "";
+            }),
+            "accepted");
+}
+
+TEST(Validate, RefusesALoadWithoutASetToActOn) {
+  using enum LoadType;
+  expect_refused({
+      {"Loads", "no name", [](Sample& s) { s.load(fixed, "xmin").name = ""; }},
+      {"Loads/a", "two loads",
+       [](Sample& s) {
+         s.load(fixed, "xmin");
+         s.load(fixed, "xmax").name = "a";
+       }},
+      {"Loads/a/Group", "name is 'box'", [](Sample& s) { s.load(fixed, "xmin").group = "bux"; }},
+      {"Loads/a/Group", "Motion", [](Sample& s) { s.load(fixed, "xmin").group = "floor"; }},
+      {"Loads/a/Group", "Finite Element",
+       [](Sample& s) {
+         s.load(fixed, "xmin");
+         s.box.kinematics = Kinematics::pseudo_rigid;
+       }},
+      {"Loads/a", "neither", [](Sample& s) { s.load(fixed, ""); }},
+      {"Loads/a/Node Set", "also has a Side Set", [](Sample& s) { s.load(fixed, "xmin", "xmin"); }},
+      {"Loads/a/Node Set", "needs faces", [](Sample& s) { s.load(pressure, "", "xmin"); }},
+      {"Loads/a/Side Set", "name is 'zmax'", [](Sample& s) { s.load(force, "z_max"); }},
+      {"Loads/a/Node Set", "name is 'corner'",
+       [](Sample& s) {
+         s.labelled_mesh();
+         s.load(force, "", "corners");
+       }},
+      {"Loads/a/Side Set", "is a node set",
+       [](Sample& s) {
+         s.labelled_mesh();
+         s.load(force, "2");
+       }},
+      {"Loads/a/Node Set", "is a side set",
+       [](Sample& s) {
+         s.labelled_mesh();
+         s.load(force, "", "top");
+       }},
+      {"Loads/a/Side Set", "The mesh has none",
+       [](Sample& s) {
+         s.labelled_mesh().side_sets.clear();
+         s.load(force, "top");
+       }},
+      {"Loads/a/Side Set", "empty",
+       [](Sample& s) {
+         s.labelled_mesh().side_sets[0].sides.clear();
+         s.load(force, "top");
+       }},
+      {"Loads/a/Node Set", "empty",
+       [](Sample& s) {
+         Mesh& mesh = s.labelled_mesh();
+         mesh.node_sets[0].nodes = {static_cast<int>(mesh.nodes.size())};
+         mesh.nodes.emplace_back();  // which no element uses
+         s.load(force, "", "corner");
+       }},
+      {"Loads/a/Side Set", "Give the id",
+       [](Sample& s) {
+         s.labelled_mesh().side_sets.push_back({{5, "TOP"}});
+         s.load(force, "Top");
+       }},
+  });
+}
+
+TEST(Validate, RefusesALoadWithFlawedValues) {
+  using enum LoadType;
+  expect_refused({
+      {"Loads/a/Value", "nan", [](Sample& s) { s.load(pressure, "xmin").value = nan; }},
+      {"Loads/a/Vector", "inf", [](Sample& s) { s.load(force, "xmin").vector[1] = infinity; }},
+      {"Loads/a/Value", "Type is Pressure", [](Sample& s) { s.load(force, "xmin").value = 1; }},
+      {"Loads/a/Vector", "Force or Velocity",
+       [](Sample& s) { s.load(fixed, "xmin").vector[0] = 1; }},
+      {"Loads/a/Signal", "name is 'ramp'",
+       [](Sample& s) { s.load(force, "xmin").signal = "rump"; }},
+      {"Loads/a/Components", "holds nothing",
+       [](Sample& s) { s.load(fixed, "xmin").components = {}; }},
+      {"Loads/a/Components", "Fixed or Velocity",
+       [](Sample& s) { s.load(force, "xmin").components[0] = false; }},
+      {"Loads/a/Vector", "along z, which Components leaves free",
+       [](Sample& s) {
+         Load& drive = s.load(velocity, "xmin");
+         drive.vector[2] = 1;
+         drive.components[2] = false;
+       }},
+  });
+}
+
+TEST(Validate, SupportsThatShareNodesMustAgree) {
+  const auto driven_along_y = [](const char* side, bool held_along_y) {
+    return verdict([&](Sample& s) {
+      s.load(LoadType::fixed, "xmin").components[1] = held_along_y;
+      s.load(LoadType::velocity, "", side).vector[1] = 1;
+    });
+  };
+  EXPECT_THAT(
+      driven_along_y("zmax", true),
+      StartsWith("Loads/b: it shares nodes with 'a', which gives them another velocity along y"));
+  EXPECT_EQ(driven_along_y("zmax", false), "accepted");
+  EXPECT_EQ(driven_along_y("xmax", true), "accepted");
 }
 
 TEST(Validate, RefusesFlawedObstacles) {
@@ -428,6 +607,14 @@ TEST(Validate, RefusesHugeModelsWithoutOverflow) {
   constexpr int most = std::numeric_limits<int>::max();
   expect_refused({
       {"Bodies/box/Elements", "1e+15 nodes", [](Sample& s) { s.shape.elements.fill(100'000); }},
+      {"Bodies/box/Elements", "6.45e+07 nodes",
+       [](Sample& s) {
+         s.shape = {{1, 1, 1}, {200, 200, 200}, ElementType::tet10};
+       }},
+      {"Bodies/box/Elements", "5.4e+07 elements",
+       [](Sample& s) {
+         s.shape = {{1, 1, 1}, {300, 300, 300}, ElementType::wedge6};
+       }},
       {"Bodies/box/Elements", "limit", [](Sample& s) { s.shape.elements.fill(int{most}); }},
       {"Bodies/box/Array/Count", "8e+12 nodes",
        [](Sample& s) {

@@ -4,12 +4,10 @@ add_dependencies(cairn_test_program cairn)
 target_compile_definitions(cairn_test_program INTERFACE
   CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
-find_package(nlohmann_json REQUIRED)
-
 cairn_test(io/exodus LIBRARIES cairn_exodus ${EXODUS_LIBRARY})
 cairn_test(io/stl LIBRARIES cairn_stl)
 cairn_test(io/deck LIBRARIES cairn_deck Cairn::teuchos)
-cairn_test(drivers/input LIBRARIES cairn_exodus cairn_test_program nlohmann_json::nlohmann_json)
+cairn_test(drivers/input LIBRARIES cairn_exodus cairn_test_program cairn_test_readers)
 
 set(CAIRN_EXODUS_DATA ${PROJECT_SOURCE_DIR}/../shared/data/exodus CACHE PATH
   "Meshes from other programs, for the tests that read them")

@@ -62,8 +62,9 @@ std::vector<Label> all_labels(const Mesh& mesh, const std::vector<Block>& blocks
 /// Only netCDF-4 holds ids of 64 bits, and fewer programs read it.
 int container_for(const std::vector<Label>& labels) {
   const auto is_long = [](const Label& label) { return !std::in_range<int>(label.id); };
-  return std::ranges::any_of(labels, is_long) ? EX_NETCDF4 | EX_NOCLASSIC | EX_IDS_INT64_DB
-                                              : EX_LARGE_MODEL;
+  return std::ranges::any_of(labels, is_long)
+             ? EX_NETCDF4 | EX_NOCLASSIC | EX_IDS_INT64_DB | EX_IDS_INT64_API
+             : EX_LARGE_MODEL;
 }
 
 int name_length_for(const std::vector<Label>& labels) {

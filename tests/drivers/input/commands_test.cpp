@@ -14,6 +14,7 @@ using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 constexpr const char* three_cubes = CAIRN_SOURCE_DIR "/inputs/three-cubes.xml";
+constexpr const char* cantilever = CAIRN_SOURCE_DIR "/inputs/cantilever.xml";
 constexpr const char* hopper = CAIRN_SOURCE_DIR "/inputs/hopper.xml";
 constexpr const char* drum_spheres = CAIRN_SOURCE_DIR "/inputs/drum-spheres.xml";
 
@@ -76,6 +77,11 @@ TEST_P(BadInput, InAShapeIsRefusedByName) {
   }
 }
 
+TEST_P(BadInput, InALoadIsRefusedByName) {
+  expect_refusal({"check", cantilever, "--set", "Loads/tip/Side Set=x_max"},
+                 "Loads/tip/Side Set: .*no side set 'x_max'.*'xmax'", GetParam());
+}
+
 INSTANTIATE_TEST_SUITE_P(Ranks, BadInput, testing::Values(1, 2, 3),
                          testing::PrintToStringParamName());
 
@@ -132,6 +138,37 @@ TEST(Check, DescribesPoursAndSurfaces) {
   EXPECT_THAT(text, HasSubstr("Surface of 32 triangles, 0.5 x 0.5 x 0.2\n"));
 }
 
+TEST(Check, DescribesElementsAndLoads) {
+  const std::string text = run_cairn({"check", cantilever}).out;
+  EXPECT_THAT(text, HasSubstr("elements of 'beam', Corotational\n  10 HEX20 of 'steel'\n"));
+  EXPECT_THAT(text, HasSubstr("wall: Fixed along xyz on side set 'xmin' of 'beam'\n"));
+  EXPECT_THAT(text,
+              HasSubstr("tip: Force (0, 0, -100) times 'ramp' on side set 'xmax' of 'beam'\n"));
+}
+
+TEST(Check, DescribesAndWeighsEachBlock) {
+  Scratch scratch;
+  Mesh mesh = box_mesh({2, 1, 1}, {2, 1, 1});
+  mesh.blocks = {{10, "light"}, {20, ""}};
+  mesh.elements[1].block = 1;
+  write_exodus(scratch / "bar.exo", mesh, "");
+  for (const std::string kinematics : {"Finite Element", "Rigid"}) {
+    Words arguments{"check", three_cubes};
+    for (const std::string& setting :
+         Words{"Bodies/stack/Mesh=" + (scratch / "bar.exo").string(),
+               "Bodies/stack/Kinematics=" + kinematics, "Bodies/stack/Position={0, 0, 1}",
+               "Bodies/stack/Block Materials/20=rock", "Materials/rock/Density=3000",
+               "Materials/rock/Young Modulus=1e10", "Materials/rock/Poisson Ratio=0"}) {
+      arguments.insert(arguments.end(), {"--set", setting});
+    }
+    const std::string text = run_cairn(arguments).out;
+    EXPECT_THAT(
+        text,
+        HasSubstr("block 10 ('light'): 1 HEX8 of 'graphite'\n  block 20: 1 HEX8 of 'rock'\n"));
+    EXPECT_THAT(text, ContainsRegex(kinematics + R"( +1 +4000 +\(0.25, )"));
+  }
+}
+
 TEST(Warnings, GiveTheIdsAndDepthOfOverlapsAtTheStartOnce) {
   // Twelve pairs, one above another, each of spheres of diameter 0.16.
   const Words deck{drum_spheres,
@@ -185,14 +222,19 @@ TEST(MeshCommands, DescribeTheCubesThatTheyWrite) {
   ASSERT_EQ(run_cairn(mesh_cubes(file, "2,3,4", "0.5", "3", "0"), 2).status, 0);
   auto info = nlohmann::json::parse(run_cairn({"mesh", "info", file, "--json"}, 2).out);
   EXPECT_NEAR(info["volume"].get<double>(), 24 * 0.125, 1e-12);
-  info.erase("volume");
+  EXPECT_EQ(info["curved_volume"], info["volume"]);
+  EXPECT_EQ(info["block_list"], nlohmann::json::parse(R"([{"id": 1, "name": "cubes", "type": "HEX8",
+                                   "nodes_per_element": 8, "elements": 648}])"));
+  for (const char* key : {"volume", "curved_volume", "block_list"}) info.erase(key);
   EXPECT_EQ(info, nlohmann::json({{"nodes", 24 * 64},
                                   {"elements", 24 * 27},
                                   {"blocks", 1},
                                   {"side_sets", 0},
                                   {"node_sets", 0},
                                   {"bodies", 24},
-                                  {"dimensions", 3}}));
+                                  {"dimensions", 3},
+                                  {"side_set_list", nlohmann::json::array()},
+                                  {"node_set_list", nlohmann::json::array()}}));
   EXPECT_THAT(run_cairn({"mesh", "info", file}).out, HasSubstr("block 1 ('cubes'): 648 HEX8"));
 }
 

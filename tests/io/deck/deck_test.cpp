@@ -62,7 +62,8 @@ Settings everything_else() {
   add("Signals/c/", {"Type=Sine", "Amplitude=5", "Frequency=6"});
   add("Signals/d/",
       {"Type=Sweep", "Amplitude=7", "Start Frequency=8", "End Frequency=9", "Duration=10"});
-  add("Bodies/wall/", {"Blocks=bricks", "Formulation=Corotational"});
+  add("Bodies/wall/",
+      {"Blocks=bricks", "Formulation=Total Lagrangian", "Block Materials/bricks=stone"});
   add("Bodies/floor/",
       {"Normal={0, 1, 1}", "Motion/Direction={1, 2, 3}", "Motion/Acceleration=c",
        "Motion/Axis={4, 5, 6}", "Motion/Origin={7, 8, 9}", "Motion/Angular Velocity=a"});
@@ -70,7 +71,11 @@ Settings everything_else() {
       {"Kinematics=Finite Element", "Shape=Box", "Size={1, 2, 3}", "Elements={4, 5, 6}",
        "Material=stone", "Rotation={7, 8, 9}", "Position={10, 11, 12}", "Velocity={13, 14, 15}",
        "Angular Velocity={16, 17, 18}", "Array/Count={1, 2, 3}", "Array/Spacing={19, 20, 21}"});
-  add("Bodies/box/", {"Scheme=Explicit", "Array/Limit=5"});
+  add("Bodies/box/", {"Scheme=Explicit", "Array/Limit=5", "Element Type=Tet10"});
+  add("Loads/hold/", {"Group=beam", "Node Set=xmin", "Type=Fixed", "Components=xz"});
+  add("Loads/press/", {"Group=beam", "Side Set=6", "Type=Pressure", "Value=2", "Signal=b"});
+  add("Loads/push/", {"Group=beam", "Side Set=YMAX", "Type=Force", "Vector={3, 4, 5}"});
+  add("Loads/drag/", {"Group=beam", "Side Set=xmax", "Type=Velocity", "Vector={6, 7, 8}"});
   add("Materials/lead/", {"Density=11000"});
   add("Bodies/ball/",
       {"Kinematics=Rigid", "Shape=Sphere", "Radius=1", "Material=lead", "Pour/Count=2",
@@ -82,6 +87,8 @@ Settings everything_else() {
   add("Bodies/drum/",
       {"Kinematics=Obstacle", "Shape=Pipe", "Radius=1", "Thickness=2", "Length=3", "Facets=4"});
   add("Bodies/chute/", {"Kinematics=Obstacle", "Shape=Surface", "File=chute.stl"});
+  add("Bodies/beam/",
+      {"Kinematics=Finite Element", "Shape=Box", "Size={9, 1, 1}", "Material=stone"});
   add("Contact/", {"Method=Node To Surface", "Friction=0.4", "Restitution=0.5"});
   add("Contact/Pairs/",
       {"p/Groups={egg, floor}", "p/Friction=0", "a/Groups={ball, ball}", "a/Restitution=1"});
@@ -135,6 +142,9 @@ TEST_F(DeckTest, FillsInTheDefaults) {
   EXPECT_EQ(std::get<PlaneShape>(deck.model.groups[1].shape).normal, Vec3(0, 0, 1));
   EXPECT_EQ(deck.output.interval, 0.02);
   EXPECT_TRUE(deck.output.vtk);
+  EXPECT_FALSE(deck.output.exodus);
+  EXPECT_EQ(deck.model.contact.method, ContactMethod::mortar);
+  EXPECT_EQ(deck.model.groups[0].formulation, Formulation::corotational);
   EXPECT_THAT(deck.xml, HasSubstr(R"(name="Interval" type="double" value="0.02")"));
   EXPECT_THAT(deck.xml, HasSubstr(R"(name="Formulation" type="string" value="Corotational")"));
 }
@@ -165,7 +175,7 @@ TEST_F(DeckTest, PutsEachSettingAndSignalInItsPlace) {
 
 TEST_F(DeckTest, PutsEachGroupInItsPlace) {
   const std::vector<Group> groups = read(plain, everything_else()).model.groups;
-  ASSERT_EQ(groups.size(), 8);
+  ASSERT_EQ(groups.size(), 9);
   EXPECT_EQ(groups[0].name + groups[1].name + groups[2].name, "wallfloorbox");
   EXPECT_EQ(std::get<MeshShape>(groups[0].shape).mesh->elements.size(), 2);
 
@@ -223,6 +233,44 @@ TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
   EXPECT_EQ(read(plain).model.solver.pqn.form, PqnForm::adaptive);
   EXPECT_THAT(verdict(plain, {"Solver/PQN/Delta=1"}),
               HasSubstr("applies only where Form is Report"));
+}
+
+TEST_F(DeckTest, PutsLoadsAndElementsInTheirPlaces) {
+  const Model model = read(plain, everything_else()).model;
+  EXPECT_EQ(model.contact.method, ContactMethod::node_to_surface);
+  EXPECT_EQ(model.groups.at(0).formulation, Formulation::total_lagrangian);
+  EXPECT_THAT(model.groups.at(0).block_materials, ElementsAre(testing::Pair("bricks", "stone")));
+  EXPECT_EQ(std::get<BoxShape>(model.groups.at(2).shape).type, ElementType::tet10);
+  using enum LoadType;
+  using testing::FieldsAre;
+  const std::array all{true, true, true};
+  EXPECT_THAT(
+      model.loads,
+      ElementsAre(FieldsAre("hold", "beam", "", "xmin", fixed, std::array{true, false, true}, 0,
+                            Vec3{}, ""),
+                  FieldsAre("press", "beam", "6", "", pressure, all, 2, Vec3{}, "b"),
+                  FieldsAre("push", "beam", "YMAX", "", force, all, 0, Vec3(3, 4, 5), ""),
+                  FieldsAre("drag", "beam", "xmax", "", velocity, all, 0, Vec3(6, 7, 8), "")));
+}
+
+TEST_F(DeckTest, ReadsComponentsAsPeopleTypeThem) {
+  for (const std::string text : {"ZY", "y z", "y,z", "{y, z}"}) {
+    Settings settings = everything_else();
+    settings.push_back("Loads/hold/Components=" + text);
+    EXPECT_THAT(read(plain, settings).model.loads.at(0).components, ElementsAre(false, true, true));
+  }
+}
+
+TEST_F(DeckTest, BlockMaterialsMayStandForTheMaterial) {
+  const std::string xml =
+      replaced(plain, R"(<Parameter name="Material" type="string" value="stone"/>)", "");
+  EXPECT_THAT(verdict(xml), StartsWith("deck.xml:15: Bodies/wall/Material: it is missing"));
+  EXPECT_EQ(verdict(xml, {"Bodies/wall/Block Materials/1=stone"}), "accepted");
+  EXPECT_THAT(verdict(xml, {"Bodies/wall/Block Materials/1=cork", "Materials/cork/Density=1",
+                            "Materials/cork/Young Modulus=1"}),
+              HasSubstr("Materials/cork/Poisson Ratio: it is missing"));
+  EXPECT_THAT(verdict(xml, {"Bodies/wall/Block Materials/1/Material=stone"}),
+              HasSubstr("Block Materials/1: it is a parameter, not a list"));
 }
 
 TEST_F(DeckTest, OneSettingSwitchesADeckAsItRanToAnotherKinematicsOrSolver) {
@@ -303,6 +351,8 @@ TEST_F(DeckTest, ASettingOverridesTheDeckAndEarlierSettings) {
   EXPECT_EQ(read(plain, {"Time/End=5", " Time / End = 7 "}).model.time.end, 7);
   EXPECT_FALSE(read(plain, {"Output/Formats="}).output.vtk);
   EXPECT_TRUE(read(plain, {"Output/Formats=vtk"}).output.vtk);
+  const OutputSettings only_exodus = read(plain, {"Output/Formats=Exodus"}).output;
+  EXPECT_TRUE(only_exodus.exodus && !only_exodus.vtk);
   Settings settings = everything_else();
   settings.emplace_back("Bodies/box/Elements=3");
   EXPECT_EQ(std::get<BoxShape>(read(plain, settings).model.groups[2].shape).elements,
@@ -377,8 +427,7 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
       {"Bodies/wall/Motion/Velocity=a", "applies only where Kinematics is Obstacle"},
       {"Bodies/wall/Shape=Box", "applies only where Mesh is not given"},
       {"Signals/b/Amplitude=1", "applies only where Type is Sine or Sweep"},
-      {"Bodies/wall/Formulation=Total Lagrangian",
-       "'Total Lagrangian' is not available in this version"},
+      {"Solver/Method=Interior Point", "'Interior Point' is not available in this version"},
       {"Signals/a/Type=file", "'file' is not available in this version"},
       {"Bodies/floor/Scheme=Explicit",
        "applies only where Kinematics is Finite Element or Pseudo-Rigid"},
@@ -396,10 +445,24 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
       {"Contact/Pairs/p/Groups={egg, flor}", "The nearest known name is 'floor'"},
       {"Solver/PQN/Linear Products=0", "1 or more"},
       {"Solver/PQN/Linear Iterations=1001", "from 1 to 1000"},
-      {"Contact/Method=Mortar", "not available in this version. Use Node To Surface"},
+      {"Solver/Model=Convex", "not available in this version. Use Coulomb"},
       {"Contact/Cohesion=0.5", "not available in this version"},
-      {"Loads/push/Type=Force", "Loads: it is not available in this version"},
-      {"Output/Formats={VTK, Exodus}", "'Exodus' is not available in this version"}};
+      {"Joints/pin/Type=Ball", "Joints: it is not available in this version"},
+      {"Output/Checkpoint Interval=1", "it is not available in this version"},
+      {"Output/Formats={VTK, Exodos}", "The nearest known name is 'Exodus'"},
+      {"Bodies/box/Element Type=HEX27", "The nearest known name is 'HEX20'"},
+      {"Bodies/wall/Element Type=HEX8", "applies only where Shape is Box"},
+      {"Bodies/box/Block Materials/1=stone", "applies only where Mesh is given"},
+      {"Bodies/wall/Block Materials/brick=stone", "The nearest known name is 'bricks'"},
+      {"Bodies/wall/Block Materials/bricks=", "the value is empty"},
+      {"Loads/hold/Components=xw", "'xw' is not a set of axes"},
+      {"Loads/hold/Components=xx", "'xx' is not a set of axes"},
+      {"Loads/hold/Components={}", "holds nothing"},
+      {"Loads/hold/Signal=a", "applies only where Type is Pressure, Force or Velocity"},
+      {"Loads/push/Components=x", "applies only where Type is Fixed or Velocity"},
+      {"Loads/push/Value=1", "applies only where Type is Pressure"},
+      {"Loads/push/Side Set=ymx", "The nearest known name is 'ymax'"},
+      {"Loads/press/Value=nan", "not a finite number"}};
   for (const auto& [setting, cause] : flaws) {
     Settings settings = everything_else();
     settings.push_back(setting);
