@@ -154,9 +154,7 @@ struct Drop {
   double friction = 0.3;
 };
 
-void PrintTo(const Drop& drop, std::ostream* out) {
-  *out << drop.file;
-}  // NOLINT: GoogleTest's name
+std::ostream& operator<<(std::ostream& out, const Drop& drop) { return out << drop.file; }
 
 class DroppedMesh : public ForeignMeshes, public testing::WithParamInterface<Drop> {
  protected:
