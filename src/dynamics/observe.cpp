@@ -121,6 +121,10 @@ std::vector<BodyState> observe_bodies(const Scene& scene) {
 
 std::vector<ContactState> observe_contacts(const Scene& scene) {
   const Constraints& constraints = scene.constraints;
+  double round_off = 0;  // which the solver may leave on an open contact
+  for (const Vec3& impulse : constraints.impulses()) {
+    round_off = std::max(round_off, 1e-12 * impulse[2]);
+  }
   std::vector<ContactState> states;
   for (int c = 0; c < std::ssize(constraints.contacts()); ++c) {
     const Touch& touch = constraints.contacts()[c].touch;
@@ -130,7 +134,7 @@ std::vector<ContactState> observe_contacts(const Scene& scene) {
     const bool at_limit = tangential_norm(impulse) >= (1 - 1e-3) * friction * impulse[2];
     const ContactStatus closed = at_limit ? ContactStatus::slip : ContactStatus::stick;
     states.push_back({touch.point, touch.normal, constraints.impulse_in_space(c) / scene.time_step,
-                      touch.gap, impulse[2] > 0 ? closed : ContactStatus::open});
+                      touch.gap, impulse[2] > round_off ? closed : ContactStatus::open});
   }
   return states;
 }

@@ -158,6 +158,7 @@ TEST(Reporting, StepsThatDoNotConvergeAreCounted) {
 
 TEST(Reporting, MotionThatOverflowsStopsTheRun) {
   Model model = three_cubes();
+  model.groups[1].kinematics = Kinematics::rigid;  // a matrix for such a step has no factors
   model.gravity = {0, 0, 1e50};
   model.time = {1e50, 1e50};
   Simulation simulation(model);

@@ -25,11 +25,6 @@ class ElementModel {
                std::span<const Material> materials, StepWeights weights,
                std::span<const char> held);
 
-  /// For one material, with A₀ = M + stiffness_weight · K.
-  ElementModel(const Mesh& mesh, const SurfaceTopology& surface, const MassProperties& inertia,
-               const Material& material, double stiffness_weight)
-      : ElementModel(mesh, surface, inertia, {&material, 1}, {0, stiffness_weight}, {}) {}
-
   [[nodiscard]] const BodyMatrix& mass() const { return mass_; }
   [[nodiscard]] const BodyMatrix& stiffness() const { return stiffness_; }
 

@@ -23,7 +23,6 @@ void Pictures::take(const Simulation& simulation) {
   if ((!vtk_ && !exodus_) || simulation.steps() == last_step_) return;
   last_step_ = simulation.steps();
   Fields fields = simulation.fields();
-  fields.nodal_stress.resize(fields.mesh.nodes.size());
   if (exodus_) exodus_->add_frame(simulation.time(), fields, groups_of(simulation.bodies()));
   if (vtk_) {
     vtk_->add({.time = simulation.time(),
