@@ -1,6 +1,7 @@
 #include "constraint/constraints.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "constraint/held_contact.hpp"
@@ -20,6 +21,10 @@ bool has_fixed_gap(const Contact& contact, const Bodies& bodies, Response respon
   const auto held = HeldContact::of(contact, bodies, response);
   return held && held->has_fixed_gap();
 }
+
+/// Impulses change velocities by about the speeds of closing that they stop. A lever may multiply
+/// that.
+constexpr double leverage = 2;
 
 }  // namespace
 
@@ -48,7 +53,6 @@ void Constraints::update(const Vec3& gravity) {
   ghosts_.select_nodes(used);
   bodies_.expect_contacts(used);
   if (laws_.any_restitution()) aim_glancing_impacts();
-  delassus_.update(contacts_);
 
   histories_.resize(contacts_.size());
   warm_start_.recall(contacts_, histories_);
@@ -95,7 +99,7 @@ void Constraints::relative_velocities(std::span<const Vec3> velocities,
   }
 }
 
-ContactProblem Constraints::problem(const Vec3& gravity) {
+ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open) {
   relative_velocities(bodies_.free_velocities(), free_velocity_);
   frictions_.resize(contacts_.size());
   allowances_.resize(contacts_.size());
@@ -110,7 +114,31 @@ ContactProblem Constraints::problem(const Vec3& gravity) {
   }
   if (laws_.any_restitution()) add_rebounds(norm(gravity));
   for (int c = 0; c < rows_.size(); ++c) free_velocity_[c][2] += allowances_[c] / time_step_;
+  if (open == OpenContacts::near) drop_distant_contacts();
+  delassus_.update(contacts_);
   return {delassus_, free_velocity_, frictions_, time_step_};
+}
+
+void Constraints::drop_distant_contacts() {
+  double closing = 0;
+  for (const Vec3& free : free_velocity_) closing = std::max(closing, -free[2]);
+  const double greatest_change = leverage * delassus_.ranks().max(closing);
+
+  const auto each_array = [&](const auto& work) {
+    std::apply([&](auto&... arrays) { (work(arrays), ...); },
+               std::tie(contacts_, impulses_, forecast_, histories_, free_velocity_, frictions_,
+                        curvings_, allowances_));
+  };
+  int kept = 0;
+  for (int c = 0; c < rows_.size(); ++c) {
+    const bool is_open = contacts_[c].touch.gap > flush_tolerance_of(contacts_[c]);
+    if (is_open && free_velocity_[c][2] > greatest_change) continue;
+    if (kept < c) each_array([&](auto& array) { array[kept] = array[c]; });
+    ++kept;
+  }
+  if (kept == rows_.size()) return;
+  each_array([&](auto& array) { array.resize(kept); });
+  rows_.assign(contacts_, bodies_);
 }
 
 void Constraints::add_rebounds(double gravity) {

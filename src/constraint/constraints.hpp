@@ -11,6 +11,10 @@
 
 namespace cairn {
 
+/// Which open contacts a problem has: all that the search found, or those that its impulses could
+/// close.
+enum class OpenContacts { all, near };
+
 /// This rank's contacts, from step to step, as a problem for the solver.
 class Constraints {
  public:
@@ -19,7 +23,7 @@ class Constraints {
               ContactLaws laws, const ContactSettings& settings, double time_step,
               const Communicator& ranks);
 
-  /// Finds the contacts at the half step, builds H and W, and recalls the impulses. Collective.
+  /// Finds the contacts at the half step, builds H, and recalls the impulses. Collective.
   void update(const Vec3& gravity);
 
   /// Follows Bodies::add on any rank.
@@ -27,7 +31,7 @@ class Constraints {
 
   /// W, the cones, and B from the bodies' free velocity. A contact may close its gap within the
   /// step and no more, so B_N includes gap / h, unless it rebounds. Collective.
-  [[nodiscard]] ContactProblem problem(const Vec3& gravity);
+  [[nodiscard]] ContactProblem problem(const Vec3& gravity, OpenContacts open);
 
   /// In the contacts' frames. They start from last step's.
   [[nodiscard]] std::span<Vec3> impulses() { return impulses_; }
@@ -62,6 +66,7 @@ class Constraints {
   /// For the velocities that were gathered last.
   [[nodiscard]] std::optional<Glance> glance_of(const Contact& contact) const;
   void aim_glancing_impacts();
+  void drop_distant_contacts();
   void add_rebounds(double gravity);
   [[nodiscard]] double flush_tolerance_of(const Contact& contact) const;
 

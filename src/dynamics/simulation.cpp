@@ -35,6 +35,8 @@ struct Simulation::State {
       : scene(model, ranks),
         solver(model.solver, ranks),
         separator(separation_settings, ranks),
+        open_contacts(model.solver.pqn.form == PqnForm::report ? OpenContacts::all
+                                                               : OpenContacts::near),
         total_steps(steps_to(model.time.end, model.time.step)) {}
 
   [[nodiscard]] double time() const { return static_cast<double>(steps) * scene.time_step; }
@@ -46,6 +48,7 @@ struct Simulation::State {
   Scene scene;
   ContactSolver solver;
   ContactSolver separator;
+  OpenContacts open_contacts;  ///< the report's merit depends on them, so its form keeps all
   long long total_steps;
   long long steps = 0;
   Tally tally{};
@@ -72,7 +75,7 @@ StepReport Simulation::State::step() {
 
   constraints.update(scene.gravity);  // contacts → H
   const ContactProblem problem =
-      constraints.problem(scene.gravity);  // W = H A⁻¹ Hᵀ, B = H b, cones
+      constraints.problem(scene.gravity, open_contacts);  // W = H A⁻¹ Hᵀ, B = H b, cones
   seconds.contact += clock.lap();
 
   // U = W R + B
