@@ -10,7 +10,7 @@ namespace cairn {
 namespace {
 
 // From the report's Table 1.
-constexpr double smoothing = 1e-3;  ///< ω / γ
+constexpr double relative_omega = 1e-3;  ///< ω / γ
 constexpr int gmres_restart = 20;
 
 /// The least, mean or largest Wᵢᵢ of all ranks. Collective.
@@ -46,7 +46,7 @@ bool ReportPqn::solve(SolveContext& context, Iterate& best, const PqnSettings& s
                           ? 1
                           : h * typical_entry(context.problem.delassus, settings.delta_scale);
   NewtonStep::Controls controls{.delta = settings.delta * unit,
-                                .omega = std::sqrt(h) * smoothing * context.tolerance,
+                                .omega = std::sqrt(h) * relative_omega * context.tolerance,
                                 .reduction = settings.linear_tolerance};
 
   int products_left = settings.linear_products;

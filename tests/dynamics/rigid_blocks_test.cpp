@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-constexpr double degree = std::numbers::pi / 180;
+constexpr double radians_per_degree = std::numbers::pi / 180;
 
 TEST(RigidBlocks, SlenderBlockRocksAsHousnerFound) {
   // G. W. Housner, "The behavior of inverted pendulum structures during earthquakes":
@@ -24,7 +24,7 @@ TEST(RigidBlocks, SlenderBlockRocksAsHousnerFound) {
   const Vec3 centre = diagonal * Vec3{-std::sin(alpha - start), 0, std::cos(alpha - start)};
   model.groups = {plane("floor"),
                   body("block", Kinematics::rigid, BoxShape{{0.1, 0.3, 1}}, centre)};
-  model.groups[1].rotation = {0, start / degree, 0};
+  model.groups[1].rotation = {0, start / radians_per_degree, 0};
   Simulation simulation(model);
 
   const double impact = std::acosh(alpha / (alpha - start)) / p;
@@ -52,8 +52,8 @@ TEST(RigidBlocks, TenStackedFlushStandStill) {
 Model house_of_cards(double friction) {
   const double length = 0.09;
   const double thickness = 0.001;
-  const double sine = std::sin(25 * degree);
-  const double cosine = std::cos(25 * degree);
+  const double sine = std::sin(25 * radians_per_degree);
+  const double cosine = std::cos(25 * radians_per_degree);
   const double storey = length * cosine + thickness * sine;
   const double half_span = length * sine + thickness * cosine;
 

@@ -25,7 +25,8 @@ constexpr std::array<GaussPoint, 6> six_points{{{0.0337652428984240, 0.085662246
 
 /// Calls visit(point, area) for Gauss points on a fan of quadrilaterals that fills the polygon.
 template <class Visit>
-void for_each_point(const Polygon& polygon, std::span<const GaussPoint> rule, const Visit& visit) {
+void for_each_point(const ConvexPolygon& polygon, std::span<const GaussPoint> rule,
+                    const Visit& visit) {
   for (int i = 2; i < polygon.size(); i += 2) {
     const Vec2 a = polygon[i - 1] - polygon[0];
     const Vec2 b = polygon[std::min(i + 1, polygon.size() - 1)] - polygon[0];

@@ -12,7 +12,7 @@ using CornerIntegrals = std::array<FlatFace::NodeValues, 4>;
 
 /// Where a face of the second surface, or a plane, covers a face of the first.
 struct Segment {
-  Polygon polygon{};
+  ConvexPolygon polygon{};
   ElementFace face{};  ///< of the second surface
   FlatFace flat{};     ///< it has no sides for a plane
   Vec3 normal{};       ///< out of the second surface

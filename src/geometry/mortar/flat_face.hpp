@@ -49,8 +49,8 @@ class FlatFace {
   [[nodiscard]] double distortion() const { return std::abs(twist_.x) + std::abs(twist_.y); }
 
   /// Anticlockwise, for a face that looks along the plane's normal or, if `opposed`, against it.
-  [[nodiscard]] Polygon outline(bool opposed) const {
-    Polygon polygon;
+  [[nodiscard]] ConvexPolygon outline(bool opposed) const {
+    ConvexPolygon polygon;
     for (int i = 0; i < sides_; ++i) polygon.add(corners_[opposed ? sides_ - 1 - i : i]);
     return polygon;
   }

@@ -118,7 +118,7 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
                                  second.topology().faces[pairs.front().target].patch}),
               static_cast<int>(segments_.size())};
   Interface& interface = interfaces_[cover.interface];
-  const Polygon window = cover.flat.outline(false);
+  const ConvexPolygon window = cover.flat.outline(false);
   const double least_area = least_cover * window.area();
   for (const auto [own, target] : pairs) {
     const Plane under = plane_of(second, target);
@@ -126,7 +126,7 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     if (!lie_together(plane.normal, under.normal, bend)) continue;
     const ElementFace other = second.topology().whole_face(target);
     const FlatFace flat(other, second.positions(), axes);
-    Polygon polygon = flat.outline(true);
+    ConvexPolygon polygon = flat.outline(true);
     polygon.clip_to(window, 1e-9 * size);
     const double area = polygon.area();
     if (area <= least_area) continue;

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-void Polygon::clip_to(const Polygon& window, double rounding) {
+void ConvexPolygon::clip_to(const ConvexPolygon& window, double rounding) {
   for (int side = 0; side < window.size() && size_ > 0; ++side) {
     const Vec2 start = window[side];
     const Vec2 along = window[side + 1 < window.size() ? side + 1 : 0] - start;
@@ -21,7 +21,7 @@ void Polygon::clip_to(const Polygon& window, double rounding) {
     if (highest <= margin) size_ = 0;
     if (lowest >= -margin) continue;
 
-    Polygon kept;
+    ConvexPolygon kept;
     for (int i = 0, before = size_ - 1; i < size_; before = i++) {
       if (std::min(heights[before], heights[i]) < -margin &&
           std::max(heights[before], heights[i]) > margin) {

@@ -17,7 +17,7 @@ struct Vec2 {
 };
 
 /// A convex polygon in a plane, anticlockwise: a face, or the overlap of two.
-class Polygon {
+class ConvexPolygon {
  public:
   void add(Vec2 vertex) {
     if (size_ < std::ssize(vertices_)) vertices_[size_++] = vertex;
@@ -37,7 +37,7 @@ class Polygon {
 
   /// Keeps the part that is inside `window`, by Sutherland and Hodgman's method. A vertex within
   /// `rounding` of a side counts as on it, so that matching faces gain no vertices.
-  void clip_to(const Polygon& window, double rounding);
+  void clip_to(const ConvexPolygon& window, double rounding);
 
  private:
   std::array<Vec2, 8> vertices_{};

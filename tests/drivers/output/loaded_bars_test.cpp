@@ -54,14 +54,14 @@ constexpr const char* pressed_bars = R"xml(<ParameterList name="Cairn">
 </ParameterList>)xml";
 
 /// Of the order of the strain, which the small-strain theory leaves out.
-constexpr double tolerance = 2e-4;
+constexpr double bar_tolerance = 2e-4;
 
 /// 10 N on each bar, along `sign` z. The moment about y is −Σ x fz.
 void expect_load(const std::filesystem::path& file, double sign) {
   const CsvTable table = read_csv(file);
   ASSERT_EQ(table.rows.size(), 200);
-  EXPECT_NEAR(table.number(199, "fz"), 20 * sign, 20 * tolerance);
-  EXPECT_NEAR(table.number(199, "my"), -30 * sign, 30 * tolerance);
+  EXPECT_NEAR(table.number(199, "fz"), 20 * sign, 20 * bar_tolerance);
+  EXPECT_NEAR(table.number(199, "my"), -30 * sign, 30 * bar_tolerance);
 }
 
 /// The top sinks by p L / E, and each node in proportion to its height.
@@ -70,11 +70,12 @@ void expect_pressed_bars(const ExodusResults& results) {
   ASSERT_EQ(results.blocks.size(), 1);
   EXPECT_EQ(results.blocks[0].name, "bars_hex8");
   EXPECT_THAT(results.blocks[0].on_cells.at("body")[1], ElementsAre(0, 1));
-  EXPECT_THAT(results.on_nodes.at("nodal_stress_zz")[1], Each(DoubleNear(-1000, 1000 * tolerance)));
+  EXPECT_THAT(results.on_nodes.at("nodal_stress_zz")[1],
+              Each(DoubleNear(-1000, 1000 * bar_tolerance)));
   ASSERT_EQ(results.coordinates[2].size(), 16);
   for (int node = 0; node < 16; ++node) {
     EXPECT_NEAR(results.on_nodes.at("displacement_z")[1][node],
-                -1e-4 * results.coordinates[2][node], 2e-5 * tolerance);
+                -1e-4 * results.coordinates[2][node], 2e-5 * bar_tolerance);
   }
 }
 

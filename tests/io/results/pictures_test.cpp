@@ -19,8 +19,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr int vtk_vertex = 1;
-constexpr int vtk_hexahedron = 12;
+constexpr int vertex_cell = 1;
+constexpr int hexahedron_cell = 12;
 
 /// One unit cube at x = 10 `body`, with a different number in each component of each field.
 Fields one_cube(int body) {
@@ -50,7 +50,7 @@ TEST_F(Series, VtkReadsEveryRanksCubeWithItsFields) {
   const Picture picture = round_trip(body_piece(one_cube(100 + ranks.rank()), ranks.rank()));
 
   ASSERT_EQ(picture.cells.size(), ranks.size());
-  EXPECT_THAT(picture.cell_types, Each(vtk_hexahedron));
+  EXPECT_THAT(picture.cell_types, Each(hexahedron_cell));
   EXPECT_THAT(picture.on_points.at("displacement"), Each(ElementsAre(0.1, 0.2, 0.3)));
   EXPECT_EQ(picture.on_points.at("velocity"), picture.points);
   EXPECT_THAT(picture.on_points.at("contact_pressure"), Each(ElementsAre(7)));
@@ -93,7 +93,7 @@ TEST_F(Series, ContactsAreVerticesWithTheirState) {
   }
   const Picture picture = round_trip(contact_piece(contacts));
 
-  ASSERT_THAT(picture.cell_types, ElementsAre(vtk_vertex, vtk_vertex));
+  ASSERT_THAT(picture.cell_types, ElementsAre(vertex_cell, vertex_cell));
   EXPECT_THAT(picture.cells, ElementsAre(ElementsAre(0), ElementsAre(1)));
   EXPECT_THAT(picture.points[1], ElementsAre(1, 2, 3));
   EXPECT_THAT(picture.on_points.at("normal")[1], ElementsAre(0, 0, 1));
