@@ -153,23 +153,23 @@ void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
   for (const auto& batch : batches_) batch->place();
 }
 
-void Bodies::move_outline(int index) {
-  Body& body = arrays_.bodies[index];
-  const auto nodal = body.surface_of(arrays_.positions);
-  if (!body.prototype->is_affine()) {
-    std::get<Surface>(body.outline).move_to(nodal);
+void Bodies::move_outline(int body) {
+  Body& moved = arrays_.bodies[body];
+  const auto nodal = moved.surface_of(arrays_.positions);
+  if (!moved.prototype->is_affine()) {
+    std::get<Surface>(moved.outline).move_to(nodal);
     return;
   }
   const AffineField map = AffineField::read(nodal);
-  const Figure& figure = body.figure();
+  const Figure& figure = moved.figure();
   if (!figure.is_round()) {
-    std::vector<Vec3>& vertices = vertices_[index];
+    std::vector<Vec3>& vertices = vertices_[body];
     for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i] = map.at(figure.mesh().nodes[i]);
-    std::get<Surface>(body.outline).move_to(vertices);
-  } else if (body.prototype->make().kinematics == Kinematics::rigid) {
-    body.outline = figure.turned(map.vector, map.matrix);
+    std::get<Surface>(moved.outline).move_to(vertices);
+  } else if (moved.prototype->make().kinematics == Kinematics::rigid) {
+    moved.outline = figure.turned(map.vector, map.matrix);
   } else {
-    body.outline = Ellipsoid::with_axes(map.vector, figure.axes(map.matrix));
+    moved.outline = Ellipsoid::with_axes(map.vector, figure.axes(map.matrix));
   }
 }
 

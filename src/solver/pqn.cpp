@@ -39,6 +39,21 @@ constexpr int rescue_sweeps = 10;
 /// Full steps are usually quicker, though some lead uphill. After this many, they are shortened.
 constexpr int bold_iterations = 150;
 
+/// How the steps on one proximal problem have gone.
+struct Progress {
+  int steps = 0;
+  int stalled = 0;  ///< the steps since its merit last fell clearly
+  double least_merit = std::numeric_limits<double>::infinity();
+
+  void note(double merit) {
+    ++steps;
+    ++stalled;
+    if (merit >= 0.7 * least_merit) return;
+    stalled = 0;
+    least_merit = merit;
+  }
+};
+
 }  // namespace
 
 Pqn::Pqn(const Communicator& ranks) : step_(ranks, longest_gmres) {}
@@ -67,57 +82,54 @@ void Pqn::follow_iterates(SolveContext& context, Iterate& best, int most_iterati
 }
 
 void Pqn::hold_centres(SolveContext& context, Iterate& best, int most_iterations) {
-  constexpr double unset = std::numeric_limits<double>::infinity();
-  struct Progress {
-    int steps = 0;
-    int stalled = 0;
-    double least_merit = unset;
-  } progress;  // on the present proximal problem
   controls_.delta = std::min(controls_.delta, first_delta);
   centre_ = current_.impulses;
-  closest_.merit = unset;
+  closest_.merit = std::numeric_limits<double>::infinity();
+  Progress progress;
 
   for (int iteration = 0; iteration < most_iterations && !context.is_done(best); ++iteration) {
     const bool careful = iteration >= bold_iterations;
-    if (careful) controls_.reduction = 0.6 * linear_reduction;
-    const double before =
-        progress.steps > 0 ? proximal_.merit : make_proximal(context, current_, centre_);
-    step(context, proximal_);
-    context.evaluate(trial_);
-    make_proximal(context, trial_, centre_);
-    // With a large δ a step is short, so one that leads uphill is part of a cycle.
-    if (controls_.delta >= first_delta / 8) {
-      shorten_step(context, before);
-    } else if (careful) {
-      shorten_step(context, 3 * before);
+    if (progress.steps == 0) make_proximal(context, current_, centre_);
+    if (!step_towards_proximal(context, careful)) {
+      progress.stalled = patience;
+    } else if (progress.note(proximal_.merit); proximal_.merit <= current_.merit / 2) {
+      const double after_slow_steps = careful ? 0.7 : 1;
+      scale_delta(progress.steps <= quick_steps ? 0.5 : after_slow_steps);
+      centre_ = current_.impulses;
+      progress = {};
     }
-    const bool finite = std::isfinite(trial_.merit);
-    if (finite) std::swap(current_, trial_);
 
     if (current_.merit <= context.tolerance) {
       offer(context, current_, best);
     } else if (current_.merit < closest_.merit) {
       closest_ = current_;
     }
-
-    ++progress.steps;
-    ++progress.stalled;
-    if (proximal_.merit < 0.7 * progress.least_merit)
-      progress = {progress.steps, 0, proximal_.merit};
-    if (finite && proximal_.merit <= current_.merit / 2) {
-      scale_delta(progress.steps <= quick_steps ? 0.5 : (careful ? 0.7 : 1));
-      centre_ = current_.impulses;
-      progress = {};
-    } else if (!finite || progress.stalled >= patience) {
-      if (controls_.delta < first_delta) {
-        scale_delta(4);
-      } else {
-        break_cycle(context, best);
-      }
-      progress = {};
+    if (progress.stalled < patience) continue;
+    if (controls_.delta < first_delta) {
+      scale_delta(4);
+    } else {
+      break_cycle(context, best);
     }
+    progress = {};
   }
   if (!context.is_done(best) && closest_.merit < best.merit) offer(context, closest_, best);
+}
+
+bool Pqn::step_towards_proximal(SolveContext& context, bool careful) {
+  if (careful) controls_.reduction = 0.6 * linear_reduction;
+  const double before = proximal_.merit;
+  step(context, proximal_);
+  context.evaluate(trial_);
+  make_proximal(context, trial_, centre_);
+  // With a large δ a step is short, so one that leads uphill is part of a cycle.
+  if (controls_.delta >= first_delta / 8) {
+    shorten_step(context, before);
+  } else if (careful) {
+    shorten_step(context, 3 * before);
+  }
+  if (!std::isfinite(trial_.merit)) return false;
+  std::swap(current_, trial_);
+  return true;
 }
 
 void Pqn::break_cycle(SolveContext& context, Iterate& best) {

@@ -24,6 +24,9 @@ class Pqn {
  private:
   void follow_iterates(SolveContext& context, Iterate& best, int most_iterations);
   void hold_centres(SolveContext& context, Iterate& best, int most_iterations);
+  /// Moves the current iterate by one step from proximal_, which then follows it. False if the step
+  /// is not finite.
+  bool step_towards_proximal(SolveContext& context, bool careful);
   void break_cycle(SolveContext& context, Iterate& best);
 
   /// Sets the trial's impulses by one step from the current iterate, whose velocities and merit in

@@ -1,7 +1,6 @@
 #include "geometry/mortar/mortar.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace cairn {
 namespace {
@@ -77,9 +76,10 @@ std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& 
     std::ranges::sort(pairs.begin() + begin, pairs.end(), {}, [&](const FeaturePair& pair) {
       return std::pair(other.faces[pair.target].patch, pair.target);
     });
-    const auto repeats =
-        std::ranges::unique(pairs.begin() + begin, pairs.end(), {}, &FeaturePair::target);
-    pairs.erase(repeats.begin(), repeats.end());
+    const auto same = [](const FeaturePair& a, const FeaturePair& b) {
+      return a.target == b.target;
+    };
+    pairs.erase(std::unique(pairs.begin() + begin, pairs.end(), same), pairs.end());
   }
   return pairs;
 }
