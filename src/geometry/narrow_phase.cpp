@@ -25,16 +25,23 @@ double extent_along(const Surface& surface, const Vec3& direction) {
 
 }  // namespace
 
+TouchLimits NarrowPhase::limits(const Surface& first, const Surface& second, double reach) const {
+  const SurfaceTopology& a = first.topology();
+  const SurfaceTopology& b = second.topology();
+  const double usual_flush = std::min(a.flush_tolerance, b.flush_tolerance);
+  const double chosen_flush =
+      std::min({flush_tolerance_, a.greatest_flush_tolerance, b.greatest_flush_tolerance});
+  return {.reach = reach + usual_flush,
+          .depth = deepest_visible_overlap(a, b),
+          .flush = chosen_flush > 0 ? chosen_flush : usual_flush};
+}
+
 double NarrowPhase::find(const Surface& first, const Surface& second, const NearFeatures& near,
                          double reach, std::vector<Touch>& touches) {
   const SurfaceTopology& a = first.topology();
   const SurfaceTopology& b = second.topology();
   usual_flush_ = std::min(a.flush_tolerance, b.flush_tolerance);
-  const double chosen_flush =
-      std::min({flush_tolerance_, a.greatest_flush_tolerance, b.greatest_flush_tolerance});
-  limits_ = {.reach = reach + usual_flush_,
-             .depth = deepest_visible_overlap(a, b),
-             .flush = chosen_flush > 0 ? chosen_flush : usual_flush_};
+  limits_ = limits(first, second, reach);
   touches.clear();
   if (!first.bounds().grown(limits_.reach).overlaps(second.bounds())) return 0;
 

@@ -22,8 +22,7 @@ class NarrowPhase {
   double find(const Surface& first, const Surface& second, const NearFeatures& near, double reach,
               std::vector<Touch>& touches);
 
-  /// Of the last search.
-  [[nodiscard]] const TouchLimits& limits() const { return limits_; }
+  [[nodiscard]] TouchLimits limits(const Surface& first, const Surface& second, double reach) const;
 
  private:
   /// Of two nearby touches the earlier in this order stays, as it spans more of the support.

@@ -105,11 +105,12 @@ double OutlineContact::on_plane(const Surface& surface, const Plane& plane, Pair
 double OutlineContact::on_surface(const Surface& first, const Surface& second,
                                   PairMemory::Lists& lists, double reach,
                                   std::vector<Touch>& touches) {
-  const double overlap = surfaces_.find(first, second, lists.features, reach, touches);
-  const TouchLimits& limits = surfaces_.limits();
-  if (lists.facing.empty() || !first.bounds().grown(limits.reach).overlaps(second.bounds()))
-    return overlap;
+  if (lists.facing.empty()) return surfaces_.find(first, second, lists.features, reach, touches);
+  const TouchLimits limits = surfaces_.limits(first, second, reach);
+  if (!first.bounds().grown(limits.reach).overlaps(second.bounds())) return 0;
   MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
+  const double overlap =
+      mortar_.needs_no_points() ? 0 : surfaces_.find(first, second, lists.features, reach, touches);
   return rows.empty() ? overlap
                       : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
 }

@@ -9,6 +9,9 @@ namespace {
 /// or a corner, whose points give the true normal. Curved surfaces get their bend on top of it.
 constexpr double flat_angle = 0.05;
 
+/// Up to this angle, faces part by less than the least slack of a point over their length.
+constexpr double level_angle = 0.002;
+
 /// A face with less of its area covered has no say.
 constexpr double least_cover = 1e-8;
 
@@ -160,6 +163,10 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
   }
 
   rows_.clear(first);
+  const auto is_convex = [](const SurfaceTopology& topology) {
+    return !topology.has_valleys && !topology.is_sheet && topology.element_faces.empty();
+  };
+  bool is_level = is_convex(first.topology()) && is_convex(second.topology());
   for (const Cover& cover : covers_) {
     // A strip that is narrower than the flush tolerance is a seam, and must not catch a sliding
     // block. One that is deeper than it is wide is the long way out of an overlap.
@@ -168,10 +175,15 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
     if (width < std::max(limits.flush, -interface.gap_integral / interface.area)) continue;
     const ElementFace face = first.topology().whole_face(cover.facet);
     const auto segments = std::span(segments_).subspan(cover.begin, cover.end - cover.begin);
+    for (const Segment& segment : segments) {
+      const Vec3 tilt = first.face(cover.facet).normal + segment.normal;
+      is_level = is_level && segment.bend == 0 && squared_norm(tilt) < level_angle * level_angle;
+    }
     const CornerIntegrals own = integrate_multipliers(face, cover.flat, segments);
     rows_.add(face, first.topology().faces[cover.facet].size, interface.patches.second, own,
               segments);
   }
+  needs_no_points_ = is_level && !rows_.empty();
   return rows_;
 }
 

@@ -28,6 +28,10 @@ class Mortar {
   /// those of its nodes.
   MortarRows& integrate(const Surface& first, const Plane& plane, const TouchLimits& limits);
 
+  /// Whether the last two surfaces are convex, and lie so flat against each other that no point of
+  /// them can be deeper than the rows by its slack.
+  [[nodiscard]] bool needs_no_points() const { return needs_no_points_; }
+
  private:
   /// A face of the first surface, and its segments on one patch of the second.
   struct Cover {
@@ -54,6 +58,7 @@ class Mortar {
   std::vector<Cover> covers_;
   std::vector<Interface> interfaces_;
   MortarRows rows_;
+  bool needs_no_points_ = false;
 };
 
 }  // namespace cairn
