@@ -90,6 +90,7 @@
     </ParameterList>
   </ParameterList>
   <ParameterList name="Contact">
+    <Parameter name="Method" type="string" value="Node To Surface"/>
     <Parameter name="Friction" type="double" value="0.1"/>
   </ParameterList>
 </ParameterList>
