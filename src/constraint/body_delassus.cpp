@@ -6,6 +6,7 @@
 #include "constraint/held_contact.hpp"
 #include "constraint/packed/packed_affine.hpp"
 #include "constraint/packed/packed_elements.hpp"
+#include "constraint/packed/packed_rigid.hpp"
 #include "core/chunks.hpp"
 
 namespace cairn {
@@ -126,8 +127,10 @@ PackedDelassus* BodyDelassus::packed() const {
     return nullptr;
   if (!packed_ && kinds.has_elements) {
     packed_ = std::make_shared<PackedElements>(rows_, bodies_, ghosts_, ranks_);
+  } else if (!packed_ && kinds.has_pseudo_rigid && response_ == Response::elastic) {
+    packed_ = std::make_shared<PackedAffine>(rows_, bodies_, ghosts_, ranks_);
   } else if (!packed_) {
-    packed_ = std::make_shared<PackedAffine>(response_, rows_, bodies_, ghosts_, ranks_);
+    packed_ = std::make_shared<PackedRigid>(rows_, bodies_, ghosts_, ranks_);
   }
   return packed_->assign(contacts_) ? packed_.get() : nullptr;
 }

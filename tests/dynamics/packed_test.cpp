@@ -81,21 +81,29 @@ TEST(PackedForm, HoldsForPointsOfAnyCountOfNodes) {
   }
 }
 
+/// Their inverse inertia is about 1e28, and its square is no float.
+TEST(PackedForm, HoldsForGrainsOfAMicron) {
+  const Vec3 radii{5e-7, 3e-7, 4e-7};
+  Model model = packed_block(Kinematics::rigid, EllipsoidShape{radii}, 2 * radii, {6, 5, 4});
+  model.time.step = 1e-6;
+  expect_packed_as_true(model);
+}
+
 TEST(PackedForm, HoldsAcrossTiles) {
   Model model = packed_grains(Kinematics::rigid, {20, 20, 16});
   expect_packed_as_true(model);
 }
 
 TEST(PackedForm, FloorBearsTheWeightFromAColdStart) {
-  for (const Kinematics kinematics : {Kinematics::rigid, Kinematics::finite_element}) {
-    for (const SolverMethod method : {SolverMethod::pqn, SolverMethod::accelerated_sweeps}) {
-      if (method != SolverMethod::pqn && kinematics == Kinematics::rigid) continue;  // see below
-      Model model = packed_cubes(kinematics, 1, {4, 4, 4});
-      model.solver.method = method;
-      Simulation simulation(model);
-      run_to(simulation, 0.1);
-      EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * gravity, 0.1);
-    }
+  for (const auto& [kinematics, method] :
+       {std::pair{Kinematics::rigid, SolverMethod::pqn},
+        {Kinematics::finite_element, SolverMethod::pqn},
+        {Kinematics::finite_element, SolverMethod::accelerated_sweeps}}) {
+    Model model = packed_cubes(kinematics, 1, {4, 4, 4});
+    model.solver.method = method;
+    Simulation simulation(model);
+    run_to(simulation, 0.1);
+    EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * gravity, 0.1);
   }
 }
 

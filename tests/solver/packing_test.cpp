@@ -3,6 +3,7 @@
 
 #include "solver/packed/anderson.hpp"
 #include "solver/packed/colouring.hpp"
+#include "solver/packed/momentum.hpp"
 #include "support/vectors.hpp"
 
 namespace cairn {
@@ -109,6 +110,32 @@ TEST(Anderson, FindsALinearFixedPointInAFewSteps) {
   for (int lane = 0; lane < float_lanes; ++lane) {
     EXPECT_NEAR(point[0][lane], 1 / (1 - rates[lane]), 1e-2);
   }
+}
+
+/// The error of x ← a x + 1 after `steps` steps from zero, over that at the start.
+double error_with_momentum(float rate, int steps) {
+  std::array<Floats, 1> point{};
+  Momentum momentum;
+  momentum.begin(point);
+  for (int step = 0; step < steps; ++step) {
+    const Floats change = rate * point[0] + 1 - point[0];
+    point[0] += change;
+    momentum.carry(point, 0);
+    momentum.note(sum_of(change * change));
+  }
+  return std::abs(momentum.last()[0][0] * (1 - rate) - 1);
+}
+
+/// With β = 0.9 the error falls by the greater root of z² − 1.9 a z + 0.9 a = 0 in each step. For
+/// a = 0.999 that is 0.9890, where a plain step has 0.999.
+TEST(Momentum, SpeedsUpASlowIterationTenfold) {
+  EXPECT_NEAR(error_with_momentum(0.999F, 300) / error_with_momentum(0.999F, 200),
+              std::pow(0.9890, 100), 0.01);
+}
+
+/// For a = −0.5 and β = 0.9 a root is −1.3, which would multiply the error by 1e22.
+TEST(Momentum, DoesNotRunAwayOnAnIterationThatOvershoots) {
+  EXPECT_LT(error_with_momentum(-0.5F, 200), 2);
 }
 
 }  // namespace

@@ -80,13 +80,15 @@ class AffineBatch : public Batch, public AffineResponder {
             compliance.gradient(response, impulse.matrix)};
   }
 
-  [[gnu::flatten]] void write_root(Response response, int member,
-                                   std::span<Floats> rows) const final {
+  [[nodiscard]] RigidCompliance rigid_compliance(int member) const final {
+    return {compliances_[member].inverse_mass, compliances_[member].inverse_inertia};
+  }
+
+  [[gnu::flatten]] void write_root(int member, std::span<Floats> rows) const final {
     const Compliance& compliance = compliances_[member];
-    const auto registers = static_cast<int>(rows.size()) / (3 * affine_nodes);
     std::ranges::fill(rows, Floats{});
     const auto set = [&](int axis, int weight, int column, double value) {
-      rows[(4 * axis + weight) * registers + column / float_lanes][column % float_lanes] =
+      rows[(4 * axis + weight) * root_registers + column / float_lanes][column % float_lanes] =
           static_cast<float>(value);
     };
     const auto turning = cholesky_root<3>(compliance.inverse_inertia);
@@ -101,7 +103,6 @@ class AffineBatch : public Batch, public AffineResponder {
       }
     }
     if constexpr (Compliance::stretches) {
-      if (response == Response::rigid) return;
       const auto stretching = compliance.stretching_root();
       for (int entry = 0; entry < 9; ++entry) {
         for (int column = 0; column < 6; ++column) {

@@ -73,6 +73,14 @@ using FieldRow = double __attribute__((vector_size(4 * sizeof(double)), aligned(
   for (int i = 0; i < 3; ++i) reinterpret_cast<FieldRow*>(field)[i] += impulse[i] * weights;
 }
 
+/// How a body's rigid motion answers to impulses, at the half step.
+struct RigidCompliance {
+  double inverse_mass = 0;
+  Mat3 inverse_inertia{};  ///< in the axes of space
+};
+
+inline constexpr int root_registers = 2;
+
 /// A batch of rigid or pseudo-rigid bodies.
 class AffineResponder {
  public:
@@ -85,9 +93,11 @@ class AffineResponder {
   /// Adds the change of velocity at the point `arm`, for an impulse there. Both are in space.
   virtual void add_compliance(Response response, int member, const Vec3& arm, Mat3& sum) const = 0;
 
-  /// A C with C Cᵀ = A⁻¹. It has a row for each number of an impulse's field, of one register or of
-  /// two. The first six columns are for the rigid motion, and any stretching needs six more.
-  virtual void write_root(Response response, int member, std::span<Floats> rows) const = 0;
+  [[nodiscard]] virtual RigidCompliance rigid_compliance(int member) const = 0;
+
+  /// A C with C Cᵀ = A⁻¹. It has a row of root_registers for each number of an impulse's field. The
+  /// first six columns are for the rigid motion, and any stretching needs six more.
+  virtual void write_root(int member, std::span<Floats> rows) const = 0;
 };
 
 /// A contact keeps the weights (1, r) where it would keep those of nodes.

@@ -4,12 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/floats.hpp"
+#include "core/transposes.hpp"
 
 namespace cairn {
-
-/// A node's three numbers, and one to spare.
-using NodeFloats = float __attribute__((vector_size(4 * sizeof(float))));
 
 /// A small compliance between nodes, in single precision. Its columns, and the velocities that it
 /// gives, are padded to whole registers with at least one zero.

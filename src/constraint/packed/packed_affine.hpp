@@ -7,13 +7,11 @@
 
 namespace cairn {
 
-/// The packed W of rigid and pseudo-rigid bodies, as G Gᵀ. G = H C, where A⁻¹ = C Cᵀ, and a body's
-/// state is its part of Gᵀ R. That fills one register, or two if any body stretches.
+/// The packed W of pseudo-rigid bodies and any rigid ones among them, as G Gᵀ. G = H C, where
+/// A⁻¹ = C Cᵀ, and a body's state is its part of Gᵀ R.
 class PackedAffine final : public PackedBodies {
  public:
-  PackedAffine(Response response, const ContactRows& rows, const Bodies& bodies,
-               GhostExchange& ghosts, const Communicator& ranks)
-      : PackedBodies(rows, bodies, ghosts, ranks), response_(response) {}
+  using PackedBodies::PackedBodies;
 
   void gather(const Colouring::Batch& batch, std::span<const Floats> states,
               BatchVectors& velocities) const override;
@@ -21,21 +19,13 @@ class PackedAffine final : public PackedBodies {
             std::span<Floats> states) const override;
 
  private:
-  [[nodiscard]] int registers() const {
-    return response_ == Response::elastic && bodies().kinds().has_pseudo_rigid ? 2 : 1;
-  }
-  /// Calls work(r) with registers() as a constant.
-  template <class Work>
-  void with_registers(const Work& work) const;
-
-  [[nodiscard]] int registers_of(int /*body*/) const override { return registers(); }
+  [[nodiscard]] int registers_of(int /*body*/) const override { return root_registers; }
   void lay_out(std::span<const Contact> contacts) override;
   void respond(std::span<const Vec3> impulses, std::span<Floats> states) override;
 
-  template <int Registers>
   void set_rows(const Contact& contact, const Mat3& frame, Floats* rows) const;
+  void push_pack(int pack, std::span<const Floats, 3> impulses, Floats* states) const;
 
-  Response response_;
   std::vector<Floats> roots_;  ///< each body's C, with a row for each number of an AffineField
 
   // For each lane:

@@ -1,7 +1,6 @@
 #include "constraint/packed/packed_bodies.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/chunks.hpp"
 
@@ -42,10 +41,6 @@ bool PackedBodies::place_states() {
   }
   states_.resize(size);
   return holds_all;
-}
-
-double PackedBodies::root_of_sharers(int body) const {
-  return ranks_.size() == 1 ? 1 : std::sqrt(std::max(1, ghosts_.sharers(body)));
 }
 
 void PackedBodies::list_shared() {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
 #include "constraint/contact_rows.hpp"
+#include "core/transposes.hpp"
 #include "solver/packed/packed_delassus.hpp"
 
 namespace cairn {
@@ -40,19 +43,23 @@ class PackedBodies : public PackedDelassus {
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
   /// In an array of states. It is negative for a body that needs none.
   [[nodiscard]] int place_of(int body) const { return places_[body]; }
+  [[nodiscard]] int sharers_of(int body) const {
+    return ranks_.size() == 1 ? 1 : std::max(1, ghosts_.sharers(body));
+  }
   /// √k, on both H and Hᵀ, makes a body k times lighter.
-  [[nodiscard]] double root_of_sharers(int body) const;
+  [[nodiscard]] double root_of_sharers(int body) const { return std::sqrt(sharers_of(body)); }
 
-  /// Calls add(lane, x, y, z) for each contact's impulse, on all threads. Lanes count through all
-  /// the packs.
+  /// Calls add(pack, its impulses) for each pack, on all threads. An idle lane has any impulse.
   template <class Add>
-  void for_each_impulse(std::span<const Vec3> impulses, const Add& add) const {
-    tiling().for_each_part([&, impulses, lanes = colouring_.lanes()](int part) {
-      const int end = float_lanes * colouring_.first_pack(part + 1);
-      for (int lane = float_lanes * colouring_.first_pack(part); lane < end; ++lane) {
-        if (lanes[lane] < 0) continue;
-        const auto& [x, y, z] = impulses[lanes[lane]].components;
-        add(lane, static_cast<float>(x), static_cast<float>(y), static_cast<float>(z));
+  void for_each_pack(std::span<const Vec3> impulses, const Add& add) const {
+    tiling().for_each_part([&](int part) {
+      for (int p = colouring_.first_pack(part); p < colouring_.first_pack(part + 1); ++p) {
+        const int* const members = &colouring_.lanes()[p * float_lanes];
+        NodesByLane given{};
+#pragma GCC unroll 8
+        for (int lane = 0; lane < float_lanes; ++lane)
+          given[lane] = rounded(impulses[members[members[lane] < 0 ? 0 : lane]]);
+        add(p, by_component(given));
       }
     });
   }

@@ -36,33 +36,9 @@ template <class Work>
   work(width);
 }
 
-using NodesByLane = std::array<NodeFloats, float_lanes>;
-
-/// Transposes the two squares of four by four that are the halves of the registers.
-[[gnu::always_inline]] inline std::array<Floats, 4> transposed_halves(
-    const std::array<Floats, 4>& rows) {
-  const auto low = [](const Floats& a, const Floats& b) {
-    return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
-  };
-  const auto high = [](const Floats& a, const Floats& b) {
-    return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
-  };
-  const std::array even{low(rows[0], rows[2]), high(rows[0], rows[2])};
-  const std::array odd{low(rows[1], rows[3]), high(rows[1], rows[3])};
-  return {low(even[0], odd[0]), high(even[0], odd[0]), low(even[1], odd[1]), high(even[1], odd[1])};
-}
-
-[[gnu::always_inline]] inline Triple<Floats> by_component(const NodesByLane& nodes) {
-  const auto both = [&](int i) {
-    return __builtin_shufflevector(nodes[i], nodes[i + 4], 0, 1, 2, 3, 4, 5, 6, 7);
-  };
-  const auto columns = transposed_halves({both(0), both(1), both(2), both(3)});
-  return {columns[0], columns[1], columns[2]};
-}
-
-/// The same for the rows of a matrix in each lane.
+/// The rows of a matrix in each lane, by component.
 template <class MatrixIn>
-[[gnu::always_inline]] inline std::array<Triple<Floats>, 3> by_component(
+[[gnu::always_inline]] inline std::array<Triple<Floats>, 3> rows_by_component(
     const MatrixIn& matrix_in) {
   const auto row = [&](int i) {
     return by_component(NodesByLane{matrix_in(0)[i], matrix_in(1)[i], matrix_in(2)[i],
@@ -72,22 +48,8 @@ template <class MatrixIn>
   return {row(0), row(1), row(2)};
 }
 
-[[gnu::always_inline]] inline NodeFloats rounded(const Vec3& v) {
-  return NodeFloats{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
-}
-
-[[gnu::always_inline]] inline std::array<NodeFloats, 3> rounded(const Mat3& a) {
+[[gnu::always_inline]] inline std::array<NodeFloats, 3> rounded_rows(const Mat3& a) {
   return {rounded(a[0]), rounded(a[1]), rounded(a[2])};
-}
-
-[[gnu::always_inline]] inline NodesByLane by_lane(const Triple<Floats>& vectors) {
-  const auto rows = transposed_halves({vectors[0], vectors[1], vectors[2], Floats{}});
-  NodesByLane nodes{};
-  for (int i = 0; i < 4; ++i) {
-    nodes[i] = __builtin_shufflevector(rows[i], rows[i], 0, 1, 2, 3);
-    nodes[i + 4] = __builtin_shufflevector(rows[i], rows[i], 4, 5, 6, 7);
-  }
-  return nodes;
 }
 
 [[gnu::always_inline]] inline Triple<Floats> along_axes(const std::array<Triple<Floats>, 3>& axes,
@@ -113,7 +75,8 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
   // An idle lane adds zeros to the bodies of the first.
   const auto members = colouring().lanes().subspan(pack * float_lanes, float_lanes);
   const auto contact_in = [&](int lane) { return members[members[lane] < 0 ? 0 : lane]; };
-  const auto frames = by_component([&](int lane) -> auto& { return frames_[contact_in(lane)]; });
+  const auto frames =
+      rows_by_component([&](int lane) -> auto& { return frames_[contact_in(lane)]; });
   for (int s = 0; s < 2; ++s) {
     Side& side = packs_[pack][s];
     std::array<int, float_lanes> owners{};
@@ -138,7 +101,7 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
       std::fill(terms + kept, terms + side.width, FloatColumns::Term{point.term(0).node, 0});
     }
     const auto rotations =
-        by_component([&](int lane) -> auto& { return rotations_[owners[lane]]; });
+        rows_by_component([&](int lane) -> auto& { return rotations_[owners[lane]]; });
     for (int i = 0; i < 3; ++i)
       side.axes[i] = std::bit_cast<Floats>(factors) * along_axes(rotations, frames[i]);
   }
@@ -152,7 +115,7 @@ void PackedElements::note_contact(const Contact& contact, int c) {
            : BodyPoint{contact.second_body, weighty_terms(contact.touch.second), -1}}};
   const int fewer = both[1].count < both[0].count ? 1 : 0;
   points_[c] = {both[fewer], both[1 - fewer]};
-  frames_[c] = rounded(rows().frame(c));
+  frames_[c] = rounded_rows(rows().frame(c));
 }
 
 void PackedElements::lay_out(std::span<const Contact> contacts) {
@@ -161,7 +124,7 @@ void PackedElements::lay_out(std::span<const Contact> contacts) {
   for (int body = 0; body < std::ssize(compliances_); ++body) {
     compliances_[body] = place_of(body) >= 0 ? compliance_of(body) : nullptr;
     // Bodies of other kinds may be in flight, and have no entry in rotations().
-    if (compliances_[body] != nullptr) rotations_[body] = rounded(bodies().rotations()[body]);
+    if (compliances_[body] != nullptr) rotations_[body] = rounded_rows(bodies().rotations()[body]);
   }
   points_.resize(contacts.size());
   frames_.resize(contacts.size());
@@ -250,16 +213,8 @@ void PackedElements::add_loads(const Side& side, const Triple<Floats>& impulses)
 
 void PackedElements::respond(std::span<const Vec3> impulses, std::span<Floats> states) {
   fill_chunks(loads_, NodeFloats{});
-  tiling().for_each_part([&](int part) {
-    for (int p = colouring().first_pack(part); p < colouring().first_pack(part + 1); ++p) {
-      const int* const members = &colouring().lanes()[p * float_lanes];
-      NodesByLane given{};
-#pragma GCC unroll 8
-      for (int lane = 0; lane < float_lanes; ++lane)
-        given[lane] = rounded(impulses[std::max(members[lane], 0)]);
-      const Triple<Floats> pack = by_component(given);
-      for (const Side& side : packs_[p]) add_loads(side, pack);
-    }
+  for_each_pack(impulses, [&](int p, const Triple<Floats>& given) {
+    for (const Side& side : packs_[p]) add_loads(side, given);
   });
 
   constexpr int least_threaded_groups = 12;

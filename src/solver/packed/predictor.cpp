@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "core/threads.hpp"
 
@@ -14,11 +15,24 @@ constexpr int least_threaded_loads = 512;
 /// The sweeps within which the merit must halve. An impulse needs more to cross a larger heap.
 int sweeps_to_halve(double contacts) { return static_cast<int>(40 * std::cbrt(contacts)); }
 
-/// The share of its own best step that a contact takes. Where a body has far more contacts than
-/// freedoms, whole steps shake it, and each undoes much of the others.
+/// Where a body has far more contacts than freedoms, whole steps shake it, and each undoes much of
+/// the others.
+constexpr int most_uncrowded = 16;
+
+/// The share of its own best step that a contact takes.
 Floats relaxation_in(const Floats& crowd) {
-  const Floats share = root(16 / crowd);
+  const Floats share = root(most_uncrowded / crowd);
   return share < 0.62F ? Floats{} + 0.62F : (share < 1 ? share : Floats{} + 1);
+}
+
+/// Momentum would feed that shaking, which Anderson's method damps. Collective.
+bool is_crowded(const Colouring& colouring, const ContactProblem& problem) {
+  constexpr double most_share = 0.01;
+  std::array counts{0.0, static_cast<double>(problem.size())};
+  for (int c = 0; c < problem.size(); ++c)
+    counts[0] += colouring.crowd_of(c) > most_uncrowded ? 1 : 0;
+  problem.delassus.ranks().sum_each(counts);
+  return counts[0] > most_share * counts[1];
 }
 
 [[gnu::always_inline]] inline Floats length_of(const Floats& x, const Floats& y) {
@@ -60,23 +74,25 @@ void Predictor::load(const SolveContext& context, const Iterate& start, int pack
   to.coupling = {off[2], off[1]};
 }
 
-void Predictor::unload(const SolveContext& context, int pack, std::span<Vec3> impulses) const {
+void Predictor::unload(const SolveContext& context, std::span<const Floats> point, int pack,
+                       std::span<Vec3> impulses) const {
   const double unit = 1 / context.merit.typical_velocity();
   for (int lane = 0; lane < float_lanes; ++lane) {
     const int c = delassus_->colouring().lanes()[pack * float_lanes + lane];
     if (c < 0) break;
     const double scale = context.merit.root_rho(c) / unit;
-    for (int i = 0; i < 3; ++i) impulses[c][i] = scale * point_[3 * pack + i][lane];
+    for (int i = 0; i < 3; ++i) impulses[c][i] = scale * point[3 * pack + i][lane];
   }
 }
 
 /// Each contact takes the normal impulse that closes it, and then a step against its slip, within
 /// the disc that this allows. The packs take each stage together, which hides its latency.
-void Predictor::visit(const Colouring::Batch& batch) {
+template <class Take>
+Floats Predictor::visit(const Colouring::Batch& batch, const Take& take) {
   Floats* const impulses = &point_[3 * batch.first_pack];
-  Floats* const changes = &anderson_.change()[3 * batch.first_pack];
   const Pack* const packs = &packs_[batch.first_pack];
   PackedDelassus::BatchVectors work;  // NOLINT(*-member-init): to clear it would take as long
+  Floats squares{};
 
   delassus_->gather(batch, states(), work);
   for (int p = 0; p < batch.packs; ++p) {
@@ -94,20 +110,52 @@ void Predictor::visit(const Colouring::Batch& batch) {
     const Triple<Floats> next{shrink * x, shrink * y, normal};
     for (int i = 0; i < 3; ++i) {
       const Floats change = next[i] - r[i];
-      changes[3 * p + i] = pack.change_weight * change;
-      r[i] = next[i];
+      const Floats residual = pack.change_weight * change;
+      squares += residual * residual;
+      r[i] = take(3 * (batch.first_pack + p) + i, next[i], residual);
       work[p][i] = pack.scale * change;
     }
   }
   delassus_->push(batch, work, states());
+  return squares;
 }
 
-void Predictor::sweep() {
+template <class Take>
+double Predictor::sweep(const Take& take) {
   delassus_->note_shared(states());
   delassus_->tiling().for_each_part([&](int part) {
-    for (const Colouring::Batch& batch : delassus_->colouring().batches_of(part)) visit(batch);
+    Floats squares{};
+    for (const Colouring::Batch& batch : delassus_->colouring().batches_of(part))
+      squares += visit(batch, take);
+    squares_[part] = sum_of(squares);
   });
   delassus_->reconcile(states());
+  return std::accumulate(squares_.begin(), squares_.end(), 0.0);
+}
+
+double Predictor::sweep_after_anderson(const Communicator& ranks, bool is_first) {
+  if (is_first) {
+    anderson_.begin(static_cast<int>(point_.size()), impulse_count());
+  } else {
+    anderson_.combine(point_);
+  }
+  Floats* const changes = anderson_.change().data();
+  sweep([changes](int index, const Floats& impulse, const Floats& residual) {
+    changes[index] = residual;
+    return impulse;
+  });
+  return anderson_.take_change(ranks);
+}
+
+double Predictor::sweep_with_momentum(const Communicator& ranks, bool is_first) {
+  if (is_first) momentum_.begin(point_);
+  const double squares =
+      ranks.sum(sweep([this](int index, const Floats& impulse, const Floats& /*residual*/) {
+        return momentum_.past(index, impulse);
+      }));
+  momentum_.carry(point_, impulse_count());
+  momentum_.note(squares);
+  return squares;
 }
 
 int Predictor::predict(PackedDelassus& delassus, SolveContext& context, const Iterate& start,
@@ -116,27 +164,30 @@ int Predictor::predict(PackedDelassus& delassus, SolveContext& context, const It
   is_convex_ = context.merit.model() == FrictionModel::convex;
   const int packs = delassus.colouring().packs();
   packs_.resize(packs);
-  point_.resize(3 * packs + delassus.state_size());
+  squares_.resize(delassus.tiling().parts());
+  point_.resize(impulse_count() + delassus.state_size());
   std::ranges::fill(states(), Floats{});
   for_each_index(packs, least_threaded_loads, [&](int p) { load(context, start, p); });
-  anderson_.begin(static_cast<int>(point_.size()), 3 * packs);
 
+  const Communicator& ranks = context.problem.delassus.ranks();
+  const bool has_momentum = !is_crowded(delassus.colouring(), context.problem);
   const double closing = context.merit.closing_rows();
   const int sweeps_allowed = sweeps_to_halve(closing);
   double mark = std::numeric_limits<double>::infinity();
   int sweeps = 1;
   for (int deadline = sweeps_allowed;; ++sweeps) {
-    sweep();
+    const double squares = has_momentum ? sweep_with_momentum(ranks, sweeps == 1)
+                                        : sweep_after_anderson(ranks, sweeps == 1);
     ++context.report.matvecs;
-    const double merit = anderson_.take_change(context.problem.delassus.ranks()) / closing;
+    const double merit = squares / closing;
     if (merit < mark / 2) {
       mark = merit;
       deadline = sweeps + sweeps_allowed;
     }
     if (!(merit > goal.merit) || sweeps >= deadline || sweeps >= goal.most_sweeps) break;
-    anderson_.combine(point_);
   }
-  for_each_index(packs, least_threaded_loads, [&](int p) { unload(context, p, impulses); });
+  const std::span<const Floats> last = has_momentum ? momentum_.last() : point_;
+  for_each_index(packs, least_threaded_loads, [&](int p) { unload(context, last, p, impulses); });
   return sweeps;
 }
 

@@ -5,6 +5,7 @@
 
 #include "solver/iterate.hpp"
 #include "solver/packed/anderson.hpp"
+#include "solver/packed/momentum.hpp"
 #include "solver/packed/packed_delassus.hpp"
 
 namespace cairn {
@@ -41,16 +42,31 @@ class Predictor {
   };
 
   void load(const SolveContext& context, const Iterate& start, int pack);
-  void unload(const SolveContext& context, int pack, std::span<Vec3> impulses) const;
-  void visit(const Colouring::Batch& batch);
-  void sweep();
-  [[nodiscard]] std::span<Floats> states() { return std::span(point_).subspan(3 * packs_.size()); }
+  void unload(const SolveContext& context, std::span<const Floats> point, int pack,
+              std::span<Vec3> impulses) const;
+
+  // These return the sum of the squared residuals that they meet. For each register of impulses,
+  // they keep take(its index, its new value, its residual).
+  template <class Take>
+  Floats visit(const Colouring::Batch& batch, const Take& take);
+  template <class Take>
+  double sweep(const Take& take);
+
+  // These return that sum over all ranks.
+  double sweep_after_anderson(const Communicator& ranks, bool is_first);
+  double sweep_with_momentum(const Communicator& ranks, bool is_first);
+
+  /// In registers.
+  [[nodiscard]] int impulse_count() const { return 3 * static_cast<int>(packs_.size()); }
+  [[nodiscard]] std::span<Floats> states() { return std::span(point_).subspan(impulse_count()); }
 
   PackedDelassus* delassus_ = nullptr;
   bool is_convex_ = false;
   std::vector<Pack> packs_;
-  std::vector<Floats> point_;  ///< the impulses of each pack, and then the changes of the states
+  std::vector<Floats> point_;    ///< the impulses of each pack, and then the changes of the states
+  std::vector<double> squares_;  ///< of each part of the tiling
   Anderson anderson_;
+  Momentum momentum_;
 };
 
 }  // namespace cairn

@@ -1,0 +1,143 @@
+#include "constraint/packed/packed_rigid.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "core/threads.hpp"
+#include "core/transposes.hpp"
+
+namespace cairn {
+namespace {
+
+/// One half of a register of each lane's body, by number.
+[[gnu::always_inline]] inline std::array<Floats, 4> halves_at(
+    const Floats* registers, const std::array<int, float_lanes>& places, int half) {
+  return by_number([&](int lane) __attribute__((always_inline)) {
+    NodeFloats numbers;
+    std::memcpy(&numbers, reinterpret_cast<const float*>(registers + places[lane]) + 4 * half,
+                sizeof numbers);
+    return numbers;
+  });
+}
+
+}  // namespace
+
+[[gnu::always_inline]] inline Floats PackedRigid::Pack::second_moves() const {
+  using Integers = int __attribute__((vector_size(sizeof(Floats))));
+  return std::bit_cast<Integers>(sides[0].places) == std::bit_cast<Integers>(sides[1].places)
+             ? Floats{}
+             : Floats{} + 1;
+}
+
+void PackedRigid::set_body(int body) {
+  const auto [inverse_mass, inverse_inertia] =
+      bodies().responder_of(body).rigid_compliance(bodies().all()[body].member);
+  const double inverse_square = trace(inverse_inertia) / (3 * inverse_mass);
+  inverse_lengths_[place_of(body)] = std::sqrt(inverse_square);
+  Floats& compliance = compliances_[place_of(body)] = Floats{};
+  const double turning = sharers_of(body) / inverse_square;
+  for (int i = 0; i < 3; ++i) {
+    compliance[i] = static_cast<float>(turning * inverse_inertia[i][i]);
+    compliance[4 + i] = static_cast<float>(turning * inverse_inertia[i][(i + 1) % 3]);
+  }
+  compliance[3] = static_cast<float>(sharers_of(body) * inverse_mass);
+}
+
+void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
+  const auto members = colouring().lanes().subspan(pack * float_lanes, float_lanes);
+  Pack& to = packs_[pack];
+  NodesByLane tangents{};
+  NodesByLane normals{};
+  std::array<NodesByLane, 2> arms{};
+  for (int lane = 0; lane < float_lanes; ++lane) {
+    const int c = members[lane];
+    const Ends ends = rows().ends()[c >= 0 ? c : members[0]];
+    const int first = to.sides[0].places[lane] = place_of(ends.first);
+    const int second = to.sides[1].places[lane] = place_of(ends.second);
+    if (c < 0) continue;
+    const Mat3 frame = rows().frame(c);
+    tangents[lane] = rounded(frame[0]);
+    normals[lane] = rounded(frame[2]);
+    arms[0][lane] = rounded(inverse_lengths_[first] * arm_of(contacts[c].touch.first));
+    if (second == first) continue;
+    arms[1][lane] = rounded(inverse_lengths_[second] * arm_of(contacts[c].touch.second));
+  }
+  to.tangent = by_component(tangents);
+  to.normal = by_component(normals);
+  for (int s = 0; s < 2; ++s) to.sides[s].arm = by_component(arms[s]);
+}
+
+void PackedRigid::lay_out(std::span<const Contact> contacts) {
+  compliances_.resize(state_size());
+  inverse_lengths_.resize(state_size());
+  for_each_index(std::ssize(bodies().all()), least_threaded_contacts, [&](int body) {
+    if (place_of(body) >= 0) set_body(body);
+  });
+  packs_.resize(colouring().packs());
+  for_each_index(std::ssize(packs_), least_threaded_contacts / float_lanes,
+                 [&](int pack) { set_pack(contacts, pack); });
+}
+
+void PackedRigid::gather(const Colouring::Batch& batch, std::span<const Floats> states,
+                         BatchVectors& velocities) const {
+  const auto velocity_on = [states](const Side& side) __attribute__((always_inline)) {
+    const auto v = halves_at(states.data(), side.places, 0);
+    const auto w = halves_at(states.data(), side.places, 1);
+    return Triple<Floats>{v[0], v[1], v[2]} + cross(Triple<Floats>{w[0], w[1], w[2]}, side.arm);
+  };
+  for (int p = 0; p < batch.packs; ++p) {
+    const Pack& pack = packs_[batch.first_pack + p];
+    const Triple<Floats> relative =
+        velocity_on(pack.sides[0]) - pack.second_moves() * velocity_on(pack.sides[1]);
+    velocities[p] = {dot(pack.tangent, relative), dot(cross(pack.normal, pack.tangent), relative),
+                     dot(pack.normal, relative)};
+  }
+}
+
+[[gnu::always_inline]] inline void PackedRigid::push_side(const Side& side,
+                                                          const Triple<Floats>& impulse,
+                                                          Floats* states) const {
+  const auto [xx, yy, zz, inverse_mass] = halves_at(compliances_.data(), side.places, 0);
+  const auto [xy, yz, zx, spare] = halves_at(compliances_.data(), side.places, 1);
+  const auto [x, y, z] = cross(side.arm, impulse).components;
+  const Triple<Floats> velocity = inverse_mass * impulse;
+  const auto v = transposed_halves({velocity[0], velocity[1], velocity[2], Floats{}});
+  const auto w = transposed_halves(
+      {xx * x + xy * y + zx * z, xy * x + yy * y + yz * z, zx * x + yz * y + zz * z, Floats{}});
+  std::array<Floats, float_lanes> sums;  // NOLINT(*-member-init): they are set at once
+  for (int i = 0; i < 4; ++i) {
+    sums[i] =
+        states[side.places[i]] + __builtin_shufflevector(v[i], w[i], 0, 1, 2, 3, 8, 9, 10, 11);
+    sums[i + 4] = states[side.places[i + 4]] +
+                  __builtin_shufflevector(v[i], w[i], 4, 5, 6, 7, 12, 13, 14, 15);
+  }
+  // The first lane is stored last, over what the idle ones have left unchanged.
+  for (int lane = float_lanes - 1; lane >= 0; --lane) states[side.places[lane]] = sums[lane];
+}
+
+[[gnu::always_inline]] inline void PackedRigid::push_pack(const Pack& pack,
+                                                          const Triple<Floats>& impulse,
+                                                          Floats* states) const {
+  const Triple<Floats> in_space = impulse[0] * pack.tangent +
+                                  impulse[1] * cross(pack.normal, pack.tangent) +
+                                  impulse[2] * pack.normal;
+  push_side(pack.sides[0], in_space, states);
+  push_side(pack.sides[1], -pack.second_moves() * in_space, states);
+}
+
+void PackedRigid::push(const Colouring::Batch& batch, const BatchVectors& impulses,
+                       std::span<Floats> states) const {
+  for (int p = 0; p < batch.packs; ++p)
+    push_pack(packs_[batch.first_pack + p], {impulses[p][0], impulses[p][1], impulses[p][2]},
+              states.data());
+}
+
+void PackedRigid::respond(std::span<const Vec3> impulses, std::span<Floats> states) {
+  for_each_pack(impulses, [&](int pack, const Triple<Floats>& given) {
+    push_pack(packs_[pack], given, states.data());
+  });
+}
+
+}  // namespace cairn
