@@ -37,13 +37,16 @@ Model touching_lattice(Grain grain, Numbering numbering, int side) {
   return model;
 }
 
-/// U = H M⁻¹ Hᵀ R in two passes over the contacts, in doubles. Each pass reads a contact's two
-/// bodies' indices, its normal and, unless they are spheres, its two arms; one reads R and the
-/// other writes U. A body's six velocities are written once and read once, and its M⁻¹ is read.
-LeastWork least_product_work(Grain grain, double contacts, double bodies, bool is_in_cache) {
+/// U = H M⁻¹ Hᵀ R in two passes over the contacts. R and U are doubles, and the rest are in the
+/// form's precision. Each pass reads a contact's two bodies' indices, its normal and, unless they
+/// are spheres, its two arms; one reads R and the other writes U. A body's six velocities are
+/// written once and read once, and its M⁻¹ is read.
+LeastWork least_product_work(Grain grain, Form form, double contacts, double bodies,
+                             bool is_in_cache) {
   const bool is_sphere = grain == Grain::sphere;
-  const double row_bytes = 8 + 24 + (is_sphere ? 0 : 48);
-  const double body_bytes = 2 * 48 + (is_sphere ? 16 : 56);
+  const double number_bytes = form == Form::exact ? sizeof(double) : sizeof(float);
+  const double row_bytes = 8 + number_bytes * (is_sphere ? 3 : 9);
+  const double body_bytes = number_bytes * (2 * 6 + (is_sphere ? 2 : 7));
   // A pass turns one vector by the frame, takes a cross product for each arm, and adds on each
   // side.
   const double pass_flops = 15 + (is_sphere ? 9 : 18) + 12;
@@ -73,7 +76,7 @@ void delassus(benchmark::State& state, Grain grain, Numbering numbering, int sid
   std::ranges::generate(impulses, [&] { return draws.vector(); });
   std::vector<Vec3> velocities(problem.size());
   const LeastWork least =
-      least_product_work(grain, problem.size(), side * side * side, side == side_in_cache);
+      least_product_work(grain, form, problem.size(), side * side * side, side == side_in_cache);
   if (form == Form::exact)
     return time_beside_bound(state, least,
                              [&] { problem.delassus.multiply(impulses, velocities); });
