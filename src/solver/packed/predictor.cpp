@@ -68,7 +68,8 @@ void Predictor::load(const SolveContext& context, const Iterate& start, int pack
   // The greater eigenvalue of the tangential block.
   const Floats tangential = (on[0] + on[1]) / 2 + length_of((on[0] - on[1]) / 2, off[0]);
   const Floats relaxation = relaxation_in(crowd);
-  to.change_weight = 1 / (relaxation * relaxation);
+  const Floats lightness = (on[0] + on[1] + on[2]) / 3;  // 1, unless ranks share the bodies
+  to.change_weight = lightness / (relaxation * relaxation);
   to.normal_step = to.scale > 0 ? relaxation / on[2] : Floats{};
   to.tangent_step = to.scale > 0 ? relaxation / tangential : Floats{};
   to.coupling = {off[2], off[1]};

@@ -33,8 +33,9 @@ class Predictor {
     Triple<Floats> velocity{};  ///< at the start
     Floats scale{};             ///< √ρ; zero in a lane without a contact
     Floats friction{};
-    /// A change times this is about the residual. It is 1 / relaxation², as measured: one factor
-    /// undoes the shorter step, and one is for what the rest of a crowd changes later in the sweep.
+    /// A change times this is about the residual. It undoes the shortening of the step, and has a
+    /// second factor of 1 / relaxation, as measured, for what the rest of a crowd changes later in
+    /// the sweep.
     Floats change_weight{};
     Floats normal_step{};
     Floats tangent_step{};
