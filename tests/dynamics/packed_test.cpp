@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <numbers>
+
 #include "dynamics/scene.hpp"
 #include "scenes.hpp"
 #include "solver/packed/packed_delassus.hpp"
@@ -26,7 +28,7 @@ Model packed_cubes(Kinematics kinematics, int elements, const std::array<int, 3>
 }
 
 /// The bodies turn a little first, so that their axes are not those of space.
-void expect_packed_as_true(Model model) {
+void expect_packed_as_true(Model model, Response response = Response::elastic) {
   model.groups[1].angular_velocity = {0.3, -0.2, 0.5};
   Scene scene(model, Communicator());
   scene.place_bodies(model);
@@ -34,7 +36,11 @@ void expect_packed_as_true(Model model) {
   scene.bodies.advance(10 * scene.time_step);
   scene.bodies.compute_free_velocity(0, scene.gravity);
   scene.constraints.update(scene.gravity, true);
-  const ContactProblem problem = scene.constraints.problem(scene.gravity, OpenContacts::all);
+  const ContactProblem of_step = scene.constraints.problem(scene.gravity, OpenContacts::all);
+  const ContactProblem problem =
+      response == Response::rigid
+          ? scene.constraints.separation_problem(std::vector<Vec3>(of_step.size()))
+          : of_step;
   PackedDelassus* packed = problem.delassus.packed();
   ASSERT_NE(packed, nullptr);
 
@@ -60,6 +66,7 @@ TEST(PackedForm, IsTheTrueWToSinglePrecision) {
     Model soft = packed_grains(kinematics, {6, 5, 4});
     soft.materials["stone"] = {1000, 1e6, 0.25, 5e-4};
     expect_packed_as_true(soft);
+    expect_packed_as_true(soft, Response::rigid);
     expect_packed_as_true(packed_cubes(kinematics, 1, {5, 4, 4}));
   }
   expect_packed_as_true(packed_cubes(Kinematics::finite_element, 2, {5, 4, 3}));
@@ -81,11 +88,11 @@ TEST(PackedForm, HoldsForPointsOfAnyCountOfNodes) {
   }
 }
 
-/// Their inverse inertia is about 1e28, and its square is no float.
-TEST(PackedForm, HoldsForGrainsOfAMicron) {
-  const Vec3 radii{5e-7, 3e-7, 4e-7};
+/// Their inverse inertia is over 1e43, which is no float.
+TEST(PackedForm, HoldsForGrainsOfANanometre) {
+  const Vec3 radii{5e-10, 3e-10, 4e-10};
   Model model = packed_block(Kinematics::rigid, EllipsoidShape{radii}, 2 * radii, {6, 5, 4});
-  model.time.step = 1e-6;
+  model.time.step = 1e-7;
   expect_packed_as_true(model);
 }
 
@@ -115,6 +122,17 @@ TEST(PackedForm, SweepsAloneBearTheWeightOfRigidCubes) {
   Simulation simulation(model);
   simulation.run_until(0.1);
   EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * gravity, 0.1);
+}
+
+/// In a column of n spheres, a plain sweep leaves cos²(π / 2n) of the slowest error. For n = 30
+/// that takes over 3,000 sweeps to the tolerance, and with β = 0.9 under 300.
+TEST(PackedForm, MomentumCarriesTheWeightDownTallColumns) {
+  Model model = packed_block(Kinematics::rigid, SphereShape{0.05}, {0.2, 0.2, 0.1}, {4, 4, 30});
+  model.solver = {.method = SolverMethod::accelerated_sweeps, .maximum_iterations = 600};
+  Simulation simulation(model);
+  run_to(simulation, model.time.step);
+  const double mass = 1000 * 4 * std::numbers::pi / 3 * std::pow(0.05, 3);
+  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]) / (480 * mass * gravity), 1, 1e-2);
 }
 
 /// The grains outnumber the meshes, so that some rank has only grains.

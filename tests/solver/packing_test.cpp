@@ -1,3 +1,4 @@
+#include <limits>
 #include <numeric>
 #include <set>
 
@@ -116,14 +117,14 @@ TEST(Anderson, FindsALinearFixedPointInAFewSteps) {
 double error_with_momentum(float rate, int steps) {
   std::array<Floats, 1> point{};
   Momentum momentum;
-  momentum.begin(point);
+  momentum.begin(1, 0);
   for (int step = 0; step < steps; ++step) {
     const Floats change = rate * point[0] + 1 - point[0];
-    point[0] += change;
-    momentum.carry(point, 0);
+    point[0] = momentum.past(0, point[0] + change, change);
     momentum.note(sum_of(change * change));
   }
-  return std::abs(momentum.last()[0][0] * (1 - rate) - 1);
+  momentum.end(point);
+  return std::abs(point[0][0] * (1 - rate) - 1);
 }
 
 /// With β = 0.9 the error falls by the greater root of z² − 1.9 a z + 0.9 a = 0 in each step. For
@@ -133,9 +134,25 @@ TEST(Momentum, SpeedsUpASlowIterationTenfold) {
               std::pow(0.9890, 100), 0.01);
 }
 
-/// For a = −0.5 and β = 0.9 a root is −1.3, which would multiply the error by 1e22.
-TEST(Momentum, DoesNotRunAwayOnAnIterationThatOvershoots) {
-  EXPECT_LT(error_with_momentum(-0.5F, 200), 2);
+/// With β = 0.9 a root is beyond −1 for any a below −0.36. It then converges, though slowly.
+TEST(Momentum, FallsBackOnAnIterationThatOvershoots) {
+  for (const float rate : {-0.4F, -0.45F, -0.5F, -0.7F}) {
+    EXPECT_LT(error_with_momentum(rate, 3000), 1e-3) << rate;
+  }
+}
+
+/// One change c adds up to c / (1 − β) at most, also when it is a few of the unknown's last bits.
+TEST(Momentum, LetsASettledUnknownRest) {
+  constexpr float last_bit = std::numeric_limits<float>::epsilon();
+  Momentum momentum;
+  momentum.begin(1, 0);
+  Floats unknown = Floats{} + 1;
+  for (int step = 0; step < 500; ++step) {
+    const Floats change = Floats{} + (step == 100 ? 4 * last_bit : 0);
+    unknown = momentum.past(0, unknown + change, change);
+    momentum.note(1);
+  }
+  EXPECT_NEAR(unknown[0], 1 + 40 * last_bit, 6 * last_bit);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "constraint/packed/packed_rigid.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>

@@ -9,32 +9,34 @@ namespace cairn {
 
 /// Speeds up an iteration x ← g(x), by going on from g + β (g − the last g). β grows as in
 /// Nesterov's method, but only up to a cap, and falls back whenever the change g − x grows.
-///
-/// It takes each entry of g once, whenever that is ready, so it needs no pass of its own.
 class Momentum {
  public:
-  void begin(std::span<const Floats> point);
+  /// Beside the unknowns there may be followers: numbers that are linear in their changes so far.
+  void begin(int unknowns, int followers);
 
-  /// Takes an entry of g, and returns that of the next x.
-  [[nodiscard]] [[gnu::always_inline]] Floats past(int index, const Floats& value) {
-    const Floats next = value + weight_ * (value - last_[index]);
-    last_[index] = value;
-    return next;
+  /// Takes an entry of g and of g − x, whenever they are ready, and returns that of the next x.
+  [[nodiscard]] [[gnu::always_inline]] Floats past(int index, const Floats& value,
+                                                   const Floats& change) {
+    return value + (leads_[index] = weight_ * (leads_[index] + change));
   }
 
-  /// Does so in place, for the entries from `first` on.
-  void carry(std::span<Floats> point, int first);
+  /// Takes the followers from where they are at g to where they are at the next x.
+  void carry(std::span<Floats> followers);
 
   /// After each iteration, with its ‖g − x‖².
   void note(double change);
 
-  /// The last g.
-  [[nodiscard]] std::span<const Floats> last() const { return last_; }
+  /// Takes the unknowns from the next x back to the last g.
+  void end(std::span<Floats> unknowns) const;
 
  private:
-  std::vector<Floats> last_;
+  /// The next x less g. A difference of two g would be a whole count of their last bit, which β
+  /// cannot shrink, so an unknown that has settled would drift.
+  std::vector<Floats> leads_;
+  std::vector<Floats> last_followers_;
   float weight_ = 0;  ///< β
-  double age_ = 0;    ///< the iterations so far, less those that were forgotten
+  double cap_ = 0;
+  double age_ = 0;  ///< the iterations so far, less those that were forgotten
   double least_change_ = 0;
 };
 

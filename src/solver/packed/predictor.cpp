@@ -75,14 +75,13 @@ void Predictor::load(const SolveContext& context, const Iterate& start, int pack
   to.coupling = {off[2], off[1]};
 }
 
-void Predictor::unload(const SolveContext& context, std::span<const Floats> point, int pack,
-                       std::span<Vec3> impulses) const {
+void Predictor::unload(const SolveContext& context, int pack, std::span<Vec3> impulses) const {
   const double unit = 1 / context.merit.typical_velocity();
   for (int lane = 0; lane < float_lanes; ++lane) {
     const int c = delassus_->colouring().lanes()[pack * float_lanes + lane];
     if (c < 0) break;
     const double scale = context.merit.root_rho(c) / unit;
-    for (int i = 0; i < 3; ++i) impulses[c][i] = scale * point[3 * pack + i][lane];
+    for (int i = 0; i < 3; ++i) impulses[c][i] = scale * point_[3 * pack + i][lane];
   }
 }
 
@@ -113,7 +112,7 @@ Floats Predictor::visit(const Colouring::Batch& batch, const Take& take) {
       const Floats change = next[i] - r[i];
       const Floats residual = pack.change_weight * change;
       squares += residual * residual;
-      r[i] = take(3 * (batch.first_pack + p) + i, next[i], residual);
+      r[i] = take(3 * (batch.first_pack + p) + i, next[i], change, residual);
       work[p][i] = pack.scale * change;
     }
   }
@@ -141,7 +140,8 @@ double Predictor::sweep_after_anderson(const Communicator& ranks, bool is_first)
     anderson_.combine(point_);
   }
   Floats* const changes = anderson_.change().data();
-  sweep([changes](int index, const Floats& impulse, const Floats& residual) {
+  sweep([changes](int index, const Floats& impulse, const Floats& /*change*/,
+                  const Floats& residual) {
     changes[index] = residual;
     return impulse;
   });
@@ -149,12 +149,11 @@ double Predictor::sweep_after_anderson(const Communicator& ranks, bool is_first)
 }
 
 double Predictor::sweep_with_momentum(const Communicator& ranks, bool is_first) {
-  if (is_first) momentum_.begin(point_);
-  const double squares =
-      ranks.sum(sweep([this](int index, const Floats& impulse, const Floats& /*residual*/) {
-        return momentum_.past(index, impulse);
-      }));
-  momentum_.carry(point_, impulse_count());
+  if (is_first) momentum_.begin(impulse_count(), delassus_->state_size());
+  const double squares = ranks.sum(
+      sweep([this](int index, const Floats& impulse, const Floats& change,
+                   const Floats& /*residual*/) { return momentum_.past(index, impulse, change); }));
+  momentum_.carry(states());
   momentum_.note(squares);
   return squares;
 }
@@ -187,8 +186,8 @@ int Predictor::predict(PackedDelassus& delassus, SolveContext& context, const It
     }
     if (!(merit > goal.merit) || sweeps >= deadline || sweeps >= goal.most_sweeps) break;
   }
-  const std::span<const Floats> last = has_momentum ? momentum_.last() : point_;
-  for_each_index(packs, least_threaded_loads, [&](int p) { unload(context, last, p, impulses); });
+  if (has_momentum) momentum_.end(std::span(point_).first(impulse_count()));
+  for_each_index(packs, least_threaded_loads, [&](int p) { unload(context, p, impulses); });
   return sweeps;
 }
 

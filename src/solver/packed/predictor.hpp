@@ -43,11 +43,10 @@ class Predictor {
   };
 
   void load(const SolveContext& context, const Iterate& start, int pack);
-  void unload(const SolveContext& context, std::span<const Floats> point, int pack,
-              std::span<Vec3> impulses) const;
+  void unload(const SolveContext& context, int pack, std::span<Vec3> impulses) const;
 
   // These return the sum of the squared residuals that they meet. For each register of impulses,
-  // they keep take(its index, its new value, its residual).
+  // they keep take(its index, its new value, its change, its residual).
   template <class Take>
   Floats visit(const Colouring::Batch& batch, const Take& take);
   template <class Take>
