@@ -2,6 +2,7 @@
 
 import csv
 import statistics
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -80,6 +81,10 @@ def in_processor_time(measured: Measurement, cpu_seconds: float) -> Measurement:
                                   for name, seconds in measured.phase_seconds.items()})
 
 
+def median_run(runs: Sequence[Measurement]) -> Measurement:
+    return sorted(runs, key=lambda run: run.ms_per_step)[(len(runs) - 1) // 2]
+
+
 @dataclass(frozen=True)
 class Timer:
     """How every scene of one benchmark is timed."""
@@ -115,4 +120,10 @@ class Timer:
             run = read_measurement(results, before)
             runs.append(in_processor_time(run, cpu_seconds - idle_cpu_seconds)
                         if self.processor_time else run)
-        return sorted(runs, key=lambda run: run.ms_per_step)[(len(runs) - 1) // 2]
+        return median_run(runs)
+
+    def in_turns(self, ways: Sequence[Callable[["Timer"], Measurement]]) -> list[Measurement]:
+        """The median of each way's repeats. They take turns, as a shared host's speed drifts."""
+        once = replace(self, repeats=1)
+        rounds = [[way(once) for way in ways] for _ in range(self.repeats)]
+        return [median_run(runs) for runs in zip(*rounds)]

@@ -38,9 +38,10 @@ def cost(timer: Timer, scene: Scene, folder: Path) -> tuple[Record, Rows]:
 
 
 def speedup(timer: Timer, scene: Scene, folder: Path) -> tuple[Record, Rows]:
-    runs = {name: timer.on(threads, ranks).measure(scene, folder)
-            for name, threads, ranks in (("one core", 1, 1), ("two threads", 2, 1),
-                                         ("two ranks", 1, 2))}
+    runs = dict(zip(("one core", "two threads", "two ranks"),
+                    timer.in_turns([lambda once: once.on(1, 1).measure(scene, folder),
+                                    lambda once: once.on(2, 1).measure(scene, folder),
+                                    lambda once: once.on(1, 2).measure(scene, folder)])))
     record, rows = {}, []
     for name, run in runs.items():
         gain = runs["one core"].ms_per_step / run.ms_per_step
@@ -54,7 +55,8 @@ def speedup(timer: Timer, scene: Scene, folder: Path) -> tuple[Record, Rows]:
 def output_cost(timer: Timer, scene: Scene, folder: Path) -> tuple[Record, Rows]:
     """Two whole runs differ by the machine's noise too. The share of one run's own time that it
     spends on output does not, but misses what output costs the other phases."""
-    off, on = (timer.measure(scene, folder, output) for output in (False, True))
+    off, on = timer.in_turns([lambda once: once.measure(scene, folder),
+                              lambda once: once.measure(scene, folder, output=True)])
     added = on.wall_seconds / off.wall_seconds - 1
     share = on.phase_seconds["output"] / (on.wall_seconds - on.phase_seconds["output"])
     record = {"off": asdict(off), "default": asdict(on), "added": added, "output_share": share}

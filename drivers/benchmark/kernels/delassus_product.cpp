@@ -52,7 +52,9 @@ LeastWork least_product_work(Grain grain, Form form, double contacts, double bod
   const double pass_flops = 15 + (is_sphere ? 9 : 18) + 12;
   return {.items = contacts,
           .bytes = 2 * row_bytes + 2 * 24 + body_bytes * bodies / contacts,
-          .flops = 2 * pass_flops + (is_sphere ? 6 : 18) * bodies / contacts,
+          // The peak is for doubles, and a register holds twice as many floats.
+          .flops = (2 * pass_flops + (is_sphere ? 6 : 18) * bodies / contacts) * number_bytes /
+                   sizeof(double),
           .is_in_cache = is_in_cache};
 }
 
