@@ -68,8 +68,9 @@ void PackedAffine::lay_out(std::span<const Contact> contacts) {
     const auto c = std::span(roots_).subspan(static_cast<std::size_t>(place_of(b)) * field_numbers,
                                              field_numbers * root_registers);
     bodies().responder_of(b).write_root(bodies().all()[b].member, c);
-    if (sharers_of(b) == 1) return;
-    for (Floats& row : c) row *= static_cast<float>(root_of_sharers(b));
+    if (const auto factor = static_cast<float>(root_of_sharers(b)); factor > 1) {
+      for (Floats& row : c) row *= factor;
+    }
   });
 
   const auto lanes = colouring().lanes();
@@ -79,7 +80,8 @@ void PackedAffine::lay_out(std::span<const Contact> contacts) {
     Floats* const lane_rows = &lane_rows_[static_cast<std::size_t>(lane) * lane_registers];
     const int c = lanes[lane];
     // An idle lane adds zeros to the bodies of its pack's first.
-    const auto [first, second] = rows().ends()[c >= 0 ? c : lanes[lane - lane % float_lanes]];
+    const auto [first, second] =
+        rows().ends()[colouring().contact_or_first(lane / float_lanes, lane % float_lanes)];
     lane_places_[lane] = {place_of(first), place_of(second)};
     if (c >= 0) return set_rows(contacts[c], rows().frame(c), lane_rows);
     std::fill_n(lane_rows, lane_registers, Floats{});

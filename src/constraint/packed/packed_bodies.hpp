@@ -54,11 +54,10 @@ class PackedBodies : public PackedDelassus {
   void for_each_pack(std::span<const Vec3> impulses, const Add& add) const {
     tiling().for_each_part([&](int part) {
       for (int p = colouring_.first_pack(part); p < colouring_.first_pack(part + 1); ++p) {
-        const int* const members = &colouring_.lanes()[p * float_lanes];
         NodesByLane given{};
 #pragma GCC unroll 8
         for (int lane = 0; lane < float_lanes; ++lane)
-          given[lane] = rounded(impulses[members[members[lane] < 0 ? 0 : lane]]);
+          given[lane] = rounded(impulses[colouring_.contact_or_first(p, lane)]);
         add(p, by_component(given));
       }
     });

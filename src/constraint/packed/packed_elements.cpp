@@ -74,7 +74,7 @@ int PackedElements::registers_of(int body) const {
 void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
   // An idle lane adds zeros to the bodies of the first.
   const auto members = colouring().lanes().subspan(pack * float_lanes, float_lanes);
-  const auto contact_in = [&](int lane) { return members[members[lane] < 0 ? 0 : lane]; };
+  const auto contact_in = [&](int lane) { return colouring().contact_or_first(pack, lane); };
   const auto frames =
       rows_by_component([&](int lane) -> auto& { return frames_[contact_in(lane)]; });
   for (int s = 0; s < 2; ++s) {

@@ -52,7 +52,7 @@ void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
   std::array<NodesByLane, 2> arms{};
   for (int lane = 0; lane < float_lanes; ++lane) {
     const int c = members[lane];
-    const Ends ends = rows().ends()[c >= 0 ? c : members[0]];
+    const Ends ends = rows().ends()[colouring().contact_or_first(pack, lane)];
     const int first = to.sides[0].places[lane] = place_of(ends.first);
     const int second = to.sides[1].places[lane] = place_of(ends.second);
     if (c < 0) continue;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/floats.hpp"
 #include "core/threads.hpp"
 
 namespace cairn {

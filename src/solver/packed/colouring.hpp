@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/floats.hpp"
 #include "solver/tiling.hpp"
 
 namespace cairn {
@@ -24,6 +25,11 @@ class Colouring {
   [[nodiscard]] int packs() const { return first_packs_.back(); }
   /// The contact in each lane of each pack, or −1. The first lane has one.
   [[nodiscard]] std::span<const int> lanes() const { return lanes_; }
+  /// The contact whose bodies a lane works on: its own, or the first lane's if it is idle.
+  [[nodiscard]] int contact_or_first(int pack, int lane) const {
+    const int* const members = &lanes_[pack * float_lanes];
+    return members[members[lane] < 0 ? 0 : lane];
+  }
   /// Where the packs of a part of the tiling begin, or where the last end.
   [[nodiscard]] int first_pack(int part) const { return first_packs_[part]; }
   [[nodiscard]] std::span<const Batch> batches_of(int part) const { return parts_[part].batches; }
