@@ -40,6 +40,8 @@ class Batch {
   virtual void respond(Response response, std::span<Vec3> nodal) const = 0;
   /// u = b + A⁻¹ impulses
   virtual void apply(std::span<const Vec3> impulses) = 0;
+  /// After the second half step: takes back the energy that linearising the stress has added.
+  virtual void shed_surpluses() {}
   /// What `impulses` would do to a member if it were rigid, in space.
   [[nodiscard]] virtual Twist rigid_response(const Body& body,
                                              std::span<const Vec3> impulses) const = 0;

@@ -73,6 +73,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state) {
   }
   starts_.push_back({record.start.shift, static_cast<int>(start_rotations_.size()) - 1});
   arrays_.motions.push_back(record.motion);
+  arrays_.surpluses.push_back(record.surplus);
   add_body(record.identity, true);
   const Body& body = all().back();
   if (!body.prototype->is_affine()) {
@@ -96,6 +97,7 @@ void Bodies::make_room(const BodyRecords& records) {
   }
   starts_.reserve(count);
   arrays_.motions.reserve(count);
+  arrays_.surpluses.reserve(count);
   arrays_.bodies.reserve(count + count / 2);  // with ghosts
   arrays_.positions.reserve(nodes + nodes / 2);
 }
@@ -127,6 +129,7 @@ void Bodies::assign(const BodyRecords& records) {
   }
   arrays_.velocities.resize(node_count());
   arrays_.free_velocities.resize(node_count());
+  arrays_.arcs.resize(kinds().has_facets ? node_count() : 0);
   place();
   move_outlines();
 }
@@ -154,8 +157,8 @@ void Bodies::remove(std::span<const char> flags) {
 void Bodies::add_record(std::size_t body, BodyRecords& records) const {
   const Body& own = all()[body];
   const std::vector<Vec3> state = batches_[own.batch]->pack(own.member);
-  records.bodies.push_back(
-      {own.identity, start_of(static_cast<int>(body)), arrays_.motions[body], std::ssize(state)});
+  records.bodies.push_back({own.identity, start_of(static_cast<int>(body)), arrays_.motions[body],
+                            std::ssize(state), arrays_.surpluses[body]});
   records.states.insert(records.states.end(), state.begin(), state.end());
 }
 
@@ -194,6 +197,10 @@ void Bodies::respond(Response response, std::span<Vec3> nodal) const {
 
 void Bodies::apply(std::span<const Vec3> impulses) {
   for (const auto& batch : batches_) batch->apply(impulses);
+}
+
+void Bodies::shed_surpluses() {
+  for (const auto& batch : batches_) batch->shed_surpluses();
 }
 
 void Bodies::push(int body, const Vec3& impulse, const Vec3& angular_impulse) {

@@ -68,6 +68,8 @@ struct BodyArrays {
   std::vector<std::vector<Resultant>> resultants;
   std::vector<Vec3> velocities;       ///< nodal
   std::vector<Vec3> free_velocities;  ///< nodal
+  std::vector<Vec3> arcs;             ///< nodal, and empty in a model of round bodies
+  std::vector<double> surpluses;      ///< see body/surplus.hpp
 };
 
 }  // namespace cairn

@@ -12,6 +12,7 @@ struct BodyRecord {
   RigidMap start{};  ///< its rotation and its centre, when it entered
   RigidMotion motion{};
   long long state_size = 0;  ///< of its part of BodyRecords::states; zero for a body that is new
+  double surplus = 0;        ///< see body/surplus.hpp
 };
 
 /// All that there is to know of some bodies between steps, as plain data that means the same on

@@ -29,7 +29,9 @@ void Obstacle::begin_step(double end_time) {
   time_ = end_time - time_step_ / 2;
   if (!moves()) return;
   half_step_ = frame_at(end_.advanced(*drive_, time_));
+  step_start_ = final_frame();
   end_ = end_.advanced(*drive_, end_time);
+  step_end_ = final_frame();
   next_half_step_ = frame_at(end_.advanced(*drive_, end_time + time_step_ / 2));
 }
 

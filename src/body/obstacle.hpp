@@ -5,6 +5,7 @@
 
 #include "body/drive.hpp"
 #include "body/figure.hpp"
+#include "core/rotation.hpp"
 #include "geometry/near_features.hpp"
 #include "geometry/outline.hpp"
 
@@ -77,6 +78,15 @@ class Obstacle {
     return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / time_step_ : Vec3{};
   }
 
+  /// The mean velocity from the start of the step to its end, of the same point.
+  [[nodiscard]] Vec3 mean_velocity_at(const Vec3& x) const {
+    const Vec3 own = half_step_.inverse_of(x);
+    return (step_end_(own) - step_start_(own)) / time_step_;
+  }
+  [[nodiscard]] Vec3 mean_spin() const {
+    return rotation_vector(step_end_.rotation * transposed(step_start_.rotation)) / time_step_;
+  }
+
   // At the end of the step:
   [[nodiscard]] RigidMap final_frame() const { return frame_at(end_); }
   /// Of the shape's origin.
@@ -98,6 +108,8 @@ class Obstacle {
   DriveState end_;
   RigidMap half_step_;
   RigidMap next_half_step_;
+  RigidMap step_start_;
+  RigidMap step_end_;
 };
 
 }  // namespace cairn

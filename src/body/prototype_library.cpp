@@ -39,6 +39,7 @@ int PrototypeLibrary::index_of(const Solid& solid, const Make& make, bool everyw
   const auto* radii = std::get_if<Radii>(&solid);
   has_only_rigid_spheres_ = has_only_rigid_spheres_ && make.kinematics == Kinematics::rigid &&
                             radii != nullptr && radii->is_sphere();
+  kinds_.has_facets |= radii == nullptr;
   kinds_.has_rigid |= make.kinematics == Kinematics::rigid;
   kinds_.has_pseudo_rigid |= make.kinematics == Kinematics::pseudo_rigid;
   kinds_.has_elements |= make.kinematics == Kinematics::finite_element;

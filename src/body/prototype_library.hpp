@@ -15,6 +15,7 @@ struct BodyKinds {
   bool has_pseudo_rigid = false;
   bool has_elements = false;
   bool has_sparse_compliance = false;
+  bool has_facets = false;  ///< some body is not round
 };
 
 /// The distinct kinds of body in a model, by the same indices on every rank. A prototype is

@@ -29,28 +29,6 @@ double EnergyLedger::own_body_energy() const {
   return own.kinetic + own.strain + own_potential_energy(scene_);
 }
 
-void EnergyLedger::note_obstacles() {
-  if (!account_.is_open) return;
-  obstacles_.resize(scene_.obstacles.size());
-  for (std::size_t o = 0; o < obstacles_.size(); ++o) {
-    if (scene_.obstacles[o].moves()) obstacles_[o].start = scene_.obstacles[o].final_frame();
-  }
-}
-
-void EnergyLedger::find_obstacle_motions() {
-  const double h = scene_.time_step;
-  for (std::size_t o = 0; o < obstacles_.size(); ++o) {
-    const Obstacle& obstacle = scene_.obstacles[o];
-    if (!obstacle.moves()) continue;
-    auto& [start, centre, velocity, spin] = obstacles_[o];
-    const RigidMap end = obstacle.final_frame();
-    centre = obstacle.frame().shift;
-    velocity = {(end.shift - start.shift) / h,
-                1 / h * (end.rotation - start.rotation) * transposed(obstacle.frame().rotation)};
-    spin = rotation_vector(end.rotation * transposed(start.rotation)) / h;
-  }
-}
-
 void EnergyLedger::count_impulses() {
   if (!account_.is_open) return;
   const bool is_large = scene_.constraints.contacts().size() >= many_contacts;
@@ -68,7 +46,6 @@ void EnergyLedger::count_impulses() {
   step_.load_work += scene_.time_step * bodies.load_power(mean_velocities_);
   count_pushes();
   scene_.constraints.row_velocities(mean_velocities_, row_velocities_);
-  find_obstacle_motions();
   count_contacts();
   count_obstacle_contacts();
   count_joints();
@@ -110,10 +87,11 @@ void EnergyLedger::count_obstacle_contacts() {
   for (int c = 0; c < std::ssize(contacts) && contacts[c].on_obstacle(); ++c) {
     const Vec3& impulse = constraints.impulses()[c];
     if (impulse == Vec3{} || !scene_.obstacles[contacts[c].obstacle()].moves()) continue;
-    const ObstacleMotion& motion = obstacles_[contacts[c].obstacle()];
-    const Vec3 velocity = motion.velocity_at(contacts[c].touch.point);
+    const Obstacle& obstacle = scene_.obstacles[contacts[c].obstacle()];
+    const Vec3 velocity = obstacle.mean_velocity_at(contacts[c].touch.point);
+    const Vec3 couple = constraints.couple_in_space(c);
     const double work = dot(constraints.impulse_in_space(c), velocity) +
-                        dot(constraints.couple_in_space(c), motion.spin);
+                        (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));
     const double along_normal = impulse[2] * dot(contacts[c].touch.normal, velocity);
     step_.obstacle_work += work;
     step_.impact_loss += along_normal;
@@ -131,12 +109,12 @@ void EnergyLedger::count_joints() {
     for (int side = 0; side < 2; ++side) {
       const int obstacle = joints.connections()[index].anchors[side].obstacle;
       if (obstacle < 0 || !scene_.obstacles[obstacle].moves()) continue;
-      const ObstacleMotion& motion = obstacles_[obstacle];
+      const Obstacle& driver = scene_.obstacles[obstacle];
       const JointRecord& record = joints.records()[index];
       // The record is of the first side, and the body is on the other side than the obstacle.
       const double work =
-          (side == 0 ? -1 : 1) * (dot(record.impulse, motion.velocity_at(joint.point(side))) +
-                                  dot(record.angular_impulse, motion.spin));
+          (side == 0 ? -1 : 1) * (dot(record.impulse, driver.mean_velocity_at(joint.point(side))) +
+                                  dot(record.angular_impulse, driver.mean_spin()));
       step_.obstacle_work += work;
       step_.joint_loss += work;
     }

@@ -53,9 +53,6 @@ class EnergyLedger {
     step_.flow_energy += own_body_energy() - before;
   }
 
-  /// Precedes Obstacle::begin_step.
-  void note_obstacles();
-
   void note_push(const Push& push) {
     if (account_.is_open) pushes_.push_back(push);
   }
@@ -77,19 +74,7 @@ class EnergyLedger {
   void end_step();
 
  private:
-  /// The mean velocity over the step of an obstacle's material points, where they are at the half
-  /// step.
-  struct ObstacleMotion {
-    RigidMap start{};
-    Vec3 centre{};
-    AffineField velocity{};  ///< about that centre
-    Vec3 spin{};
-
-    [[nodiscard]] Vec3 velocity_at(const Vec3& x) const { return velocity.at(x - centre); }
-  };
-
   [[nodiscard]] double own_body_energy() const;
-  void find_obstacle_motions();
   void count_pushes();
   void count_contacts();
   void count_obstacle_contacts();
@@ -103,7 +88,6 @@ class EnergyLedger {
   // This rank's, in this step:
   EnergyBalance step_;
   SpringEnergies springs_;
-  std::vector<ObstacleMotion> obstacles_;
   std::vector<Push> pushes_;
   std::vector<Vec3> mean_velocities_;  ///< ū
   std::vector<Vec3> row_velocities_;   ///< H ū

@@ -106,7 +106,6 @@ StepReport Simulation::State::step() {
   drain_and_pour();
   scene.flows.note_places(bodies);
 
-  ledger.note_obstacles();
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(time());
   bodies.advance(h / 2);  // q += h/2 u
   scene.ranks.agree_on_failure([&] {
@@ -125,6 +124,7 @@ StepReport Simulation::State::step() {
   bodies.apply(constraints.delassus().nodal_impulses(constraints.impulses()));  // u = b + A⁻¹ Hᵀ R
   ledger.count_impulses();
   bodies.advance(h / 2);  // q += h/2 u
+  bodies.shed_surpluses();
   seconds.bodies += clock.lap();
 
   const StepReport done = report(solve);

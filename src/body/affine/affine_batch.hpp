@@ -136,7 +136,11 @@ class AffineBatch : public Batch, public AffineResponder {
     const Mat3 turning = cross_matrix(spin);
     Mat3 gradient = turning + stretching;
     // A corner follows an arc. A round body's point of contact stays behind as the body turns.
-    if (!body.figure().is_round()) gradient += time_step() / 2 * (turning * turning);
+    if (!body.figure().is_round()) {
+      const Mat3 arc = time_step() / 2 * (turning * turning);
+      AffineField{{}, arc}.write(body.all_of(arrays().arcs));
+      gradient += arc;
+    }
     AffineField{motion_of(member).velocity, gradient}.write(body.all_of(arrays().free_velocities));
   }
 

@@ -3,6 +3,7 @@
 #include "body/affine/affine_batch.hpp"
 #include "body/affine/block_operator.hpp"
 #include "body/affine/pseudo_rigid_state.hpp"
+#include "body/surplus.hpp"
 
 namespace cairn {
 namespace {
@@ -19,6 +20,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   PseudoRigidBatch(BodyArrays& arrays, int first, int count, double time_step)
       : AffineBatch(arrays, first, count, time_step),
         deformations_(count),
+        starting_rates_(count),
         mass_(affine_nodes * count, [this](auto in, auto out) { multiply_mass(in, out); }),
         stiffness_(affine_nodes * count,
                    [this](auto in, auto out) { multiply_stiffness(in, out); }),
@@ -67,6 +69,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
 
       Deformation& deformation = deformations_[m];
       deformation.starting_strain = green_strain(deformation.gradient - h / 2 * deformation.rate);
+      starting_rates_[m] = deformation.rate;
       add_stretching(m, change);
       motion_of(m).velocity += h * gravity;
       set_free_velocity(m, spin, AffineField::read(own(rates_, m)).matrix + change);
@@ -76,6 +79,12 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   [[gnu::flatten]] void apply(std::span<const Vec3> impulses) override {
     for_each_member(least_threaded, [&](int m) {
       add_stretching(m, compliance_of(m).stretching(take_momenta(m, impulses)));
+    });
+  }
+
+  [[gnu::flatten]] void shed_surpluses() override {
+    for_each_member(least_threaded, [&](int m) {
+      if (body_of(m).prototype->make().scheme == Scheme::linearly_implicit) calm_rate(m);
     });
   }
 
@@ -175,6 +184,44 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     return rotation * deformation.rate * inverse(rotation * deformation.gradient);
   }
 
+  /// See body/surplus.hpp. The step took the stress to be linear from the half step's gradient to
+  /// the mean one, which is h δ / 2 beyond it.
+  void calm_rate(int member) {
+    const double h = time_step();
+    const Prototype& prototype = *body_of(member).prototype;
+    const Elasticity elasticity(prototype.make().material);
+    auto& [gradient, rate, starting_strain] = deformations_[member];
+    Mat3 swing = 0.5 * (rate - starting_rates_[member]);
+    const Mat3 travel = h * (rate - swing);
+    const Mat3 middle = gradient - h / 2 * rate;
+    const Mat3 straining = transposed(middle) * travel;
+    const Mat3 stress = elasticity.stress(green_strain(middle));
+    const Mat3 further = elasticity.stress(h / 2 * (transposed(middle) * swing) +
+                                           prototype.make().material.damping / h * straining);
+    const double work = contraction(stress + further, straining) +
+                        h / 2 * contraction(stress, transposed(swing) * travel);
+    const Mat3 strain = green_strain(gradient);
+    const double gain =
+        contraction(elasticity.stress(strain + starting_strain), strain - starting_strain) / 2;
+    double& surplus = arrays().surpluses[index_of(member)];
+    surplus += prototype.volume() * (gain - work);
+
+    const Mat3& moments = prototype.inertia().second_moment;
+    Vibration vibration{(prototype.volume() * contraction(elasticity.stress(strain), strain) +
+                         contraction(rate * moments, rate)) /
+                        2};
+    if (surplus > 0) {
+      const Vec3 momentum = moment_of(swing * moments * transposed(gradient));
+      swing += -1 * cross_matrix(inverse_inertia_at(member, gradient) * momentum) * gradient;
+      vibration.swing_by_rate = contraction(swing * moments, rate);
+      vibration.swing_by_swing = contraction(swing * moments, swing);
+    }
+    const double share = shed_surplus(surplus, vibration);
+    if (share == 0) return;
+    rate += -share * swing;
+    place_member(member);
+  }
+
   void add_stretching(int member, const Mat3& change) {
     const Mat3& rotation = motion_of(member).rotation;
     Deformation& deformation = deformations_[member];
@@ -191,8 +238,9 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
   std::vector<Deformation> deformations_;
-  BlockOperator mass_;       ///< M at the half step
-  BlockOperator stiffness_;  ///< K at the half step
+  std::vector<Mat3> starting_rates_;  ///< of the last step
+  BlockOperator mass_;                ///< M at the half step
+  BlockOperator stiffness_;           ///< K at the half step
 
   // Scratch, as affine fields:
   std::vector<Vec3> rates_;

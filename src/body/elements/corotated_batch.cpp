@@ -42,13 +42,10 @@ class CorotatedBatch final : public ElementBatch {
       take_applied_momenta(m);
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * gravity;  // A⁻¹ M g = g
-      const Vec3 spin = own_spin(m);
-      const auto free = body_of(m).all_of(arrays().free_velocities);
-      for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+      for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
         rates[node] += changes[node];
-        const Vec3 turning = cross(spin, arms[i] + h / 2 * cross(spin, arms[i]));
-        free[i] = motion.velocity + motion.rotation * (turning + rates[node]);
       }
+      set_free_velocities(m, own_spin(m), arms);
     });
   }
 

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "body/elements/lagrangian_elements.hpp"
 #include "body/elements/quadratic_form.hpp"
+#include "body/surplus.hpp"
 #include "core/error.hpp"
 #include "core/inner_product.hpp"
 #include "core/rotation.hpp"
@@ -22,12 +25,19 @@ ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int firs
     nodal->resize(count * arms.size());
   }
   if (!shared.make().loads.empty()) outer_forces.resize(loads.size());
+  if (shared.is_lagrangian() && shared.make().scheme == Scheme::linearly_implicit) {
+    strain_energies_.resize(count);
+  }
 }
 
 void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
   const double h = time_step();
   const auto [failed, what] = law->linearise(deformations, rates, loads);
   if (failed >= 0) fail(failed, time, what);
+  if (!strain_energies_.empty()) {
+    internal_forces_ = loads;
+    starting_rates_ = rates;
+  }
   for_each_member(least_threaded, [&](int m) {
     for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
       loads[node] = -loads[node];
@@ -51,6 +61,54 @@ void ElementBatch::take_applied_momenta(int member) {
     motion.velocity += time_step() / inertia.mass * force;
     motion.angular_momentum += time_step() * (moment - cross(motion.centre, force));
   }
+}
+
+void ElementBatch::set_free_velocities(int member, const Vec3& spin, std::span<const Vec3> shape) {
+  const RigidMotion motion = motion_of(member);
+  const auto free = body_of(member).all_of(arrays().free_velocities);
+  const auto arcs = body_of(member).all_of(arrays().arcs);
+  const auto own_rates = own(rates, member);
+  const Mat3 turning = cross_matrix(spin);
+  const Mat3 arc = time_step() / 2 * (motion.rotation * turning * turning);
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    arcs[i] = arc * shape[i];
+    free[i] = motion.velocity + motion.rotation * (turning * shape[i] + own_rates[i]) + arcs[i];
+  }
+}
+
+/// With the mean rate ū and δ = u − ū, the step took the internal force to be
+/// f + 2 (A − M) δ / h, for its value f at the half step.
+bool ElementBatch::calm_rates(const std::function<void(int, std::span<Vec3>)>& confine) {
+  if (strain_energies_.empty()) return false;
+  const BodyMatrix& mass = prototype.elements().mass();
+  std::vector<Vec3> swings(rates.size());  // δ
+  for (std::size_t i = 0; i < rates.size(); ++i) swings[i] = 0.5 * (rates[i] - starting_rates_[i]);
+  law->multiply(swings, loads);
+  mass.multiply(swings, changes);
+  std::vector<double> works(count());
+  for (int m = 0; m < count(); ++m) {
+    for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
+      works[m] += dot(rates[node] - swings[node],
+                      time_step() * internal_forces_[node] + 2 * (loads[node] - changes[node]));
+    }
+    confine(m, own(swings, m));
+  }
+  mass.multiply(swings, changes);
+  mass.multiply(rates, loads);
+  bool has_changed = false;
+  for (int m = 0; m < count(); ++m) {
+    const double strain = prototype.lagrangian_elements().strain_energy(own(deformations, m));
+    double& surplus = arrays().surpluses[index_of(m)];
+    surplus += strain - std::exchange(strain_energies_[m], strain) - works[m];
+    const double share =
+        shed_surplus(surplus, {.energy = strain + inner_product(own(rates, m), own(loads, m)) / 2,
+                               .swing_by_rate = inner_product(own(changes, m), own(rates, m)),
+                               .swing_by_swing = inner_product(own(changes, m), own(swings, m))});
+    if (share == 0) continue;
+    has_changed = true;
+    for (std::size_t i = 0; i < arms.size(); ++i) own(rates, m)[i] -= share * own(swings, m)[i];
+  }
+  return has_changed;
 }
 
 void ElementBatch::fail(int member, double time, std::string_view what) const {
@@ -134,6 +192,9 @@ void ElementBatch::unpack(int member, std::span<const Vec3> state) {
     std::ranges::copy(state.first(arms.size()), own(*nodal, member).begin());
     state = state.subspan(arms.size());
   }
+  if (strain_energies_.empty()) return;
+  strain_energies_[member] =
+      prototype.lagrangian_elements().strain_energy(own(deformations, member));
 }
 
 Mat3 best_fit_rotation(const MassProperties& inertia, std::span<const Vec3> positions) {

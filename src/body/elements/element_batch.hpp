@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -70,6 +71,12 @@ class ElementBatch : public Batch {
   /// Adds the last applied loads' impulse to a member's momenta.
   void take_applied_momenta(int member);
 
+  /// Sets b and its arcs from a free member's motion, its `rates`, and its spin in its own frame.
+  void set_free_velocities(int member, const Vec3& spin, std::span<const Vec3> shape);
+  /// Sheds the surpluses of a law that is not linear. `confine(member, rates)` takes out of a
+  /// change of the rates whatever the member is not free to do. It leaves the rest to place(), and
+  /// returns whether that is needed.
+  bool calm_rates(const std::function<void(int, std::span<Vec3>)>& confine);
   /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
   [[noreturn]] void fail(int member, double time, std::string_view what) const;
 
@@ -90,6 +97,11 @@ class ElementBatch : public Batch {
 
  private:
   [[nodiscard]] std::vector<Vec3> mean_deformation(int member) const;
+
+  // Of the last step, and only for a law that is not linear:
+  std::vector<Vec3> internal_forces_;  ///< at the half step
+  std::vector<Vec3> starting_rates_;
+  std::vector<double> strain_energies_;  ///< of each member at its end
 };
 
 /// The rotation that takes a mesh closest to `positions`, in the norm of M.

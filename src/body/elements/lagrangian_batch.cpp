@@ -70,12 +70,7 @@ class LagrangianBatch final : public ElementBatch {
       take_applied_momenta(m);
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * gravity;
-      const Vec3 spin = own_spin(m);
-      const auto free = body_of(m).all_of(arrays().free_velocities);
-      for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
-        const Vec3 turning = cross(spin, shapes_[node] + h / 2 * cross(spin, shapes_[node]));
-        free[i] = motion.velocity + motion.rotation * (turning + rates[node]);
-      }
+      set_free_velocities(m, own_spin(m), own(shapes_, m));
     });
   }
 
@@ -108,6 +103,13 @@ class LagrangianBatch final : public ElementBatch {
       motion.angular_momentum += total.moment;
       inertias_[m].remove_rigid_part(own(shapes_, m), own(rates, m));  // round-off
     });
+  }
+
+  void shed_surpluses() override {
+    const auto without_momenta = [&](int m, std::span<Vec3> change) {
+      inertias_[m].remove_rigid_part(own(shapes_, m), change);
+    };
+    if (calm_rates(without_momenta)) place();
   }
 
   [[nodiscard]] Twist rigid_response(const Body& body,

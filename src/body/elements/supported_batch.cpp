@@ -108,6 +108,15 @@ class SupportedBatch final : public ElementBatch {
     });
   }
 
+  void shed_surpluses() override {
+    const auto without_held = [&](int /*member*/, std::span<Vec3> change) {
+      for (std::size_t i = 0; i < 3 * change.size(); ++i) {
+        if (supports_.held()[i] != 0) flat(change)[i] = 0;
+      }
+    };
+    if (calm_rates(without_held)) place();
+  }
+
   /// It may shift along the axes that no support holds, and does not turn.
   [[nodiscard]] Twist rigid_response(const Body& body,
                                      std::span<const Vec3> impulses) const override {

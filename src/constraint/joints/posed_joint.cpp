@@ -49,6 +49,7 @@ PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAncho
   for (int side = 0; side < 2; ++side) {
     std::optional<Grip>& grip = anchors_[side].grip;
     if (!grip) continue;
+    grip->lever = kinematics_.point(side) - grip->point;
     grip->point = kinematics_.point(side);
     size_ = std::min(size_, bodies.all()[grip->body].figure().feature_size() / 2);
   }

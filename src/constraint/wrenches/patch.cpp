@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "body/affine/affine_field.hpp"
 #include "body/mass_properties.hpp"
 #include "core/rotation.hpp"
 
@@ -52,7 +53,13 @@ RigidMap Patch::fit(const Figure& figure, std::span<const Vec3> positions) const
   for (const int node : nodes_) moment += outer(positions[node] - mean, own[node] - own_mean);
   moment = 1 / frobenius_norm(moment) * moment;
   // The cofactors have the same rotation, and supply the normal that a flat patch lacks.
-  const Mat3 rotation = polar_rotation(moment + cofactors(moment));
+  Mat3 rotation = polar_rotation(moment + cofactors(moment));
+  // They weigh a strain otherwise than shares() does, so Newton's method finds the least squares.
+  for (int iteration = 0; iteration < 2; ++iteration) {
+    const Mat3 turned = moment * transposed(rotation);
+    rotation = rotation_matrix(inverse(inertia_from(symmetric_part(turned))) * moment_of(turned)) *
+               rotation;
+  }
   return {rotation, mean - rotation * own_mean};
 }
 

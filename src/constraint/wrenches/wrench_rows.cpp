@@ -23,7 +23,8 @@ AffineField impulses_of(const WrenchRows::Side& side, const Vec3& impulse) {
 }
 
 Vec3 arm_to(const Grip& grip, const Bodies& bodies) {
-  return grip.point - AffineField::read(bodies.all()[grip.body].all_of(bodies.positions())).vector;
+  return grip.point - grip.lever -
+         AffineField::read(bodies.all()[grip.body].all_of(bodies.positions())).vector;
 }
 
 }  // namespace
@@ -31,7 +32,10 @@ Vec3 arm_to(const Grip& grip, const Bodies& bodies) {
 Twist Grip::twist(const Bodies& bodies, std::span<const Vec3> velocities) const {
   const Body& held = bodies.all()[body];
   const auto own = held.surface_of(velocities);
-  if (patch == nullptr) return twist_at(AffineField::read(own), arm_to(*this, bodies));
+  if (patch == nullptr) {
+    const Twist carrier = twist_at(AffineField::read(own), arm_to(*this, bodies));
+    return {carrier.at(lever), carrier.spin};
+  }
   const std::vector<Patch::Share> shares =
       patch->shares(held.surface_of(bodies.positions()), point);
   Twist sum;
@@ -58,7 +62,8 @@ void WrenchRows::add_side(const Grip& grip, const Mat3& linear, const Mat3& angu
   ++row_starts_.back();
   if (grip.patch == nullptr) {
     const auto& responder = bodies_.responder_of(grip.body);
-    sides_.push_back({size() - 1, grip.body, &responder, arm_to(grip, bodies_), linear, angular});
+    sides_.push_back({size() - 1, grip.body, &responder, arm_to(grip, bodies_), linear,
+                      angular - linear * cross_matrix(grip.lever)});
     return;
   }
   const auto begin = static_cast<int>(terms_.size());

@@ -13,6 +13,9 @@ struct Grip {
   int body = 0;                  ///< an index into Bodies::all()
   Vec3 point{};                  ///< in space
   const Patch* patch = nullptr;  ///< for finite elements
+  /// To that point, from the material point that carries it on a rigid arm. A slider's may lie far
+  /// outside its body, where the body's stretching must not reach.
+  Vec3 lever{};
 
   /// The velocity at the point, and the spin there. `velocities` are nodal.
   [[nodiscard]] Twist twist(const Bodies& bodies, std::span<const Vec3> velocities) const;

@@ -73,6 +73,7 @@ constexpr auto body_columns = [](const BodyRecord& body, const auto& column) {
   column("velocity", body.motion.velocity);
   column("angular_momentum", body.motion.angular_momentum);
   column("state_size", body.state_size);
+  column("energy_surplus", body.surplus);
 };
 
 constexpr auto contact_columns = [](const ContactMemory& contact, const auto& column) {
