@@ -41,7 +41,8 @@ class Batch {
   /// u = b + A⁻¹ impulses
   virtual void apply(std::span<const Vec3> impulses) = 0;
   /// After the second half step: takes back the energy that linearising the stress has added.
-  virtual void shed_surpluses() {}
+  /// Returns whether that changed a member, whose shifts it then sets.
+  virtual bool shed_surpluses() { return false; }
   /// What `impulses` would do to a member if it were rigid, in space.
   [[nodiscard]] virtual Twist rigid_response(const Body& body,
                                              std::span<const Vec3> impulses) const = 0;

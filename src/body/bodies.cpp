@@ -129,6 +129,7 @@ void Bodies::assign(const BodyRecords& records) {
   }
   arrays_.velocities.resize(node_count());
   arrays_.free_velocities.resize(node_count());
+  arrays_.shifts.resize(kinds().deform() ? node_count() : 0);
   arrays_.arcs.resize(kinds().has_facets ? node_count() : 0);
   place();
   move_outlines();
@@ -199,8 +200,11 @@ void Bodies::apply(std::span<const Vec3> impulses) {
   for (const auto& batch : batches_) batch->apply(impulses);
 }
 
-void Bodies::shed_surpluses() {
-  for (const auto& batch : batches_) batch->shed_surpluses();
+bool Bodies::shed_surpluses() {
+  if (has_shifts_) std::ranges::fill(arrays_.shifts, Vec3{});
+  has_shifts_ = false;
+  for (const auto& batch : batches_) has_shifts_ = batch->shed_surpluses() || has_shifts_;
+  return has_shifts_;
 }
 
 void Bodies::push(int body, const Vec3& impulse, const Vec3& angular_impulse) {

@@ -47,7 +47,7 @@ class Bodies {
   void compute_free_velocity(double time, const Vec3& gravity);
   void respond(Response response, std::span<Vec3> nodal) const;
   void apply(std::span<const Vec3> impulses);
-  void shed_surpluses();
+  bool shed_surpluses();
 
   /// Adds to the momenta of an owned body without supports, before compute_free_velocity().
   void push(int body, const Vec3& impulse, const Vec3& angular_impulse);
@@ -97,6 +97,8 @@ class Bodies {
   [[nodiscard]] std::span<const Vec3> free_velocities() const { return arrays_.free_velocities; }
   /// The part of b that is due to that arc, h/2 ω × (ω × r). It is empty if all bodies are round.
   [[nodiscard]] std::span<const Vec3> arcs() const { return arrays_.arcs; }
+  /// How far shed_surpluses() has moved the place that each point has at the next half step.
+  [[nodiscard]] std::span<const Vec3> shifts() const { return arrays_.shifts; }
   /// Of each of the body's Make::loads, over the last step. A support's is its reaction.
   [[nodiscard]] std::span<const Resultant> resultants(int body) const {
     return arrays_.resultants[body];
@@ -128,6 +130,7 @@ class Bodies {
   std::vector<Start> starts_;
   std::vector<Mat3> start_rotations_;
   BodyArrays arrays_;
+  bool has_shifts_ = false;
   std::vector<std::unique_ptr<Batch>> batches_;
   std::vector<const AffineResponder*> responders_;  ///< the same, or null
   std::map<BatchKey, int> batch_indices_;

@@ -69,6 +69,7 @@ struct BodyArrays {
   std::vector<Vec3> velocities;       ///< nodal
   std::vector<Vec3> free_velocities;  ///< nodal
   std::vector<Vec3> arcs;             ///< nodal, and empty in a model of round bodies
+  std::vector<Vec3> shifts;           ///< nodal, and empty in a model of rigid bodies
   std::vector<double> surpluses;      ///< see body/surplus.hpp
 };
 

@@ -16,6 +16,8 @@ struct BodyKinds {
   bool has_elements = false;
   bool has_sparse_compliance = false;
   bool has_facets = false;  ///< some body is not round
+
+  [[nodiscard]] bool deform() const { return has_pseudo_rigid || has_elements; }
 };
 
 /// The distinct kinds of body in a model, by the same indices on every rank. A prototype is

@@ -21,6 +21,7 @@ void Constraints::flag_couples(std::span<char> used) {
 }
 
 void Constraints::recall_law_states() {
+  spring_slacks_.clear();
   if (laws_.greatest().has_couple()) {
     couple_histories_.resize(contacts_.size());
     recall_histories(memories_, contacts_, couple_histories_, Remembered::couple);
@@ -44,8 +45,33 @@ void Constraints::make_bonds(bool is_first_step) {
   }
 }
 
+/// A contact that is found late, or takes over from another, may be deep at once. A stiff spring
+/// would turn that into energy. So it is compressed no more than its pair's last forces say, or
+/// than a few times the bodies' weight would do, and the rest is pushed out as a rigid overlap is.
+void Constraints::find_spring_slacks(double gravity) {
+  constexpr double weights = 4;
+  spring_slacks_.assign(laws_.greatest().stiffness > 0 ? contacts_.size() : 0, 0);
+  if (spring_slacks_.empty() || is_first_step_) return;
+  for_each_pair(contacts_, [&](int begin, int end) {
+    const ContactLaw& law = law_of(contacts_[begin]);
+    if (law.stiffness == 0) return;
+    double most = 0;
+    contacts_[begin].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      const double mass = bodies_.all()[body].prototype->inertia().mass;
+      most = std::max(most, weights * mass * gravity / law.stiffness);
+    });
+    for (int c = begin; c < end; ++c) {
+      // The last step ended with the force k (compression − damping · U).
+      const double dashpot = std::max(0.0, law.damping * last_velocities_[c][2]);
+      most = std::max(most, impulses_[c][2] / (time_step_ * law.stiffness) + dashpot);
+    }
+    for (int c = begin; c < end; ++c) spring_slacks_[c] = std::max(0.0, -elastic_gap(c) - most);
+  });
+}
+
 double Constraints::elastic_gap(int contact) const {
-  return contacts_[contact].touch.gap + (dents_.empty() ? 0 : norm(dents_[contact].last()));
+  return counted_gap(contact) + (dents_.empty() ? 0 : norm(dents_[contact].last())) +
+         (spring_slacks_.empty() ? 0 : spring_slacks_[contact]);
 }
 
 double Constraints::spring_share(int contact) const {
@@ -59,7 +85,7 @@ double Constraints::spring_share(int contact) const {
 ///   across it          U + (R − last R) / h² k
 void Constraints::add_springs() {
   const ContactLaw& most = laws_.greatest();
-  if (most.stiffness == 0 && most.shear_stiffness == 0) return;
+  if (!most.has_springs()) return;
   compliances_.assign(contacts_.size(), {});
   const double h2 = time_step_ * time_step_;
   for (int c = 0; c < rows_.size(); ++c) {
@@ -80,7 +106,7 @@ void Constraints::add_extra_rows() {
   }
   if (!most.has_couple() && most.crushing_force == 0 && !joints_.any()) return;
 
-  if (most.stiffness == 0 && most.shear_stiffness == 0) compliances_.assign(contacts_.size(), {});
+  if (!most.has_springs()) compliances_.assign(contacts_.size(), {});
   const ExtraRows rows{wrenches_, free_velocity_, impulses_, forecast_, compliances_};
   row_laws_.contacts.clear();
   for (int c = 0; c < rows_.size(); ++c) {
@@ -95,6 +121,13 @@ void Constraints::add_extra_rows() {
   }
   if (most.has_couple()) {
     std::vector<Vec3> spins(wrenches_.size());
+    if (may_gain()) {
+      delassus_.gather_velocities(bodies_.velocities());
+      wrenches_.gather(delassus_.gathered_velocities(), spins);
+      for (int w = 0; w < wrenches_.size(); ++w) {
+        last_velocities_.push_back(free_velocity_[rows_.size() + w] + spins[w]);
+      }
+    }
     delassus_.gather_velocities(bodies_.free_velocities());
     wrenches_.gather(delassus_.gathered_velocities(), spins);
     for (int w = 0; w < wrenches_.size(); ++w) free_velocity_[rows_.size() + w] += spins[w];
@@ -107,7 +140,7 @@ void Constraints::add_extra_rows() {
 
 ContactProblem Constraints::problem_with(const BodyDelassus& delassus) {
   const ContactLaw& most = laws_.greatest();
-  const bool is_compliant = most.stiffness > 0 || most.shear_stiffness > 0 || joints_.any();
+  const bool is_compliant = most.has_springs() || joints_.any();
   if (is_compliant) {
     // A component that a joint leaves free has no H and no B, so any compliance keeps its R zero.
     for (int w = row_laws_.first_bilateral - rows_.size(); joints_.any() && w < wrenches_.size();
@@ -171,7 +204,7 @@ void Constraints::row_velocities(std::span<const Vec3> velocities, std::vector<V
 }
 
 SpringEnergies Constraints::spring_energies() const {
-  if (laws_.greatest().stiffness == 0 && laws_.greatest().shear_stiffness == 0) return {};
+  if (!laws_.greatest().has_springs()) return {};
   SpringEnergies twice;
   for (int c = 0; c < std::ssize(contacts_); ++c) {
     const ContactLaw& law = law_of(contacts_[c]);

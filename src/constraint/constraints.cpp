@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "constraint/held_contact.hpp"
-#include "constraint/rebound.hpp"
 #include "core/chunks.hpp"
 #include "solver/friction_law.hpp"
 
@@ -58,7 +57,8 @@ Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, Gh
 }
 
 int Constraints::memories_a_contact() const {
-  return 1 + (couple_histories_.empty() ? 0 : 1) + (dents_.empty() ? 0 : 1);
+  return 1 + (couple_histories_.empty() ? 0 : 1) + (dents_.empty() ? 0 : 1) +
+         (offsets_.any() ? 1 : 0);
 }
 
 void Constraints::write_memories(int contact, ContactMemory* memories) const {
@@ -78,6 +78,7 @@ void Constraints::write_memories(int contact, ContactMemory* memories) const {
   history.quantity = Remembered::impulse;
   if (!couple_histories_.empty()) next_history() = couple_histories_[contact];
   if (!dents_.empty()) next_history() = dents_[contact];
+  if (offsets_.any()) next_history() = offsets_.next_history(contact);
 }
 
 void Constraints::for_each_memory(const std::function<void(const ContactMemory&)>& visit) const {
@@ -95,7 +96,7 @@ void Constraints::for_each_memory(const std::function<void(const ContactMemory&)
 void Constraints::retire_contacts() {
   if (is_retired_) return;
   if (contacts_.size() >= many_contacts) {
-    release(forecast_, free_velocity_, frictions_, allowances_);
+    release(forecast_, free_velocity_, frictions_, allowances_, last_velocities_, arcs_);
     rows_.release_parts();
     delassus_.release_scratch();
     rigid_delassus_.release_scratch();
@@ -131,9 +132,12 @@ void Constraints::set_memories(std::vector<ContactMemory> memories) {
   forget_contacts();
   memories_ = std::move(memories);
   std::ranges::stable_sort(memories_, {}, [](auto& one) { return std::tie(one.pair, one.key); });
+  offsets_.expect(delassus_.ranks().any(std::ranges::any_of(
+      memories_, [](auto& one) { return one.history.quantity == Remembered::offset; })));
 }
 
 void Constraints::update(const Vec3& gravity, bool is_first_step) {
+  is_first_step_ = is_first_step;
   retire_contacts();
   wrenches_.clear();
   search_.find(gravity, time_step_, contacts_);
@@ -159,10 +163,27 @@ void Constraints::update(const Vec3& gravity, bool is_first_step) {
   histories_.resize(contacts_.size());
   recall_histories(memories_, contacts_, histories_);
   recall_law_states();
+  offsets_.recall(memories_, contacts_);
+  deepest_overlap_ = find_deepest_overlap();
   is_retired_ = false;
   if (memories_.capacity() >= many_contacts) release(memories_);
   start_contacts();
   make_bonds(is_first_step);
+}
+
+double Constraints::find_deepest_overlap() const {
+  if (!offsets_.any()) return search_.deepest_overlap();
+  double deepest = 0;
+  int c = 0;
+  for (const NearPair& pair : search_.lists().pairs()) {
+    const int begin = c;
+    double counted = 0;
+    for (; c < std::ssize(contacts_) && contacts_[c].pair == pair.pair; ++c) {
+      counted = std::max(counted, -counted_gap(c));
+    }
+    deepest = std::max(deepest, c > begin && offsets_.has(begin) ? counted : pair.overlap);
+  }
+  return delassus_.ranks().max(deepest);
 }
 
 void Constraints::start_contacts() {
@@ -214,24 +235,35 @@ void Constraints::relative_velocities(std::span<const Vec3> velocities,
   }
 }
 
-double Constraints::allowance_of(int contact) const {
+double Constraints::creep_of(int contact) const {
   // A joint may keep the gap as it is, and no impulse could then push it out.
   const PairKey& pair = contacts_[contact].pair;
   const bool is_joined = joints_.any() && (joints_.holds(pair.first) || joints_.holds(pair.second));
-  const double creep = is_joined ? 0 : time_step_ * push_share * free_velocity_[contact][2];
+  return is_joined ? 0 : time_step_ * push_share * free_velocity_[contact][2];
+}
+
+double Constraints::allowance_of(int contact) const {
+  const double creep = creep_of(contact);
   double gap = elastic_gap(contact);
   if (law_of(contacts_[contact]).stiffness > 0) {
-    gap *= spring_share(contact);
+    gap = spring_share(contact) * gap + std::max(-spring_slacks_[contact], std::min(creep, 0.0));
   } else {
+    // A curved surface that turns or slides sinks in a little at each step. It does no work to push
+    // that out as fast as it came.
+    const bool is_curved = contacts_[contact].touch.locus == Locus::tangency;
+    const double approach = is_curved ? std::min(last_velocities_[contact][2], 0.0) : 0;
+    gap = std::max(gap, std::min(creep, 0.0) + time_step_ * approach);
     // A bond closes a gap as gently as an overlap is pushed out.
-    gap = std::max(gap, std::min(creep, 0.0));
     if (bonded_[contact] != 0) gap = std::min(gap, std::max(creep, 0.0));
   }
   const auto glance = glance_of(contacts_[contact]);
-  return gap + (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
+  return gap - offsets_.due(contact) - time_step_ * doubtful_arc(contact) +
+         (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
 }
 
 ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, FrictionModel model) {
+  find_last_velocities();
+  find_spring_slacks(norm(gravity));
   relative_velocities(bodies_.free_velocities(), free_velocity_);
   frictions_.resize(contacts_.size());
   allowances_.resize(contacts_.size());
@@ -239,14 +271,17 @@ ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, Fric
     frictions_[c] = law_of(contacts_[c]).friction;
     allowances_[c] = allowance_of(c);
   });
-  if (laws_.greatest().restitution > 0) add_rebounds(norm(gravity));
+  add_impacts(norm(gravity));
   for_each_index(rows_.size(), least_threaded_contacts,
                  [&](int c) { free_velocity_[c][2] += allowances_[c] / time_step_; });
   if (open == OpenContacts::near) drop_distant_contacts(model);
+  acts_on_mean_.assign(may_gain() ? contacts_.size() : 0, 0);
   add_springs();
   add_extra_rows();
   delassus_.update(contacts_);
-  return problem_with(delassus_);
+  ContactProblem posed = problem_with(delassus_);
+  if (has_preloads_) posed.preloads = preloads_;
+  return posed;
 }
 
 ContactProblem Constraints::penalty_problem() {
@@ -258,7 +293,7 @@ ContactProblem Constraints::penalty_problem() {
   for (int c = 0; c < rows_.size(); ++c) {
     const ContactLaw& law = law_of(contacts_[c]);
     frictions_[c] = law.friction;
-    penalties_[c] = {contacts_[c].touch.gap, before[c][2], bonded_[c] != 0 ? law.cohesion : 0};
+    penalties_[c] = {counted_gap(c), before[c][2], bonded_[c] != 0 ? law.cohesion : 0};
   }
   delassus_.update(contacts_);
   return {delassus_, free_velocity_, frictions_, time_step_, penalties_};
@@ -281,7 +316,7 @@ void Constraints::drop_distant_contacts(FrictionModel model) {
   stays_.resize(contacts_.size());
   for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
     const bool is_distant = parting(c) > greatest_change && bonded_[c] == 0 &&
-                            contacts_[c].touch.gap > flush_tolerance_of(contacts_[c]);
+                            counted_gap(c) > flush_tolerance_of(contacts_[c]);
     stays_[c] = is_distant ? 0 : 1;
   });
   const Selection kept(stays_);
@@ -290,48 +325,11 @@ void Constraints::drop_distant_contacts(FrictionModel model) {
   for_each_index(2, rows_.size() < least_threaded_contacts ? 3 : 2, [&](int half) {
     if (half == 0) return kept.keep_in(contacts_);
     kept.keep_in(impulses_, bonded_, free_velocity_, frictions_, allowances_, forecast_,
-                 couple_histories_, dents_);
+                 couple_histories_, dents_, last_velocities_, arcs_, preloads_, spring_slacks_);
+    offsets_.keep(kept);
     if (has_forecast_) kept.keep_in(histories_);
     rows_.keep(kept);
   });
-}
-
-void Constraints::add_rebounds(double gravity) {
-  const double h = time_step_;
-  std::vector<Vec3> before;
-  relative_velocities(bodies_.velocities(), before);
-  // B holds the mean velocities along the arcs of corners, where Newton's law takes the tangents.
-  std::vector<double> arcs(contacts_.size());
-  for (int c = 0; c < rows_.size(); ++c) {
-    contacts_[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
-      const Body& body = bodies_.all()[index];
-      if (!body.prototype->is_affine() || body.figure().is_round()) return;
-      const Mat3 gradient = AffineField::read(body.all_of(delassus_.gathered_velocities())).matrix;
-      const Mat3 turning = gradient - symmetric_part(gradient);
-      arcs[c] += sign * h / 2 * dot(contacts_[c].touch.normal, turning * (turning * arm_of(point)));
-    });
-  }
-  // Last step's impulses tell a partner that is held up from one that falls too.
-  std::vector<Vec3> held(contacts_.size());
-  delassus_.multiply(impulses_, held);
-
-  for (int c = 0; c < rows_.size(); ++c) {
-    const double gap = contacts_[c].touch.gap;
-    const double restitution = law_of(contacts_[c]).restitution;
-    if (restitution == 0 || bonded_[c] != 0) continue;
-    if (std::max(allowances_[c], 0.0) + h * free_velocity_[c][2] >= 0) {
-      // Another impact may still close it. To stop it at its gap would lose the rebound, so it may
-      // overlap for one step, and rebounds in the next.
-      if (gap > flush_tolerance_of(contacts_[c])) allowances_[c] += contacts_[c].touch.size;
-      continue;
-    }
-    const double gain = free_velocity_[c][2] - arcs[c] + held[c][2] - before[c][2];
-    const Approach approach{gap, before[c][2], std::clamp(gain / h, -gravity, 0.0)};
-    // A slower rebound would be over within two steps, so the body stays and comes to rest.
-    if (const auto velocity = rebound_velocity(approach, restitution, h, h * gravity)) {
-      allowances_[c] = -h * (*velocity + arcs[c]);
-    }
-  }
 }
 
 double Constraints::flush_tolerance_of(const Contact& contact) const {
@@ -342,18 +340,34 @@ double Constraints::flush_tolerance_of(const Contact& contact) const {
 
 double Constraints::next_gap(int contact, std::span<const Vec3> velocities) const {
   const auto glance = glance_of(contacts_[contact]);
-  return time_step_ * velocities[contact][2] + contacts_[contact].touch.gap - allowances_[contact] +
+  return time_step_ * velocities[contact][2] + counted_gap(contact) - offsets_.due(contact) -
+         allowances_[contact] -
+         (contacts_[contact].touch.locus == Locus::tangency ? time_step_ * arc_of(contact) : 0) +
          (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
 }
 
+bool Constraints::is_deep(int contact, double gap) const {
+  const Contact& own = contacts_[contact];
+  return gap < 0 && -gap > flush_tolerance_of(own) / 4 && !law_of(own).indents() &&
+         !has_fixed_gap(own, bodies_, Response::rigid);
+}
+
 bool Constraints::has_deep_overlap(std::span<const Vec3> velocities) const {
+  // A solve that stopped short leaves U_N < 0.
   return any_index(rows_.size(), least_threaded_contacts, [&](int c) {
-    const Contact& contact = contacts_[c];
-    // A solve that stopped short leaves U_N < 0.
-    const double gap = std::min(contact.touch.gap, time_step_ * velocities[c][2]);
-    return gap < 0 && -gap > flush_tolerance_of(contact) / 4 && !law_of(contact).indents() &&
-           !has_fixed_gap(contact, bodies_, Response::rigid);
+    return is_deep(c, std::min(counted_gap(c), time_step_ * velocities[c][2]));
   });
+}
+
+bool Constraints::follow_shifts(std::span<const Vec3> velocities) {
+  std::vector<Vec3> shifts(contacts_.size());
+  delassus_.relative_velocities(bodies_.shifts(), shifts);
+  bool is_any_deep = false;
+  for (int c = 0; c < rows_.size(); ++c) {
+    allowances_[c] -= shifts[c][2];
+    is_any_deep = is_any_deep || is_deep(c, time_step_ * velocities[c][2] + shifts[c][2]);
+  }
+  return delassus_.ranks().any(is_any_deep);
 }
 
 ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities) {
@@ -379,6 +393,26 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
   ContactProblem separation = problem_with(rigid_delassus_);
   separation.bonds.reset();
   return separation;
+}
+
+ContactProblem Constraints::starting_problem(std::vector<Contact> contacts, double softness) {
+  contacts_ = std::move(contacts);
+  std::erase_if(contacts_, [&](const Contact& contact) {
+    return law_of(contact).indents() || has_fixed_gap(contact, bodies_, Response::elastic);
+  });
+  rows_.assign(contacts_, bodies_);
+  rigid_delassus_.update(contacts_);
+  frictions_.assign(contacts_.size(), 0);
+  free_velocity_.resize(contacts_.size());
+  compliances_.resize(contacts_.size());
+  for (int c = 0; c < rows_.size(); ++c) {
+    const bool is_ignored = law_of(contacts_[c]).initial_overlap == InitialOverlap::ignore;
+    const double gap = contacts_[c].touch.gap;
+    free_velocity_[c] = {0, 0, is_ignored ? std::max(gap, 0.0) : gap};
+    compliances_[c] = {0, 0, softness * rigid_delassus_.diagonal()[c][2][2]};
+  }
+  compliant_delassus_.assign(rigid_delassus_, compliances_);
+  return {compliant_delassus_, free_velocity_, frictions_};
 }
 
 }  // namespace cairn

@@ -9,6 +9,7 @@
 #include "constraint/contact_search.hpp"
 #include "constraint/glancing.hpp"
 #include "constraint/joints/joints.hpp"
+#include "constraint/overlap_offsets.hpp"
 #include "constraint/warm_start.hpp"
 #include "constraint/wrenches/couples.hpp"
 #include "solver/laws/compliant_delassus.hpp"
@@ -46,7 +47,7 @@ class Constraints {
   void for_each_memory(const std::function<void(const ContactMemory&)>& visit) const;
   /// The contacts are then gone.
   [[nodiscard]] std::vector<ContactMemory> take_memories();
-  /// In any order, and in place of the contacts.
+  /// In any order, and in place of the contacts. Collective.
   void set_memories(std::vector<ContactMemory> memories);
 
   [[nodiscard]] const ContactSearch& search() const { return search_; }
@@ -64,6 +65,11 @@ class Constraints {
   /// solved again. Collective.
   [[nodiscard]] bool aim_joints();
 
+  /// If the `velocities` that solve that problem would let pairs create energy, changes B so that
+  /// the rows at fault act on their mean velocity over the step, and so can only dissipate. With
+  /// `is_last` that goes for all the rows of those pairs. Returns whether it should be solved
+  /// again. Collective.
+  [[nodiscard]] bool forbid_gains(std::span<const Vec3> velocities, bool is_last);
   /// Breaks the bonds, deepens the dents and notes the joints' reactions, from the `velocities`
   /// that solve that problem. Collective.
   void take_solution(std::span<const Vec3> velocities);
@@ -88,6 +94,9 @@ class Constraints {
   /// after `velocities`, the solution of that.
   [[nodiscard]] bool has_deep_overlap(std::span<const Vec3> velocities) const;
 
+  /// Takes in Bodies::shifts(). Returns whether they make such an overlap on any rank. Collective.
+  [[nodiscard]] bool follow_shifts(std::span<const Vec3> velocities);
+
   /// Whether the last update left out, here, an overlap that supports impose.
   [[nodiscard]] bool has_forced_overlap() const { return has_forced_overlap_; }
 
@@ -95,13 +104,19 @@ class Constraints {
   /// overlap that is left by `velocities`, the solution of problem().
   [[nodiscard]] ContactProblem separation_problem(std::span<const Vec3> velocities);
 
+  /// Before the first step: the same for all of the `contacts` at the start, with a slight
+  /// compliance, so that an overlap which no rigid move removes shows as a large impulse. They last
+  /// until set_memories(). Collective.
+  [[nodiscard]] ContactProblem starting_problem(std::vector<Contact> contacts, double softness);
+
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
   /// The group of the contact's first body, and of its partner.
   [[nodiscard]] std::pair<int, int> groups_of(const Contact& contact) const;
   [[nodiscard]] const ContactLaw& law_of(const Contact& contact) const;
-  /// On any rank.
-  [[nodiscard]] double deepest_overlap() const { return search_.deepest_overlap(); }
+  /// On any rank, less the offsets.
+  [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
+  [[nodiscard]] const OverlapOffsets& offsets() const { return offsets_; }
 
   /// The impulse of the pull that the contact could bear in the last step.
   [[nodiscard]] double bond_of(int contact) const { return bonds_.empty() ? 0 : bonds_[contact]; }
@@ -118,6 +133,10 @@ class Constraints {
   /// The rows of couples lie between the contacts' and this.
   [[nodiscard]] std::size_t first_joint_row() const {
     return joints_.any() ? row_laws_.first_bilateral : impulses_.size();
+  }
+  /// The row of a contact's couple, or −1.
+  [[nodiscard]] int couple_row(int contact) const {
+    return row_laws_.contacts.empty() ? -1 : row_laws_.contacts[contact].couple;
   }
   /// The angular impulse of rolling and spinning friction on the contact's first body.
   [[nodiscard]] Vec3 couple_in_space(int contact) const {
@@ -149,14 +168,39 @@ class Constraints {
   void aim_glancing_impacts();
   void drop_distant_contacts(FrictionModel model);
   [[nodiscard]] double allowance_of(int contact) const;
-  void add_rebounds(double gravity);
   [[nodiscard]] double flush_tolerance_of(const Contact& contact) const;
+
+  /// The gap with its offset.
+  [[nodiscard]] double counted_gap(int contact) const {
+    return contacts_[contact].touch.gap + offsets_.length(contact);
+  }
+  /// The most that an overlap is pushed out by in a step, as a negative gap.
+  [[nodiscard]] double creep_of(int contact) const;
+  /// Whether such a gap is too deep to leave to that push, and a rigid move can open it.
+  [[nodiscard]] bool is_deep(int contact, double gap) const;
+  [[nodiscard]] double find_deepest_overlap() const;
+
+  // In constraint_impacts.cpp, for what depends on the velocities before the step:
+  /// Whether a contact's law could do positive work. That of rigid bodies without restitution
+  /// cannot.
+  [[nodiscard]] bool may_gain() const;
+  void find_last_velocities();
+  [[nodiscard]] double arc_of(int contact) const { return arcs_.empty() ? 0 : arcs_[contact][2]; }
+  /// The part of the arc in its B_N that a contact must not count on.
+  [[nodiscard]] double doubtful_arc(int contact) const;
+  /// Adds the preloads of rocking, and the rebounds. Collective.
+  void add_impacts(double gravity);
+  void add_rebound(int contact, double gain, double gravity, bool rests);
+  /// What, added to a row's solution, gives twice its mean velocity over the step.
+  [[nodiscard]] Vec3 lag_of(int contact) const;
 
   // In constraint_laws.cpp, for the laws beyond Coulomb's:
   void flag_couples(std::span<char> used);
   void recall_law_states();
   void make_bonds(bool is_first_step);
-  /// The gap, less what has been crushed away.
+  /// Finds how much of each spring's overlap it did not come by through its own compression.
+  void find_spring_slacks(double gravity);
+  /// The counted gap, less what has been crushed away and any such slack.
   [[nodiscard]] double elastic_gap(int contact) const;
   /// Of the gap, the share that a compliant contact's B takes. Its dashpot lessens that.
   [[nodiscard]] double spring_share(int contact) const;
@@ -175,6 +219,9 @@ class Constraints {
   double time_step_;
   bool has_forced_overlap_ = false;
   bool has_forecast_ = true;
+  bool is_first_step_ = false;
+  bool has_preloads_ = false;  ///< on any rank
+  double deepest_overlap_ = 0;
   Joints joints_;
   ContactSearch search_;
   ContactRows rows_;
@@ -198,6 +245,12 @@ class Constraints {
 
   // Empty unless the model has a use for them:
   std::vector<Vec3> forecast_;
+  std::vector<Vec3> last_velocities_;  ///< U at the start of the step; the couples' follow
+  std::vector<Vec3> arcs_;             ///< the part of B that is due to the arcs of spins
+  std::vector<Vec3> preloads_;
+  std::vector<char> acts_on_mean_;  ///< whether its friction does, in this step
+  std::vector<double> spring_slacks_;
+  OverlapOffsets offsets_;
   std::vector<ImpulseHistory> histories_;
   std::vector<ImpulseHistory> couple_histories_;
   std::vector<ImpulseHistory> dents_;

@@ -33,6 +33,16 @@ struct ContactPartners {
   [[nodiscard]] int obstacle() const { return static_cast<int>(-1 - pair.second); }
 };
 
+/// Calls visit(begin, end) for the run of each pair, in contacts that are in the order of theirs.
+template <class Contacts, class Visit>
+void for_each_pair(const Contacts& contacts, const Visit& visit) {
+  const auto count = static_cast<int>(contacts.size());
+  for (int begin = 0, end = 0; begin < count; begin = end) {
+    while (end < count && contacts[end].pair == contacts[begin].pair) ++end;
+    visit(begin, end);
+  }
+}
+
 /// A touch between partners. Its points are on the bodies' entries in the nodal arrays.
 struct Contact : ContactPartners {
   Touch touch{};

@@ -10,6 +10,7 @@ ContactLaw ContactLaw::of(const ContactSettings& settings, const ContactPair& pa
   for (const LawParameter& number : law_parameters) {
     law.*number.in_law = (pair.*number.in_pair).value_or(settings.*number.in_settings);
   }
+  law.initial_overlap = pair.initial_overlap.value_or(settings.initial_overlap);
   return law;
 }
 

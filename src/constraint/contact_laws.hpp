@@ -23,11 +23,13 @@ struct ContactLaw {
   double shear_stiffness = 0;
   double damping = 0;
   double crushing_force = 0;
+  InitialOverlap initial_overlap = InitialOverlap::automatic;
 
   /// The law of all contacts, or that of a pair.
   [[nodiscard]] static ContactLaw of(const ContactSettings& settings, const ContactPair& pair = {});
 
   [[nodiscard]] bool has_couple() const { return rolling_friction > 0 || spinning_friction > 0; }
+  [[nodiscard]] bool has_springs() const { return stiffness > 0 || shear_stiffness > 0; }
   /// Whether overlap is part of the law, and so no error.
   [[nodiscard]] bool indents() const { return stiffness > 0 || crushing_force > 0; }
 };

@@ -7,6 +7,13 @@
 
 namespace cairn {
 
+/// What becomes of an overlap that two bodies start with.
+enum class InitialOverlap {
+  automatic,     ///< a rigid move removes it; what none can remove becomes strain
+  interference,  ///< it all becomes strain
+  ignore         ///< it counts as touching
+};
+
 /// The law between two groups, or within one. What it leaves out stays as for all contacts.
 struct ContactPair {
   std::string name{};
@@ -20,6 +27,7 @@ struct ContactPair {
   std::optional<double> shear_stiffness{};
   std::optional<double> damping{};
   std::optional<double> crushing_force{};
+  std::optional<InitialOverlap> initial_overlap{};
 };
 
 enum class JointType {
@@ -61,6 +69,8 @@ struct ContactSettings {
   double damping = 0;  ///< a time: the normal dashpot over the stiffness
 
   double crushing_force = 0;  ///< at which a contact yields along its normal; zero for never
+
+  InitialOverlap initial_overlap = InitialOverlap::automatic;
 };
 
 }  // namespace cairn

@@ -8,11 +8,12 @@
 
 namespace cairn {
 
-/// What a history is of. Only a contact whose law has a couple or a cap keeps the last two.
+/// What a history is of. Only a contact whose law has a couple or a cap keeps the next two.
 enum class Remembered : std::uint8_t {
   impulse,
   couple,  ///< its angular impulse
-  dent     ///< the permanent set, a length along the normal
+  dent,    ///< the permanent set, a length along the normal
+  offset   ///< an OverlapOffset
 };
 
 /// A contact's impulses in the last three steps, in space, the latest first.

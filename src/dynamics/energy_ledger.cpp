@@ -47,7 +47,6 @@ void EnergyLedger::count_impulses() {
   count_pushes();
   scene_.constraints.row_velocities(mean_velocities_, row_velocities_);
   count_contacts();
-  count_obstacle_contacts();
   count_joints();
   springs_ = scene_.constraints.spring_energies();
   if (!is_large) return;
@@ -65,38 +64,51 @@ void EnergyLedger::count_pushes() {
   pushes_.clear();
 }
 
-/// As if every obstacle stood still.
 void EnergyLedger::count_contacts() {
   const Constraints& constraints = scene_.constraints;
-  const std::span<const Vec3> impulses = constraints.impulses();
-  const std::size_t count = constraints.contacts().size();
-  Vec3 work;
-  for (std::size_t c = 0; c < count; ++c) {
-    for (int i = 0; i < 3; ++i) work[i] += impulses[c][i] * row_velocities_[c][i];
-  }
-  const double couples = inner_product(impulses.first(constraints.first_joint_row()).subspan(count),
-                                       std::span(row_velocities_).subspan(count));
-  step_.friction_loss -= work[0] + work[1] + couples;
-  step_.impact_loss -= work[2];
+  const auto contacts = constraints.contacts();
+  for_each_pair(contacts, [&](int begin, int end) {
+    double friction = 0;
+    double impact = 0;
+    for (int c = begin; c < end; ++c) count_contact(c, friction, impact);
+    // An impact may turn the slip round as it goes. The mean velocities then give the right sum,
+    // but credit friction with a gain that it never had.
+    if (friction < 0 && impact > 0 && !constraints.law_of(contacts[begin]).has_springs()) {
+      const double shared = std::min(-friction, impact);
+      friction += shared;
+      impact -= shared;
+    }
+    step_.friction_loss += friction;
+    step_.impact_loss += impact;
+  });
 }
 
-/// A loss is −R · (H ū − v), for the obstacle's velocity v, and R · v is that obstacle's work.
-void EnergyLedger::count_obstacle_contacts() {
+/// A loss is −R · (H ū − v), for an obstacle's velocity v, and R · v is that obstacle's work.
+void EnergyLedger::count_contact(int contact, double& friction, double& impact) {
   const Constraints& constraints = scene_.constraints;
-  const auto contacts = constraints.contacts();
-  for (int c = 0; c < std::ssize(contacts) && contacts[c].on_obstacle(); ++c) {
-    const Vec3& impulse = constraints.impulses()[c];
-    if (impulse == Vec3{} || !scene_.obstacles[contacts[c].obstacle()].moves()) continue;
-    const Obstacle& obstacle = scene_.obstacles[contacts[c].obstacle()];
-    const Vec3 velocity = obstacle.mean_velocity_at(contacts[c].touch.point);
-    const Vec3 couple = constraints.couple_in_space(c);
-    const double work = dot(constraints.impulse_in_space(c), velocity) +
-                        (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));
-    const double along_normal = impulse[2] * dot(contacts[c].touch.normal, velocity);
-    step_.obstacle_work += work;
-    step_.impact_loss += along_normal;
-    step_.friction_loss += work - along_normal;
+  const Vec3& impulse = constraints.impulses()[contact];
+  const Vec3& velocity = row_velocities_[contact];
+  friction -= impulse[0] * velocity[0] + impulse[1] * velocity[1];
+  if (const int row = constraints.couple_row(contact); row >= 0) {
+    friction -= dot(constraints.impulses()[row], row_velocities_[row]);
   }
+  // An interference is a load, which parts the bodies by as much as it takes up.
+  const double fitting =
+      impulse[2] * constraints.offsets().mean_take_up(contact) / scene_.time_step;
+  step_.load_work += fitting;
+  impact += fitting - impulse[2] * velocity[2];
+
+  const Contact& own = constraints.contacts()[contact];
+  if (!own.on_obstacle() || !scene_.obstacles[own.obstacle()].moves()) return;
+  const Obstacle& obstacle = scene_.obstacles[own.obstacle()];
+  const Vec3 driven = obstacle.mean_velocity_at(own.touch.point);
+  const Vec3 couple = constraints.couple_in_space(contact);
+  const double work = dot(constraints.impulse_in_space(contact), driven) +
+                      (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));
+  const double along_normal = impulse[2] * dot(own.touch.normal, driven);
+  step_.obstacle_work += work;
+  impact += along_normal;
+  friction += work - along_normal;
 }
 
 void EnergyLedger::count_joints() {

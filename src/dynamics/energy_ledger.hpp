@@ -77,7 +77,9 @@ class EnergyLedger {
   [[nodiscard]] double own_body_energy() const;
   void count_pushes();
   void count_contacts();
-  void count_obstacle_contacts();
+  /// Adds a contact's losses to friction and along its normal, and counts the work put in through
+  /// it.
+  void count_contact(int contact, double& friction, double& impact);
   void count_joints();
   void note_centres();
   void count_lifting();

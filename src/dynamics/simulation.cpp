@@ -75,7 +75,7 @@ struct Simulation::State {
 
   StepReport step();
   void drain_and_pour();
-  void separate_deep_overlaps();
+  void separate_deep_overlaps(bool has_shed);
   [[nodiscard]] StepReport report(const SolveReport& solve) const;
 
   Scene scene;
@@ -124,11 +124,11 @@ StepReport Simulation::State::step() {
   bodies.apply(constraints.delassus().nodal_impulses(constraints.impulses()));  // u = b + A⁻¹ Hᵀ R
   ledger.count_impulses();
   bodies.advance(h / 2);  // q += h/2 u
-  bodies.shed_surpluses();
+  const bool has_shed = bodies.shed_surpluses();
   seconds.bodies += clock.lap();
 
   const StepReport done = report(solve);
-  separate_deep_overlaps();
+  separate_deep_overlaps(has_shed);
   seconds.solver += clock.lap();
 
   scene.flows.count_crossings(bodies);
@@ -155,10 +155,13 @@ void Simulation::State::drain_and_pour() {
   });
 }
 
-void Simulation::State::separate_deep_overlaps() {
-  if (solver.needs_overlap() ||
-      !scene.ranks.any(scene.constraints.has_deep_overlap(solver.velocities())))
-    return;
+void Simulation::State::separate_deep_overlaps(bool has_shed) {
+  if (solver.needs_overlap()) return;
+  std::array needs{has_shed ? 1.0 : 0.0,
+                   scene.constraints.has_deep_overlap(solver.velocities()) ? 1.0 : 0.0};
+  scene.ranks.max_each(needs);
+  const bool has_shifted_in = needs[0] > 0 && scene.constraints.follow_shifts(solver.velocities());
+  if (!has_shifted_in && needs[1] == 0) return;
   const ContactProblem problem = scene.constraints.separation_problem(solver.velocities());
   std::vector<Vec3> impulses(problem.size());
   SolveReport solve;

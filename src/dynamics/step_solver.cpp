@@ -19,12 +19,14 @@ ContactProblem StepSolver::problem() {
 }
 
 SolveReport StepSolver::solve(const ContactProblem& problem, long long step) {
-  constexpr int most_aims = 3;
+  constexpr int most_rounds = 4;
   Constraints& constraints = scene_.constraints;
   SolveReport report = solve_and_watch(problem, step);
   if (needs_overlap()) return report;
-  // An impact changes the spins, and so the arcs along which the joints must stay closed.
-  for (int aim = 0; aim < most_aims && report.converged && constraints.aim_joints(); ++aim) {
+  for (int round = 1; round <= most_rounds && report.converged; ++round) {
+    // An impact changes the spins, and so the arcs along which the joints must stay closed.
+    const bool has_aimed = constraints.aim_joints();
+    if (!constraints.forbid_gains(solver_.velocities(), round == most_rounds) && !has_aimed) break;
     const SolveReport before = report;
     report = solver_.solve(problem, constraints.impulses());
     report.iterations += before.iterations;

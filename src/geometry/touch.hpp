@@ -49,6 +49,13 @@ struct FeatureKey {
   auto operator<=>(const FeatureKey&) const = default;
 };
 
+/// How the place of a touch moves over its surfaces.
+enum class Locus : std::uint8_t {
+  feature,   ///< it stays on a node or an edge, and so follows the arc of its body's spin
+  on_curve,  ///< the same, but on a smooth curved surface, where a tangency is what bears the load
+  tangency   ///< it moves over a curved surface as that turns, and so follows no arc
+};
+
 /// A place where two surfaces touch, or nearly do.
 struct Touch {
   FeatureKey key{};
@@ -59,6 +66,7 @@ struct Touch {
   double gap = 0;   ///< along the normal; negative for an overlap
   double size = 0;  ///< the shortest edge of the features that touch
   double area = 0;  ///< that a mortar touch stands for; zero for a point
+  Locus locus = Locus::feature;
 };
 
 }  // namespace cairn

@@ -74,6 +74,8 @@ struct ContactProblem {
   /// For each of the first rows, the impulse of the pull that it can bear.
   std::optional<std::span<const double>> bonds{};
 
+  /// For each of the first rows, an impulse that it gives before its law applies to the rest.
+  std::optional<std::span<const Vec3>> preloads{};
   std::span<const Vec3> unshifted_velocity{};  ///< of a ShiftedProblem, for the merit's scale
 
   [[nodiscard]] int size() const { return static_cast<int>(free_velocity.size()); }

@@ -39,7 +39,7 @@ ContactSolver::~ContactSolver() = default;
 
 SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> impulses,
                                  std::optional<std::span<const Vec3>> forecast) {
-  if (!problem.bonds) return solve_without_bonds(problem, impulses, forecast);
+  if (!problem.bonds && !problem.preloads) return solve_unshifted(problem, impulses, forecast);
   const ShiftedProblem shifted(problem);
   std::vector<Vec3> shifted_forecast;
   if (forecast) {
@@ -48,15 +48,14 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
     forecast = shifted_forecast;
   }
   shifted.shift(impulses, 1);
-  SolveReport report = solve_without_bonds(shifted.problem(), impulses, forecast);
+  SolveReport report = solve_unshifted(shifted.problem(), impulses, forecast);
   shifted.shift(impulses, -1);
   ++report.matvecs;
   return report;
 }
 
-SolveReport ContactSolver::solve_without_bonds(const ContactProblem& problem,
-                                               std::span<Vec3> impulses,
-                                               std::optional<std::span<const Vec3>> forecast) {
+SolveReport ContactSolver::solve_unshifted(const ContactProblem& problem, std::span<Vec3> impulses,
+                                           std::optional<std::span<const Vec3>> forecast) {
   SolveContext context{.problem = problem,
                        .merit = merit_,
                        .tolerance = settings_.tolerance,

@@ -36,8 +36,8 @@ class ContactSolver {
  private:
   struct Methods;
 
-  SolveReport solve_without_bonds(const ContactProblem& problem, std::span<Vec3> impulses,
-                                  std::optional<std::span<const Vec3>> forecast);
+  SolveReport solve_unshifted(const ContactProblem& problem, std::span<Vec3> impulses,
+                              std::optional<std::span<const Vec3>> forecast);
   void start(SolveContext& context, std::optional<std::span<const Vec3>> forecast);
   /// Improves the best iterate by the chosen method, which may overwrite `spare`.
   void iterate(SolveContext& context, std::span<Vec3> spare);

@@ -1,5 +1,7 @@
 #include "body/affine/pseudo_rigid_batch.hpp"
 
+#include <atomic>
+
 #include "body/affine/affine_batch.hpp"
 #include "body/affine/block_operator.hpp"
 #include "body/affine/pseudo_rigid_state.hpp"
@@ -82,10 +84,13 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     });
   }
 
-  [[gnu::flatten]] void shed_surpluses() override {
+  [[gnu::flatten]] bool shed_surpluses() override {
+    std::atomic<bool> has_changed = false;
     for_each_member(least_threaded, [&](int m) {
-      if (body_of(m).prototype->make().scheme == Scheme::linearly_implicit) calm_rate(m);
+      const bool is_implicit = body_of(m).prototype->make().scheme == Scheme::linearly_implicit;
+      if (is_implicit && calm_vibration(m)) has_changed = true;
     });
+    return has_changed;
   }
 
   [[nodiscard, gnu::flatten]] BodyEnergies energies() const override {
@@ -186,7 +191,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
 
   /// See body/surplus.hpp. The step took the stress to be linear from the half step's gradient to
   /// the mean one, which is h δ / 2 beyond it.
-  void calm_rate(int member) {
+  bool calm_vibration(int member) {
     const double h = time_step();
     const Prototype& prototype = *body_of(member).prototype;
     const Elasticity elasticity(prototype.make().material);
@@ -216,10 +221,21 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
       vibration.swing_by_rate = contraction(swing * moments, rate);
       vibration.swing_by_swing = contraction(swing * moments, swing);
     }
-    const double share = shed_surplus(surplus, vibration);
-    if (share == 0) return;
-    rate += -share * swing;
+    const double of_rate = shed_by_rate(surplus, vibration);
+    const Mat3 last = gradient;
+    const double of_strain = shed_by_strain(surplus, vibration, [&](double share) {
+      const Mat3 drawn = green_strain(last - share / 2 * travel);
+      return prototype.volume() / 2 * contraction(elasticity.stress(drawn), drawn);
+    });
+    if (of_rate == 0 && of_strain == 0) return false;
+    rate = rate - of_rate * swing;
+    gradient = last - of_strain / 2 * travel;
+    const Mat3& rotation = motion_of(member).rotation;
+    const Mat3 shift = gradient - last - of_rate * h / 2 * swing;
+    AffineField{{}, rotation * shift * inverse(rotation * last)}.write(
+        body_of(member).all_of(arrays().shifts));
     place_member(member);
+    return true;
   }
 
   void add_stretching(int member, const Mat3& change) {

@@ -32,7 +32,15 @@ ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int firs
 
 void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
   const double h = time_step();
-  const auto [failed, what] = law->linearise(deformations, rates, loads);
+  // A mode that is too fast for the step overshoots far at the half step, so a stress that is not
+  // linear is expanded about where the last step's mean rate would lead. In resolved motion that is
+  // the half step, but for a term in h².
+  std::vector<Vec3> offsets(strain_energies_.empty() || time == 0 ? 0 : rates.size());
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    const Vec3 start = deformations[i] - h / 2 * rates[i];
+    offsets[i] = h / 2 * rates[i] - 0.5 * (start - starting_deformations[i]);
+  }
+  const auto [failed, what] = law->linearise(deformations, offsets, rates, loads);
   if (failed >= 0) fail(failed, time, what);
   if (!strain_energies_.empty()) {
     internal_forces_ = loads;
@@ -78,7 +86,7 @@ void ElementBatch::set_free_velocities(int member, const Vec3& spin, std::span<c
 
 /// With the mean rate ū and δ = u − ū, the step took the internal force to be
 /// f + 2 (A − M) δ / h, for its value f at the half step.
-bool ElementBatch::calm_rates(const std::function<void(int, std::span<Vec3>)>& confine) {
+bool ElementBatch::calm_vibrations(const std::function<void(int, std::span<Vec3>)>& confine) {
   if (strain_energies_.empty()) return false;
   const BodyMatrix& mass = prototype.elements().mass();
   std::vector<Vec3> swings(rates.size());  // δ
@@ -100,14 +108,33 @@ bool ElementBatch::calm_rates(const std::function<void(int, std::span<Vec3>)>& c
     const double strain = prototype.lagrangian_elements().strain_energy(own(deformations, m));
     double& surplus = arrays().surpluses[index_of(m)];
     surplus += strain - std::exchange(strain_energies_[m], strain) - works[m];
-    const double share =
-        shed_surplus(surplus, {.energy = strain + inner_product(own(rates, m), own(loads, m)) / 2,
-                               .swing_by_rate = inner_product(own(changes, m), own(rates, m)),
-                               .swing_by_swing = inner_product(own(changes, m), own(swings, m))});
-    if (share == 0) continue;
+    const Vibration vibration{strain + inner_product(own(rates, m), own(loads, m)) / 2,
+                              inner_product(own(changes, m), own(rates, m)),
+                              inner_product(own(changes, m), own(swings, m))};
+    const double of_rate = shed_by_rate(surplus, vibration);
+    for (std::size_t i = 0; i < arms.size(); ++i) own(rates, m)[i] -= of_rate * own(swings, m)[i];
+
+    std::vector<Vec3> drawn;
+    const auto draw_in = [&](double share) {
+      drawn = mean_deformation(m);
+      for (std::size_t i = 0; i < arms.size(); ++i) drawn[i] -= own(deformations, m)[i];
+      confine(m, drawn);
+      for (std::size_t i = 0; i < arms.size(); ++i)
+        drawn[i] = own(deformations, m)[i] + share * drawn[i];
+      return prototype.lagrangian_elements().strain_energy(drawn);
+    };
+    const double of_strain = shed_by_strain(surplus, vibration, draw_in);
+    if (of_rate == 0 && of_strain == 0) continue;
     has_changed = true;
-    for (std::size_t i = 0; i < arms.size(); ++i) own(rates, m)[i] -= share * own(swings, m)[i];
+    strain_energies_[m] = draw_in(of_strain);
+    const auto shifts = body_of(m).all_of(arrays().shifts);
+    for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+      shifts[i] = motion_of(m).rotation *
+                  (drawn[i] - deformations[node] - of_rate * time_step() / 2 * swings[node]);
+      deformations[node] = drawn[i];
+    }
   }
+  if (has_changed) place();
   return has_changed;
 }
 

@@ -73,10 +73,9 @@ class ElementBatch : public Batch {
 
   /// Sets b and its arcs from a free member's motion, its `rates`, and its spin in its own frame.
   void set_free_velocities(int member, const Vec3& spin, std::span<const Vec3> shape);
-  /// Sheds the surpluses of a law that is not linear. `confine(member, rates)` takes out of a
-  /// change of the rates whatever the member is not free to do. It leaves the rest to place(), and
-  /// returns whether that is needed.
-  bool calm_rates(const std::function<void(int, std::span<Vec3>)>& confine);
+  /// Does shed_surpluses() for a law that is not linear. `confine(member, change)` takes out of a
+  /// change of d, or of its rate, whatever the member is not free to do.
+  bool calm_vibrations(const std::function<void(int, std::span<Vec3>)>& confine);
   /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
   [[noreturn]] void fail(int member, double time, std::string_view what) const;
 

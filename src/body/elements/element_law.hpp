@@ -20,9 +20,10 @@ class ElementLaw {
 
   virtual ~ElementLaw() = default;
 
-  /// Gives the elastic and damping forces, K (d + η ḋ) if they are linear, and makes A that of
-  /// this state.
+  /// Gives the elastic and damping forces, K (d + η ḋ) if they are linear. Otherwise it linearises
+  /// them about d − offsets, and makes A that of this state. `offsets` may be empty.
   [[nodiscard]] virtual Failure linearise(std::span<const Vec3> displacements,
+                                          std::span<const Vec3> offsets,
                                           std::span<const Vec3> rates, std::span<Vec3> forces) = 0;
 
   /// changes = A⁻¹ impulses, with zero for held unknowns.

@@ -105,11 +105,11 @@ class LagrangianBatch final : public ElementBatch {
     });
   }
 
-  void shed_surpluses() override {
+  bool shed_surpluses() override {
     const auto without_momenta = [&](int m, std::span<Vec3> change) {
       inertias_[m].remove_rigid_part(own(shapes_, m), change);
     };
-    if (calm_rates(without_momenta)) place();
+    return calm_vibrations(without_momenta);
   }
 
   [[nodiscard]] Twist rigid_response(const Body& body,

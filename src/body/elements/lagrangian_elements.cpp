@@ -31,19 +31,23 @@ struct PointStates {
   }
 };
 
-/// P = F S, where S has the stress of η Ė = η sym(Fᵀ Ḟ) too.
+/// P = F S, where S has the stress of η Ė = η sym(Fᵀ Ḟ) too. Offsets with the gradient O add the
+/// stress of sym(Fᵀ O) to that, and to P the geometric term O S.
 void find_nominal_stresses(const SolidElement& solid, const PointStates& states, double damping,
-                           std::span<const Vec3> rates, PointTensors& nominal) {
-  if (damping == 0) {
-    std::copy_n(states.stress.begin(), solid.point_count(), nominal.begin());
-  } else {
-    solid.field_gradients(rates, nominal);
-    for (int p = 0; p < solid.point_count(); ++p) {
-      nominal[p] = states.strain[p] + damping * (transposed(states.deformation[p]) * nominal[p]);
-    }
-    solid.stresses(nominal, nominal);
+                           std::span<const Vec3> rates, std::span<const Vec3> offsets,
+                           GeometricStiffness geometric, PointTensors& nominal) {
+  PointTensors offset{};
+  if (!offsets.empty()) solid.field_gradients(offsets, offset);
+  if (damping != 0) solid.field_gradients(rates, nominal);
+  for (int p = 0; p < solid.point_count(); ++p) {
+    const Mat3 change = damping != 0 ? offset[p] + damping * nominal[p] : offset[p];
+    nominal[p] = states.strain[p] + transposed(states.deformation[p]) * change;
   }
-  for (int p = 0; p < solid.point_count(); ++p) nominal[p] = states.deformation[p] * nominal[p];
+  solid.stresses(nominal, nominal);
+  for (int p = 0; p < solid.point_count(); ++p) {
+    nominal[p] = states.deformation[p] * nominal[p];
+    if (geometric == GeometricStiffness::included) nominal[p] += offset[p] * states.stress[p];
+  }
 }
 
 }  // namespace
@@ -62,16 +66,16 @@ LagrangianElements::LagrangianElements(const Mesh& mesh, std::span<const Materia
 
 void LagrangianElements::evaluate(std::span<const Vec3> displacements, std::span<const Vec3> rates,
                                   StepWeights weights, std::span<Vec3> forces,
-                                  std::span<double> step_values,
-                                  GeometricStiffness geometric) const {
+                                  std::span<double> step_values, GeometricStiffness geometric,
+                                  std::span<const Vec3> offsets) const {
   std::ranges::fill(forces, Vec3{});
   if (!step_values.empty()) std::ranges::copy(mass_values_, step_values.begin());
   PointStates states;
   PointTensors nominal;
   SolidElement::Workspace workspace;
-  for (const auto& [solid, damping, offsets] : parts_) {
+  for (const auto& [solid, damping, blocks] : parts_) {
     states.update(solid, displacements);
-    find_nominal_stresses(solid, states, damping, rates, nominal);
+    find_nominal_stresses(solid, states, damping, rates, offsets, geometric, nominal);
     solid.add_forces(nominal, forces);
 
     SolidElement::Tangent tangent{states.deformation,
@@ -83,7 +87,7 @@ void LagrangianElements::evaluate(std::span<const Vec3> displacements, std::span
       }
       tangent.stress = &states.stress;
     }
-    solid.add_tangent(tangent, pattern_, offsets, step_values, workspace);
+    solid.add_tangent(tangent, pattern_, blocks, step_values, workspace);
   }
 }
 

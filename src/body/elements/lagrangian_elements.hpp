@@ -30,9 +30,11 @@ class LagrangianElements {
   /// Sets `forces` to the internal force with damping, which is K d + C ḋ at small strain. Unless
   /// `step_values` is empty, sets it to A = M + damping · C(d) + stiffness · K(d) in the order of
   /// pattern(). K is the derivative of the elastic force, and C is η times its material part.
+  /// With `offsets` the force is that at d + offsets, linearised about d.
   void evaluate(std::span<const Vec3> displacements, std::span<const Vec3> rates,
                 StepWeights weights, std::span<Vec3> forces, std::span<double> step_values,
-                GeometricStiffness geometric = GeometricStiffness::included) const;
+                GeometricStiffness geometric = GeometricStiffness::included,
+                std::span<const Vec3> offsets = {}) const;
 
   /// ∫ S : E / 2 dV
   [[nodiscard]] double strain_energy(std::span<const Vec3> displacements) const;

@@ -46,11 +46,15 @@ class LagrangianLaw final : public ElementLaw {
     }
   }
 
-  Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> rates,
-                    std::span<Vec3> forces) override {
+  Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> offsets,
+                    std::span<const Vec3> rates, std::span<Vec3> forces) override {
+    std::vector<Vec3> origins(displacements.begin(), displacements.end());
+    for (std::size_t i = 0; i < offsets.size(); ++i) origins[i] -= offsets[i];
     std::vector<const char*> faults(members_.size());
     for_each_index(std::ssize(members_), 2, [&](int m) {
-      faults[m] = linearise(members_[m], own(displacements, m), own(rates, m), own(forces, m));
+      faults[m] =
+          linearise(members_[m], own(std::span(origins), m),
+                    offsets.empty() ? offsets : own(offsets, m), own(rates, m), own(forces, m));
     });
     for (int m = 0; m < std::ssize(faults); ++m) {
       if (faults[m] != nullptr) return {m, faults[m]};
@@ -136,14 +140,15 @@ class LagrangianLaw final : public ElementLaw {
 
   /// Returns what is wrong, or null.
   const char* linearise(Member& member, std::span<const Vec3> displacements,
-                        std::span<const Vec3> rates, std::span<Vec3> forces) const {
+                        std::span<const Vec3> offsets, std::span<const Vec3> rates,
+                        std::span<Vec3> forces) const {
     if (has_inverted_element(mesh_, displacements)) {
       return "has an element that is turned inside out. Its material is too soft for the loads, or "
              "they come too fast: check the units of the Young Modulus, or shorten Time/Step";
     }
     // Near buckling, a compressive stress makes A indefinite. The step is consistent without it.
     for (const auto geometric : {GeometricStiffness::included, GeometricStiffness::left_out}) {
-      elements_.evaluate(displacements, rates, weights_, forces, member.values, geometric);
+      elements_.evaluate(displacements, rates, weights_, forces, member.values, geometric, offsets);
       if (is_explicit_ || member.factors->factorise(member.values)) return nullptr;
     }
     return "has a matrix that cannot be factorised. Check the units of the materials and loads, or "

@@ -8,8 +8,8 @@ class LinearLaw final : public ElementLaw {
  public:
   explicit LinearLaw(const ElementModel& model) : model_(model) {}
 
-  Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> rates,
-                    std::span<Vec3> forces) override {
+  Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> /*offsets*/,
+                    std::span<const Vec3> rates, std::span<Vec3> forces) override {
     model_.internal_force(displacements, rates, forces);
     return {};
   }

@@ -108,13 +108,13 @@ class SupportedBatch final : public ElementBatch {
     });
   }
 
-  void shed_surpluses() override {
+  bool shed_surpluses() override {
     const auto without_held = [&](int /*member*/, std::span<Vec3> change) {
       for (std::size_t i = 0; i < 3 * change.size(); ++i) {
         if (supports_.held()[i] != 0) flat(change)[i] = 0;
       }
     };
-    if (calm_rates(without_held)) place();
+    return calm_vibrations(without_held);
   }
 
   /// It may shift along the axes that no support holds, and does not turn.

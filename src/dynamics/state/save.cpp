@@ -58,7 +58,7 @@ void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
     tables.run.append(writer, {steps, static_cast<double>(steps) * scene.time_step,
-                               scene.constraints.deepest_overlap(), tally.totals(),
+                               scene.constraints.search().deepest_overlap(), tally.totals(),
                                balancer.account(), ledger.account()});
     save_obstacles_and_pours(scene, tables, writer);
     tables.joints.append(writer, scene.constraints.joints().records());

@@ -63,6 +63,11 @@ inline constexpr std::array joint_choices{
 inline constexpr std::array bonding_choices{Choice<Bonding>{"At Start", Bonding::at_start},
                                             Choice<Bonding>{"On Touch", Bonding::on_touch}};
 
+inline constexpr std::array overlap_choices{
+    Choice<InitialOverlap>{"Automatic", InitialOverlap::automatic},
+    Choice<InitialOverlap>{"Interference", InitialOverlap::interference},
+    Choice<InitialOverlap>{"Ignore", InitialOverlap::ignore}};
+
 inline constexpr std::array measure_choices{
     Choice<Grading::Measure>{"Count", Grading::Measure::count},
     Choice<Grading::Measure>{"Mass", Grading::Measure::mass}};

@@ -16,16 +16,21 @@ ContactPair read_pair(const std::string& name, const ParameterList& list) {
   for (const LawParameter& parameter : law_parameters) {
     pair.*parameter.in_pair = optional_at<double>(list, parameter.name);
   }
+  if (const auto overlap = optional_at<std::string>(list, "Initial Overlap")) {
+    pair.initial_overlap = choice_value(overlap_choices, *overlap);
+  }
   return pair;
 }
 
 }  // namespace
 
 ContactSettings read_contact(const ParameterList& list) {
-  ContactSettings contact{.flush_tolerance = list.get<double>("Flush Tolerance"),
-                          .pairs = read_each(list, "Pairs", read_pair),
-                          .method = choice_value(contact_choices, text_at(list, "Method")),
-                          .bonding = choice_value(bonding_choices, text_at(list, "Bonding"))};
+  ContactSettings contact{
+      .flush_tolerance = list.get<double>("Flush Tolerance"),
+      .pairs = read_each(list, "Pairs", read_pair),
+      .method = choice_value(contact_choices, text_at(list, "Method")),
+      .bonding = choice_value(bonding_choices, text_at(list, "Bonding")),
+      .initial_overlap = choice_value(overlap_choices, text_at(list, "Initial Overlap"))};
   for (const LawParameter& parameter : law_parameters) {
     contact.*parameter.in_settings = list.get<double>(parameter.name);
   }

@@ -255,6 +255,9 @@ void declare_pairs(ParameterList& contact) {
   for (const LawParameter& parameter : law_parameters) {
     declare(valid, parameter.name, {.kind = number, .optional = true}, "As under Contact.");
   }
+  declare(valid, "Initial Overlap",
+          {.kind = choice, .optional = true, .choices = choice_names(overlap_choices)},
+          "As under Contact.");
 }
 
 void declare_contact(ParameterList& deck) {
@@ -266,7 +269,8 @@ void declare_contact(ParameterList& deck) {
   declare(valid, "Friction", {number, text(ContactSettings{}.friction)},
           "Coulomb's coefficient μ; 0 or more.");
   declare(valid, "Restitution", {number, text(ContactSettings{}.restitution)},
-          "Newton's coefficient e, the speed of parting over that of approach; from 0 to 1.");
+          "Newton's coefficient e, the speed of parting over that of approach; from 0 to 1. "
+          "A block that rocks keeps the share e² of the energy that its impact would lose.");
   declare(valid, "Flush Tolerance", {number, text(ContactSettings{}.flush_tolerance)},
           "The highest step between two bodies that a third slides over, as if their edges were "
           "chamfered. 0 chooses 1/2000 of a cube's edge. At most 1/20 of a body's shortest surface "
@@ -288,6 +292,10 @@ void declare_contact(ParameterList& deck) {
   declare(valid, "Damping", none, "A time; 0 or more. The normal dashpot is this times Stiffness.");
   declare(valid, "Crushing Force", none,
           "The normal force at which a contact yields, and keeps the dent. 0 stands for never.");
+  declare(valid, "Initial Overlap", choice_of(overlap_choices, ContactSettings{}.initial_overlap),
+          "What becomes of an overlap at the start. Automatic moves the bodies apart, and where "
+          "they cannot move it takes the overlap up as strain, less the error of faceting. With "
+          "Interference it all becomes strain, and with Ignore it counts as touching.");
   declare_pairs(valid);
 }
 
