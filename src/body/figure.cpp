@@ -9,7 +9,7 @@ namespace cairn {
 Figure::Figure(const Solid& solid, Kinematics kinematics) {
   if (const auto* radii = std::get_if<Radii>(&solid)) {
     radii_ = radii->lengths;
-    feature_size_ = 2 * std::ranges::min(radii_.components);
+    thickness_ = feature_size_ = 2 * std::ranges::min(radii_.components);
     flush_tolerance_ = feature_size_ / 2000;
     return;
   }
@@ -23,6 +23,7 @@ Figure::Figure(const Solid& solid, Kinematics kinematics) {
   surface_->stays_flat = kinematics != Kinematics::finite_element;
   feature_size_ = surface_->mean_edge;
   flush_tolerance_ = surface_->flush_tolerance;
+  thickness_ = surface_->thickness;
 }
 
 std::vector<Facet> Figure::facets() const {

@@ -53,6 +53,11 @@ class Figure {
   [[nodiscard]] double feature_size() const { return feature_size_; }
   /// Steps and overlaps below this length count as none.
   [[nodiscard]] double flush_tolerance() const { return flush_tolerance_; }
+  /// The least diameter, or else the edge of a cube with as much volume for its area, or the least
+  /// side of its bounds if that is less.
+  [[nodiscard]] double thickness() const { return thickness_; }
+  /// The most that a curved face departs from its facets.
+  [[nodiscard]] double sag() const { return surface_ ? surface_->sag : 0; }
   /// After the linear map `placing`.
   [[nodiscard]] BoundingBox bounds(const Mat3& placing) const;
 
@@ -62,6 +67,7 @@ class Figure {
   Vec3 radii_;
   double feature_size_ = 0;
   double flush_tolerance_ = 0;
+  double thickness_ = 0;
 };
 
 }  // namespace cairn

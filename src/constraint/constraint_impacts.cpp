@@ -127,11 +127,12 @@ void Constraints::add_rebound(int contact, double gain, double gravity, bool res
       rests ? last_velocities_[contact][2] + gain + arc_of(contact) : free_velocity_[contact][2];
   if (std::max(allowances_[contact], 0.0) + h * parting >= 0) {
     // Another impact may still close it. To stop it at its gap would lose the rebound, and with it
-    // most of the energy of a gas of grains. So two round bodies may overlap for one step, and
-    // rebound in the next.
+    // most of the energy of a gas of grains. So a round body may overlap another, or a plane, for
+    // one step, and rebound in the next.
     const auto is_round = [&](int body) { return bodies_.all()[body].figure().is_round(); };
-    if (gap > flush_tolerance_of(own) && !own.on_obstacle() && is_round(own.first_body) &&
-        is_round(own.second_body)) {
+    if (gap > flush_tolerance_of(own) && is_round(own.first_body) &&
+        (own.on_obstacle() ? obstacles_[own.obstacle()].shape() == nullptr
+                           : is_round(own.second_body))) {
       allowances_[contact] += own.touch.size;
     }
     return;

@@ -250,7 +250,8 @@ double Constraints::allowance_of(int contact) const {
   } else {
     // A curved surface that turns or slides sinks in a little at each step. It does no work to push
     // that out as fast as it came.
-    const bool is_curved = contacts_[contact].touch.locus == Locus::tangency;
+    const bool is_curved =
+        contacts_[contact].touch.locus == Locus::tangency && !last_velocities_.empty();
     const double approach = is_curved ? std::min(last_velocities_[contact][2], 0.0) : 0;
     gap = std::max(gap, std::min(creep, 0.0) + time_step_ * approach);
     // A bond closes a gap as gently as an overlap is pushed out.

@@ -85,6 +85,7 @@ bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double dista
   const auto* round = std::get_if<Ellipsoid>(&body.outline);
   const SurfaceIndex* index = obstacle.shape()->index();
   if (round == nullptr || index == nullptr) return false;
+  distance += obstacle.shape()->figure().sag();
   bool is_far = true;
   index->faces.for_each_overlap(seen_from(obstacle.frame(), *round).bounds().grown(distance),
                                 [&](int /*face*/) { is_far = false; });
@@ -138,7 +139,7 @@ void give_axes(std::span<const PairAxis> axes, std::span<NearPair> pairs) {
 }  // namespace
 
 double NeighbourLists::padding(const Body& body) const {
-  return skin(body) + listed_.reach + body.figure().flush_tolerance();
+  return skin(body) + listed_.reach + body.figure().flush_tolerance() + body.figure().sag();
 }
 
 NeighbourLists::Survey NeighbourLists::survey(const Vec3& gravity, double time_step) const {
@@ -200,7 +201,8 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
     const ObstacleShape* shape = obstacles_[o].shape();
     (shape == nullptr ? planes : bounded).push_back(o);
     if (shape == nullptr) continue;
-    bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), obstacles_[o].frame())));
+    bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), obstacles_[o].frame()))
+                         .grown(shape->figure().sag()));
   }
   const BoxTree tree(bounds);
   const auto add_pairs_of = [&](int b, std::vector<ContactPartners>& found) {

@@ -132,9 +132,10 @@ std::span<Hover> HoverSearch::sieve(const Surface& first, const Surface& second,
     // Sideways overlap: a point a little inside the node's body must still be over the face.
     const auto inner = faces.place_under(nodes.position + (Lanes{} + limits.flush) * nodes.inward);
     const auto foot = faces.place_under(nodes.position);
-    const auto is_near = height <= limits.reach + faces.warp &&
-                         height >= -limits.depth - faces.warp &&
-                         dot(nodes.inward, faces.normal) > nodes.least_rise && inner.found > 0;
+    const auto is_near =
+        height <= limits.reach + faces.warp && height >= -limits.depth - faces.warp &&
+        (dot(nodes.inward, faces.normal) > nodes.least_rise || height > nodes.clearance) &&
+        inner.found > 0;
 
     const auto sides = sides_beyond(faces.overhangs(inner.xi, inner.eta));
 
@@ -166,6 +167,10 @@ std::span<const Hover> HoverSearch::find(const Surface& first, const Surface& se
       best = std::find_if(begin, end, [&](const Hover& hover) {
         return hover.is_inside && is_on_this_side(hover, first, second);
       });
+      // A round hole is one patch, whose far side is in front of the node too.
+      for (auto other = best; other != end && second.topology().sag > 0; ++other) {
+        if (other->is_inside && std::abs(other->height) < std::abs(best->height)) best = other;
+      }
     }
     for (auto hover = best == end ? begin : end; hover != end; ++hover) {
       if (is_on_this_side(*hover, first, second) &&
@@ -190,9 +195,18 @@ std::span<const Hover> HoverSearch::find(const Surface& first, const Surface& se
 
 bool touches_face(const Surface& first, const Surface& second, const Hover& hover,
                   const TouchLimits& limits) {
-  return hover.foot.found > 0 && hover.gap <= limits.reach &&
-         !dives(first, hover.node, second.face(hover.face).normal, node_cone_slack) &&
-         !(hover.gap < -limits.flush &&
+  if (hover.foot.found <= 0 || hover.gap > limits.reach) return false;
+  const BilinearFace& face = second.face(hover.face);
+  const NodePose<double>& pose = first.node_pose(hover.node);
+  if (dot(pose.inward, face.normal) <= pose.least_rise ||
+      dives(first, hover.node, face.normal, node_cone_slack)) {
+    // An impact on a nearer node may still swing this one against the face.
+    return hover.gap > pose.clearance &&
+           std::ranges::all_of(first.topology().nodes[hover.node].neighbours, [&](int next) {
+             return dot(first.positions()[next] - face.centre, face.normal) > -limits.flush;
+           });
+  }
+  return !(hover.gap < -limits.flush &&
            is_node_clear_of_face(first, hover.node, second, hover.face, hover.gap));
 }
 

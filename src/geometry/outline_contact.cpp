@@ -30,24 +30,8 @@ void swap_sides(Touch& touch) {
   std::swap(touch.first, touch.second);
 }
 
-void ellipsoid_on(const Ellipsoid& round, const Outline& other, PairMemory& memory,
-                  const OutlineContact::Scale& scale, std::vector<Touch>& touches) {
-  const double reach = scale.reach + scale.flush;
-  std::optional<Touch> only;
-  if (const auto* const* ellipsoid = std::get_if<const Ellipsoid*>(&other)) {
-    // Two spheres have a closed form, and so nothing to keep.
-    Vec3 unkept;
-    const bool are_spheres = round.radius > 0 && (*ellipsoid)->radius > 0;
-    only = ellipsoid_on_ellipsoid(round, **ellipsoid, reach, are_spheres ? unkept : memory.axis);
-  } else if (const auto* const* plane = std::get_if<const Plane*>(&other)) {
-    only = ellipsoid_on_plane(round, (*plane)->point, (*plane)->normal, reach);
-  } else {
-    ellipsoid_on_surface(round, *std::get<const Surface*>(other), memory.lists->faces, reach,
-                         scale.flush, touches);
-  }
-  if (only) touches.push_back(*only);
-  for (Touch& touch : touches) touch.size = scale.size;
-}
+/// How much further than the true surface its facets are searched.
+double margin_of(const Surface& surface) { return 1.5 * surface.topology().sag; }
 
 double deepest_of(std::span<const Touch> touches) {
   double overlap = 0;
@@ -62,6 +46,9 @@ void PairMemory::list_near(const IndexedOutline& first, const IndexedOutline& se
   const bool has_plane = std::holds_alternative<const Plane*>(second.outline);
   if (has_plane || (first.index == nullptr && second.index == nullptr)) return;
   lists = std::make_unique<Lists>();
+  for (const SurfaceIndex* index : {first.index, second.index}) {
+    if (index != nullptr) distance += margin_of(*index->surface);
+  }
   if (first.index != nullptr && second.index != nullptr) {
     lists->features = find_near_features(*first.index, *second.index, distance);
     if (mortar && !first.index->surface->topology().stays_flat) {
@@ -79,41 +66,82 @@ double OutlineContact::find(const Outline& first, const Outline& second, PairMem
                             const Scale& scale, std::vector<Touch>& touches) {
   touches.clear();
   if (const auto* const* round = std::get_if<const Ellipsoid*>(&first)) {
-    ellipsoid_on(**round, second, memory, scale, touches);
-  } else if (const auto* const* other_round = std::get_if<const Ellipsoid*>(&second)) {
-    ellipsoid_on(**other_round, first, memory, scale, touches);
-    std::ranges::for_each(touches, swap_sides);
-  } else if (const auto* const* plane = std::get_if<const Plane*>(&second)) {
-    return on_plane(*std::get<const Surface*>(first), **plane, memory, scale, touches);
-  } else {
-    return on_surface(*std::get<const Surface*>(first), *std::get<const Surface*>(second),
-                      *memory.lists, scale.reach, touches);
+    return ellipsoid_on(**round, second, memory, scale, touches);
   }
-  return deepest_of(touches);
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&second)) {
+    const double overlap = ellipsoid_on(**round, first, memory, scale, touches);
+    std::ranges::for_each(touches, swap_sides);
+    return overlap;
+  }
+  const Surface& surface = *std::get<const Surface*>(first);
+  if (const auto* const* plane = std::get_if<const Plane*>(&second)) {
+    return on_plane(surface, **plane, memory, scale, touches);
+  }
+  return on_surface(surface, *std::get<const Surface*>(second), *memory.lists, scale.reach,
+                    touches);
+}
+
+double OutlineContact::ellipsoid_on(const Ellipsoid& round, const Outline& other,
+                                    PairMemory& memory, const Scale& scale,
+                                    std::vector<Touch>& touches) {
+  const double reach = scale.reach + scale.flush;
+  std::optional<Touch> only;
+  double margin = 0;
+  if (const auto* const* ellipsoid = std::get_if<const Ellipsoid*>(&other)) {
+    // Two spheres have a closed form, and so nothing to keep.
+    Vec3 unkept;
+    const bool are_spheres = round.radius > 0 && (*ellipsoid)->radius > 0;
+    only = ellipsoid_on_ellipsoid(round, **ellipsoid, reach, are_spheres ? unkept : memory.axis);
+  } else if (const auto* const* plane = std::get_if<const Plane*>(&other)) {
+    only = ellipsoid_on_plane(round, (*plane)->point, (*plane)->normal, reach);
+  } else {
+    const Surface& surface = *std::get<const Surface*>(other);
+    margin = margin_of(surface);
+    ellipsoid_on_surface(round, surface, memory.lists->faces, reach + margin, scale.flush, touches);
+  }
+  if (only) touches.push_back(*only);
+  for (Touch& touch : touches) touch.size = scale.size;
+  if (margin == 0) return deepest_of(touches);
+  return curves_.refine(&round, other, reach, scale.flush, touches, memory.lists->curved_terms);
 }
 
 double OutlineContact::on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
                                 const Scale& scale, std::vector<Touch>& touches) {
   const double reach = scale.reach + scale.flush;
-  surface_on_plane(surface, plane, reach, touches);
-  // An even pressure pulls on the corners of a quadratic face, which contact at nodes cannot do.
+  surface_on_plane(surface, plane, reach + margin_of(surface), touches);
   const SurfaceTopology& topology = surface.topology();
-  if (topology.element_faces.empty() || topology.stays_flat || touches.empty())
-    return deepest_of(touches);
+  if (topology.element_faces.empty() || touches.empty()) return deepest_of(touches);
   if (!memory.lists) memory.lists = std::make_unique<PairMemory::Lists>();
-  return mortar_.integrate(surface, plane, {.reach = reach})
-      .finish(&plane, reach, scale.flush, touches, memory.lists->terms);
+  const double overlap = topology.sag == 0 ? deepest_of(touches)
+                                           : curves_.refine(&surface, &plane, reach, scale.flush,
+                                                            touches, memory.lists->curved_terms);
+  if (topology.stays_flat) return overlap;
+  // An even pressure pulls on the corners of a quadratic face, which contact at nodes cannot do.
+  MortarRows& rows = mortar_.integrate(surface, plane, {.reach = reach, .flush = scale.flush});
+  return rows.empty() ? overlap
+                      : rows.finish(&plane, reach, scale.flush, touches, memory.lists->terms);
+}
+
+double OutlineContact::at_points(const Surface& first, const Surface& second,
+                                 PairMemory::Lists& lists, double reach,
+                                 std::vector<Touch>& touches) {
+  const double margin = margin_of(first) + margin_of(second);
+  const double overlap = surfaces_.find(first, second, lists.features, reach + margin, touches);
+  if (margin == 0) return overlap;
+  const TouchLimits limits = surfaces_.limits(first, second, reach);
+  return curves_.refine(&first, &second, limits.reach, limits.flush, touches, lists.curved_terms);
 }
 
 double OutlineContact::on_surface(const Surface& first, const Surface& second,
                                   PairMemory::Lists& lists, double reach,
                                   std::vector<Touch>& touches) {
-  if (lists.facing.empty()) return surfaces_.find(first, second, lists.features, reach, touches);
+  if (lists.facing.empty()) return at_points(first, second, lists, reach, touches);
   const TouchLimits limits = surfaces_.limits(first, second, reach);
-  if (!first.bounds().grown(limits.reach).overlaps(second.bounds())) return 0;
+  const double margin = margin_of(first) + margin_of(second);
+  if (!first.bounds().grown(limits.reach + margin).overlaps(second.bounds())) return 0;
   MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
   const double overlap =
-      mortar_.needs_no_points() ? 0 : surfaces_.find(first, second, lists.features, reach, touches);
+      mortar_.needs_no_points() ? 0 : at_points(first, second, lists, reach, touches);
   return rows.empty() ? overlap
                       : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "geometry/curved/curved_contact.hpp"
 #include "geometry/mortar/mortar.hpp"
 #include "geometry/narrow_phase.hpp"
 #include "geometry/outline.hpp"
@@ -18,10 +19,11 @@ struct IndexedOutline {
 /// What a pair of outlines keeps from step to step.
 struct PairMemory {
   struct Lists {
-    NearFeatures features{};            ///< of two surfaces
-    std::vector<int> faces{};           ///< of a surface, near an ellipsoid
-    std::vector<FeaturePair> facing{};  ///< the faces for mortar contact
-    std::vector<NodeWeight> terms{};    ///< of the means in the last mortar touches
+    NearFeatures features{};                 ///< of two surfaces
+    std::vector<int> faces{};                ///< of a surface, near an ellipsoid
+    std::vector<FeaturePair> facing{};       ///< the faces for mortar contact
+    std::vector<NodeWeight> terms{};         ///< of the means in the last mortar touches
+    std::vector<NodeWeight> curved_terms{};  ///< of the last touches on curved faces
   };
 
   Vec3 axis{};  ///< between two ellipsoids, unless both are spheres
@@ -53,12 +55,18 @@ class OutlineContact {
               std::vector<Touch>& touches);
 
  private:
+  double ellipsoid_on(const Ellipsoid& round, const Outline& other, PairMemory& memory,
+                      const Scale& scale, std::vector<Touch>& touches);
+  /// The touches of nodes and edges, without mortar.
+  double at_points(const Surface& first, const Surface& second, PairMemory::Lists& lists,
+                   double reach, std::vector<Touch>& touches);
   double on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
                   const Scale& scale, std::vector<Touch>& touches);
   double on_surface(const Surface& first, const Surface& second, PairMemory::Lists& lists,
                     double reach, std::vector<Touch>& touches);
 
   NarrowPhase surfaces_;
+  CurvedContact curves_;
   Mortar mortar_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "core/disjoint_sets.hpp"
 #include "geometry/bounding_box.hpp"
+#include "geometry/curved/face_map.hpp"
 #include "geometry/twin_sides.hpp"
 
 namespace cairn {
@@ -126,10 +127,12 @@ void find_patches(SurfaceTopology& surface) {
   const auto for_each_bend = [&](Bend bend, auto visit) {
     for (int f = 0; f < std::ssize(faces); ++f) {
       for (int side = 0; side < side_count(faces[f].nodes); ++side) {
-        if (faces[f].bends[side] == bend) visit(f, faces[f].beyond[side]);
+        const Bend true_bend = faces[f].is_smooth(side) ? Bend::flat : faces[f].bends[side];
+        if (true_bend == bend) visit(f, faces[f].beyond[side]);
       }
     }
   };
+  for (auto& face : faces) face.by_valley = false;
   for_each_bend(Bend::flat, [&](int f, int other) { patches.join(f, other); });
   for_each_bend(Bend::valley,
                 [&](int f, int) { surface.has_valleys = faces[patches.find(f)].by_valley = true; });
@@ -215,6 +218,8 @@ void measure(SurfaceTopology& surface, Positions positions) {
   if (only_triangles) shortest_edge = surface.mean_edge;
   // Volume over area is a sixth of a cube's edge, and half of a plate's thickness.
   const double cube_edge = surface.is_sheet ? extent : 6 * volume / area;
+  const double least_side = std::ranges::min((box.upper - box.lower).components);
+  surface.thickness = surface.is_sheet ? extent : std::min(cube_edge, least_side);
   surface.greatest_flush_tolerance = shortest_edge / 20;
   surface.flush_tolerance = std::min(cube_edge / 2000, surface.greatest_flush_tolerance);
   surface.half_thickness = surface.is_sheet ? 0 : std::min(volume / area, shortest_edge / 2);
@@ -223,6 +228,50 @@ void measure(SurfaceTopology& surface, Positions positions) {
   const double least_size = std::min(surface.mean_edge, cube_edge) / 4;
   for (auto& node : surface.nodes) node.size = std::max(node.size, least_size);
   for (auto& face : surface.faces) face.size = std::max(face.size, least_size);
+}
+
+/// Finds the curvature of each quadratic face, and how far it is from its facets.
+void find_curved_faces(SurfaceTopology& surface, Positions positions) {
+  constexpr double least_turn = 2e-3;  // over a facet, as for a ridge
+  for (auto& face : surface.faces) {
+    const ElementFace& whole = surface.element_faces[face.whole];
+    if (!whole.is_quadratic()) continue;
+    const FaceMap map(whole, positions);
+    const Principals curvatures = curvatures_at(map.point_at(map.centre()));
+    const double curvature = std::max(curvatures.most, -curvatures.least);
+    if (curvature * norm(positions[whole.corners[1]] - positions[whole.corners[0]]) <
+        2 * least_turn)
+      continue;
+    face.curvature = curvature;
+    for (int i = 0; i < 4; ++i) {
+      for (const int other : {(i + 1) % 4, (i + 2) % 4}) {
+        const Vec3 middle = 0.5 * (positions[face.nodes[i]] + positions[face.nodes[other]]);
+        surface.sag =
+            std::max(surface.sag, norm(middle - map.at(map.foot_of(middle, map.centre()))));
+      }
+    }
+  }
+}
+
+/// Quadratic elements of one round surface meet at a slight kink, which is 2° with 8 to a circle.
+void find_rounded_sides(SurfaceTopology& surface, Positions positions) {
+  constexpr double greatest_kink = 0.15;
+  const auto normal_near = [&](int whole, const Vec3& point) {
+    const FaceMap map(surface.element_faces[whole], positions);
+    return map.normal_at(map.foot_of(point, map.centre()));
+  };
+  for (auto& face : surface.faces) {
+    const int sides = side_count(face.nodes);
+    for (int side = 0; side < sides; ++side) {
+      const auto& next = surface.faces[face.beyond[side]];
+      if (!face.is_curved() && !next.is_curved()) continue;
+      const Vec3 middle =
+          0.5 * (positions[face.nodes[side]] + positions[face.nodes[(side + 1) % sides]]);
+      if (norm(normal_near(face.whole, middle) - normal_near(next.whole, middle)) < greatest_kink) {
+        face.rounded |= 1 << side;
+      }
+    }
+  }
 }
 
 std::vector<Facet> flat_parts(std::span<const ElementFace> whole_faces) {
@@ -273,6 +322,10 @@ SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions,
     const int parts = whole_faces[f].is_quadratic() ? whole_faces[f].side_count() + 1 : 1;
     for (int i = 0; i < parts; ++i) (part++)->whole = f;
   }
+  find_curved_faces(*this, positions);
+  if (sag == 0) return;
+  find_rounded_sides(*this, positions);
+  find_patches(*this);
 }
 
 }  // namespace cairn

@@ -45,10 +45,20 @@ struct SurfaceTopology {
     std::array<Bend, 4> bends{};  ///< beyond the side from node i to the next
     int brinks = 0;               ///< a bit for each of those that is one
     std::array<int, 4> beyond{};  ///< the face there
-    int patch = 0;  ///< faces of one plane share it, and so do planes that only crests join
-    int whole = 0;  ///< the element's face that it is, or is a part of
+    int patch = 0;           ///< shared on one smooth surface, and by those that only crests join
+    int whole = 0;           ///< the element's face that it is, or is a part of
     bool by_valley = false;  ///< a valley borders its plane
     double size = 0;         ///< its shortest edge, slivers aside
+    /// The greatest of the whole face at the start, if that is quadratic and curved. Otherwise
+    /// zero.
+    double curvature = 0;
+    int rounded =
+        0;  ///< a bit for each side at which only the facets bend, and not the true surface
+
+    [[nodiscard]] bool is_curved() const { return curvature > 0; }
+    [[nodiscard]] bool is_smooth(int side) const {
+      return bends[side] == Bend::flat || (rounded >> side & 1) != 0;
+    }
   };
 
   /// An edge along which the surface is convex.
@@ -81,11 +91,17 @@ struct SurfaceTopology {
   /// The edge of a square with the mean area of a quadrilateral, or of two triangles.
   double mean_edge = 0;
 
+  /// The most that a curved face departs from its facets. Zero if none is curved.
+  double sag = 0;
+
   /// Steps and overhangs below this length count as flush: 1/2000 of a cube's edge.
   double flush_tolerance = 0;
 
   /// The most that may count as flush, beyond which a node would seem to be over another face.
   double greatest_flush_tolerance = 0;
+
+  /// See Figure::thickness(). For a sheet, the diagonal of its bounds.
+  double thickness = 0;
 
   /// Half of the thinnest part. A point that is further behind a face may be outside again.
   /// Zero for a sheet.

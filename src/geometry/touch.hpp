@@ -20,7 +20,8 @@ struct SurfacePoint {
   std::array<double, 4> weights{};
   std::array<int, 4> nodes{};
   int count = 0;
-  /// A mean has its `count` terms there instead. They last until the next search.
+  /// A mean, or a point of a curved face, has its `count` terms there instead. They last until the
+  /// next search.
   const NodeWeight* mean = nullptr;
 
   static SurfacePoint at_node(int node) { return {{1}, {node}, 1}; }
@@ -39,7 +40,7 @@ struct SurfacePoint {
 
 /// Names a touch within a pair of surfaces. It stays the same while they slide a little.
 struct FeatureKey {
-  enum class Kind : std::uint8_t { first_node, second_node, ridges, mortar };
+  enum class Kind : std::uint8_t { first_node, second_node, ridges, mortar, tangency };
 
   Kind kind = Kind::first_node;
   int feature = 0;  ///< the node, or the first surface's ridge

@@ -1,8 +1,11 @@
 #include "geometry/mortar/face_integrals.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "core/gauss_jordan.hpp"
+#include "geometry/curved/face_map.hpp"
 
 namespace cairn {
 namespace {
@@ -114,7 +117,9 @@ CornerIntegrals mixed(const Square& mixture, const CornerIntegrals& standard) {
 }  // namespace
 
 CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& flat,
-                                      std::span<Segment> segments) {
+                                      std::span<Segment> segments,
+                                      std::span<const Vec3> first_positions,
+                                      std::span<const Vec3> second_positions) {
   double covered = 0;
   for (const Segment& segment : segments) covered += segment.polygon.area();
   const double cover = std::min(1.0, covered / flat.area());
@@ -123,16 +128,25 @@ CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& f
   CornerIntegrals quadratic{};
   for (Segment& segment : segments) {
     CornerIntegrals other{};
+    std::optional<std::array<FaceMap, 2>> maps;
+    if (segment.is_curved) maps = {{{face, first_positions}, {segment.face, second_positions}}};
     for_each_point(segment.polygon, rule_for(face, flat, segment, cover), [&](Vec2 x, double area) {
       const FlatFace::CornerValues own = flat.linear_values(x);
       const FlatFace::CornerValues weighted{area * own[0], area * own[1], area * own[2],
                                             area * own[3]};
       add_products(weighted, own, products);
-      if (face.is_quadratic()) add_products(weighted, flat.quadratic_values(own), quadratic);
+      if (face.is_quadratic())
+        add_products(weighted, quadratic_weights(own, flat.side_count()), quadratic);
       if (segment.flat.side_count() == 0) return;
       const FlatFace::CornerValues under = segment.flat.linear_values(x);
-      if (segment.face.is_quadratic()) {
-        add_products(weighted, segment.flat.quadratic_values(under), other);
+      if (maps) {
+        const auto& [first, second] = *maps;
+        const auto foot = second.foot_of(first.at(first.place_of(own)), second.place_of(under));
+        add_products(weighted, second.weights_at(foot), other);
+        const Vec3 normal = second.normal_at(foot);
+        for (int j = 0; j < 4; ++j) segment.normals[j] += weighted[j] * normal;
+      } else if (segment.face.is_quadratic()) {
+        add_products(weighted, quadratic_weights(under, segment.flat.side_count()), other);
       } else {
         add_products(weighted, under, other);
       }
@@ -142,7 +156,14 @@ CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& f
 
   const Square mix =
       mixture(products, flat.side_count(), dual_share(flat, segments, products, cover));
-  for (Segment& segment : segments) segment.integrals = mixed(mix, segment.integrals);
+  for (Segment& segment : segments) {
+    segment.integrals = mixed(mix, segment.integrals);
+    if (!segment.is_curved) continue;
+    const std::array<Vec3, 4> normals = std::exchange(segment.normals, {});
+    for (int j = 0; j < 4; ++j) {
+      for (int i = 0; i < 4; ++i) segment.normals[j] += mix[j][i] * normals[i];
+    }
+  }
   return mixed(mix, face.is_quadratic() ? quadratic : products);
 }
 

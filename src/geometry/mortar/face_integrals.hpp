@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 
+#include "geometry/mortar/conformity.hpp"
 #include "geometry/mortar/flat_face.hpp"
 
 namespace cairn {
@@ -16,8 +17,11 @@ struct Segment {
   ElementFace face{};  ///< of the second surface
   FlatFace flat{};     ///< it has no sides for a plane
   Vec3 normal{};       ///< out of the second surface
-  double bend = 0;     ///< the angle by which the two surfaces curve from one face to the next
+  Conformity conformity{};
+  /// Whether either face is curved. Each point then meets the second along its true normal.
+  bool is_curved = false;
   CornerIntegrals integrals{};
+  std::array<Vec3, 4> normals{};  ///< ∫ Φⱼ n, only if it is curved
 };
 
 /// Integrates the multipliers Φⱼ of a face over its segments. It sets the segments' integrals, and
@@ -30,6 +34,8 @@ struct Segment {
 /// that overhangs would be held up by nothing. So Φ is the mixture of the two that acts on the rim
 /// of the covered part. Any mixture sums to one, and so passes the patch test.
 [[nodiscard]] CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& flat,
-                                                    std::span<Segment> segments);
+                                                    std::span<Segment> segments,
+                                                    std::span<const Vec3> first_positions,
+                                                    std::span<const Vec3> second_positions);
 
 }  // namespace cairn

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "geometry/curved/face_map.hpp"
+
 namespace cairn {
 namespace {
 
@@ -59,7 +61,7 @@ FlatFace::Fan FlatFace::fan_of_triangles(bool opposed) const {
 }
 
 Vec2 FlatFace::bulged(Vec2 point) const {
-  const NodeValues values = quadratic_values(straight_values(point));
+  const NodeValues values = quadratic_weights(straight_values(point), sides_);
   for (int i = 0; i < sides_; ++i) point = point + values[sides_ + i] * bulges_[i];
   return point;
 }

@@ -80,21 +80,6 @@ class FlatFace {
     return straight_values(is_curved_ ? straightened(point) : point);
   }
 
-  /// The shape functions of a quadratic face, in the order of ElementFace::node.
-  [[nodiscard]] NodeValues quadratic_values(const CornerValues& linear) const {
-    NodeValues values{};
-    for (int i = 0; i < sides_; ++i) {
-      const double here = linear[i];
-      const double next = linear[(i + 1) % sides_];
-      // On a quadrilateral, here + linear[i − 1] is the coordinate along the side.
-      values[sides_ + i] = sides_ == 3 ? 4 * here * next : 4 * next * (here + linear[(i + 3) % 4]);
-    }
-    for (int i = 0; i < sides_; ++i) {
-      values[i] = linear[i] - (values[sides_ + i] + values[sides_ + (i + sides_ - 1) % sides_]) / 2;
-    }
-    return values;
-  }
-
  private:
   struct Fan {
     std::array<ConvexPolygon, 12> triangles{};

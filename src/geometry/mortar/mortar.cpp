@@ -1,16 +1,14 @@
 #include "geometry/mortar/mortar.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace cairn {
 namespace {
 
 /// Flat faces lie against each other up to this angle, in radians. Beyond it they meet at an edge
-/// or a corner, whose points give the true normal. Curved surfaces get their bend on top of it.
+/// or a corner, whose points give the true normal. Surfaces that conform get their turn on top.
 constexpr double flat_angle = 0.05;
-
-/// Up to this angle, faces part by less than the least slack of a point over their length.
-constexpr double level_angle = 0.002;
 
 /// A face with less of its area covered has no say.
 constexpr double least_cover = 1e-8;
@@ -20,19 +18,6 @@ int middle_facet(const SurfaceTopology& topology, int facet) {
   const auto& faces = topology.faces;
   while (facet + 1 < std::ssize(faces) && faces[facet + 1].whole == faces[facet].whole) ++facet;
   return facet;
-}
-
-/// The angle from a face to its neighbours on a smooth surface.
-double bend_at(const Surface& surface, int facet) {
-  using enum SurfaceTopology::Bend;
-  const SurfaceTopology::Face& face = surface.topology().faces[facet];
-  double bend = 0;
-  for (int side = 0; side < side_count(face.nodes); ++side) {
-    if (face.bends[side] != crest && face.bends[side] != valley) continue;
-    const double angle = norm(surface.face(face.beyond[side]).normal - surface.face(facet).normal);
-    if (angle < 0.6) bend = std::max(bend, angle);
-  }
-  return surface.topology().whole_face(facet).is_quadratic() ? 3 * bend : bend;
 }
 
 bool lie_together(const Vec3& first_normal, const Vec3& second_normal, double bend) {
@@ -47,6 +32,12 @@ double least_height(const ElementFace& face, std::span<const Vec3> positions, co
     least = std::min(least, plane.distance_to(positions[face.node(k)]));
   }
   return least;
+}
+
+/// How far a face's nodes are from a plane.
+double warp_of(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
+  return -std::min(least_height(face, positions, plane),
+                   least_height(face, positions, {plane.point, -plane.normal}));
 }
 
 Plane plane_of(const Surface& surface, int facet) {
@@ -134,13 +125,13 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
   const int facet = pairs.front().feature;
   const ElementFace face = first.topology().whole_face(facet);
   const double size = first.topology().faces[facet].size;
-  const double own_bend = bend_at(first, facet);
+  const Curving curving = Curving::at(first, facet);
   const Plane plane = plane_of(first, facet);
 
   // A face counts whole or not at all, as a part of it would bias the mean gap.
   const auto is_near = [&](const FeaturePair& pair) {
     const Plane under = plane_of(second, pair.target);
-    const double bend = own_bend + bend_at(second, pair.target);
+    const double bend = Conformity(curving, Curving::at(second, pair.target)).turn;
     const double widest = limits.reach + size * bend;
     return lie_together(plane.normal, under.normal, bend) &&
            least_height(face, first.positions(), under) <= widest &&
@@ -161,7 +152,11 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const ElementFace other = second.topology().whole_face(target);
     if (bounds.common_area({other, second.positions(), axes}) <= least_area) continue;
     const Plane under = plane_of(second, target);
-    const double bend = own_bend + bend_at(second, target);
+    Conformity conformity(curving, Curving::at(second, target));
+    const double bend = conformity.turn;
+    const SurfaceTopology::Face& links = second.topology().faces[target];
+    if (links.by_valley)
+      conformity.crease = std::max(conformity.crease, (1 - conformity.share) * flat_angle);
     if (!lie_together(plane.normal, under.normal, bend)) continue;
     const FlatFace flat(other, second.positions(), axes);
     for_each_overlap(cover.flat, flat, 1e-9 * size, [&](const ConvexPolygon& polygon) {
@@ -171,13 +166,21 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
       const double gap = under.distance_to(inside);
       if (gap < -limits.depth - size * bend) return;
 
-      segments_.push_back({polygon, other, flat, under.normal, bend});
+      segments_.push_back({polygon, other, flat, under.normal, conformity, conformity.bulge > 0});
+      interface.conforming =
+          std::max(interface.conforming, conformity.bulge > 0 ? conformity.share : 1);
+      if (conformity.crease * size > limits.flush && conformity.bulge == 0) cover.is_creased = true;
+      for (const Vec2 vertex : polygon.vertices()) {
+        cover.least_gap =
+            std::min(cover.least_gap, under.distance_to(axes.at(vertex)) - conformity.sag);
+      }
       interface.area += area;
       interface.gap_integral += area * gap;
       for (const Vec2 vertex : polygon.vertices()) interface.bounds.include(axes.at(vertex));
     });
   }
   cover.end = static_cast<int>(segments_.size());
+  if (cover.is_creased) cover.least_gap -= warp_of(face, first.positions(), plane);
   if (cover.end > cover.begin) covers_.push_back(cover);
 }
 
@@ -208,14 +211,19 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
     const Interface& interface = interfaces_[cover.interface];
     const double width = interface.area / norm(interface.bounds.upper - interface.bounds.lower);
     if (width < std::max(limits.flush, -interface.gap_integral / interface.area)) continue;
+    if (interface.conforming == 0) continue;
     const ElementFace face = first.topology().whole_face(cover.facet);
+    const double size = first.topology().faces[cover.facet].size;
     const auto segments = std::span(segments_).subspan(cover.begin, cover.end - cover.begin);
     for (const Segment& segment : segments) {
-      const Vec3 tilt = first.face(cover.facet).normal + segment.normal;
-      is_level = is_level && segment.bend == 0 && squared_norm(tilt) < level_angle * level_angle;
+      // The rows miss a point's gap by less than half of the tilt over the face.
+      const double tilt = norm(first.face(cover.facet).normal + segment.normal);
+      const double turn = segment.conformity.turn + segment.conformity.crease;
+      is_level = is_level && (tilt + turn) * size < 2 * limits.flush;
     }
-    const CornerIntegrals own = integrate_multipliers(face, cover.flat, segments);
-    rows_.add(face, first.topology().faces[cover.facet].size, interface.patches.second, own,
+    const CornerIntegrals own =
+        integrate_multipliers(face, cover.flat, segments, first.positions(), second.positions());
+    rows_.add({face, size, interface.patches.second, interface.conforming, cover.least_gap}, own,
               segments);
   }
   needs_no_points_ = is_level && !rows_.empty();
@@ -224,23 +232,34 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
 
 MortarRows& Mortar::integrate(const Surface& first, const Plane& plane, const TouchLimits& limits) {
   const SurfaceTopology& topology = first.topology();
-  rows_.clear(first);
+  std::vector<std::pair<int, Conformity>> near;
+  std::map<int, double> conforming;  // by patch
   for (int facet = 0; facet < std::ssize(topology.faces); ++facet) {
     facet = middle_facet(topology, facet);
     const ElementFace face = topology.whole_face(facet);
     if (!face.is_quadratic() || dot(first.face(facet).normal, plane.normal) > -0.5) continue;
-    const double size = topology.faces[facet].size;
-    const double bend = bend_at(first, facet);
-    if (!lie_together(first.face(facet).normal, plane.normal, bend) ||
-        least_height(face, first.positions(), plane) > limits.reach + size * bend) {
+    const Conformity conformity(Curving::at(first, facet), {});
+    const double widest = limits.reach + topology.faces[facet].size * conformity.turn;
+    if (!lie_together(first.face(facet).normal, plane.normal, conformity.turn) ||
+        least_height(face, first.positions(), plane) > widest) {
       continue;
     }
+    near.emplace_back(facet, conformity);
+    double& share = conforming[topology.faces[facet].patch];
+    share = std::max(share, conformity.bulge > 0 ? conformity.share : 1);
+  }
+  rows_.clear(first);
+  for (const auto& [facet, conformity] : near) {
+    const double share = conforming[topology.faces[facet].patch];
+    if (share == 0) continue;
+    const ElementFace face = topology.whole_face(facet);
     const FlatFace flat(face, first.positions(), axes_of(first, facet));
     segments_.clear();
-    flat.for_each_piece(false, [&](const ConvexPolygon& piece) {
-      segments_.push_back({.polygon = piece, .normal = plane.normal, .bend = bend});
+    flat.for_each_piece(false, [&, fit = conformity](const ConvexPolygon& piece) {
+      segments_.push_back({.polygon = piece, .normal = plane.normal, .conformity = fit});
     });
-    rows_.add(face, size, 0, integrate_multipliers(face, flat, segments_), segments_);
+    rows_.add({face, topology.faces[facet].size, 0, share, -BoundingBox::far},
+              integrate_multipliers(face, flat, segments_, first.positions(), {}), segments_);
   }
   return rows_;
 }

@@ -40,6 +40,8 @@ class Mortar {
     int interface = 0;
     int begin = 0;
     int end = 0;
+    double least_gap = BoundingBox::far;  ///< or less
+    bool is_creased = false;
   };
 
   /// All the segments between one patch of the first surface and one of the second.
@@ -48,6 +50,7 @@ class Mortar {
     double area = 0;
     double gap_integral = 0;
     BoundingBox bounds{};
+    double conforming = 0;  ///< see MortarRows::Face
   };
 
   void clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,

@@ -67,15 +67,18 @@ int MortarRows::row_of(int node, int patch) {
   if (count_ == std::ssize(rows_)) rows_.emplace_back();
   Row& row = rows_[count_];
   row.touch = {.key = {FeatureKey::Kind::mortar, node, patch}, .size = BoundingBox::far};
-  row.bend = 0;
+  row.sag = row.crease = row.bulge = row.conforming = 0;
+  row.least_gap = BoundingBox::far;
   row.first.clear();
   row.second.clear();
   link(node, count_);
   return count_++;
 }
 
-void MortarRows::add(const ElementFace& face, double size, int patch, const CornerIntegrals& own,
+void MortarRows::add(const Face& added, const CornerIntegrals& own,
                      std::span<const Segment> segments) {
+  const ElementFace& face = added.nodes;
+  const int patch = added.patch;
   const int sides = face.side_count();
   const int nodes = face.node_count();
   for (int j = 0; j < sides; ++j) {
@@ -93,7 +96,9 @@ void MortarRows::add(const ElementFace& face, double size, int patch, const Corn
     };
     for (int k = 0; k < nodes; ++k) add_weighty(row.first, face.node(k), own[j][k]);
     row.touch.area += area;
-    row.touch.size = std::min(row.touch.size, size);
+    row.touch.size = std::min(row.touch.size, added.size);
+    row.conforming = std::max(row.conforming, added.conforming);
+    row.least_gap = std::min(row.least_gap, added.least_gap);
 
     for (const Segment& segment : segments) {
       const int under = segment.flat.side_count() == 0 ? 0 : segment.face.node_count();
@@ -103,8 +108,10 @@ void MortarRows::add(const ElementFace& face, double size, int patch, const Corn
         add_weighty(row.second, segment.face.node(k), integral);
         share += integral;
       }
-      row.touch.normal += share * segment.normal;
-      row.bend = std::max(row.bend, segment.bend);
+      row.touch.normal += segment.is_curved ? segment.normals[j] : share * segment.normal;
+      row.sag = std::max(row.sag, segment.conformity.sag);
+      row.crease = std::max(row.crease, segment.conformity.crease);
+      row.bulge = std::max(row.bulge, segment.conformity.bulge);
     }
   }
   if (face.is_quadratic()) add_leans(face, patch, own);
@@ -150,7 +157,7 @@ void MortarRows::fade_slivers() {
   }
 }
 
-void MortarRows::measure(Row& row, const Outline& second) const {
+void MortarRows::measure(Row& row, const Outline& second, double flush) const {
   Touch& touch = row.touch;
   normalise(row.first, touch.area);
   normalise(row.second, touch.area);
@@ -160,22 +167,34 @@ void MortarRows::measure(Row& row, const Outline& second) const {
   const Vec3 under = surface != nullptr ? mean_of(row.second).value_of((*surface)->positions())
                                         : std::get<const Plane*>(second)->point;
   touch.gap = dot(touch.point - under, touch.normal);
+  // Where the gap curves upward its linear fit is too low at the corners, and would hold the bodies
+  // apart before they touch.
+  if (row.bulge > 0) {
+    touch.locus = Locus::tangency;
+    touch.gap += (1 - row.conforming) * row.bulge;
+  } else if (row.crease * touch.size > flush) {
+    touch.gap += 2 * std::max(0.0, row.least_gap - touch.gap);
+  }
 }
 
 bool MortarRows::takes_over(Touch& point, double flush) const {
   double least_gap = BoundingBox::far;
   double slack = 0;
+  bool is_always_needed = false;
   for (int k = 0; k < point.first.count; ++k) {
-    for (int l = first_links_[point.first.nodes[k]]; l >= 0; l = links_[l].next) {
+    for (int l = first_links_[point.first.term(k).node]; l >= 0; l = links_[l].next) {
       const Row& row = rows_[links_[l].row];
       if (dot(row.touch.normal, point.normal) < 0.8) continue;
       least_gap = std::min(least_gap, row.touch.gap);
       // Between meshes that do not match, nodes overlap by the sag of the facets, and by some
       // strain.
-      slack = std::max(slack, flush + row.touch.size * (0.002 + row.bend / 2));
+      slack = std::max(slack, row.conforming * (flush / 2 + row.sag));
+      // A crease may strike between the rows, however far off it is now.
+      is_always_needed =
+          is_always_needed || row.conforming < 1 || row.crease * row.touch.size > 2 * flush;
     }
   }
-  if (point.gap + slack / 2 >= least_gap) return false;
+  if (!is_always_needed && point.gap + slack / 2 >= least_gap) return false;
   point.gap += slack;
   return true;
 }
@@ -186,7 +205,7 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
   const auto rows = std::span(rows_).first(count_);
   std::size_t term_count = 0;
   for (Row& row : rows) {
-    measure(row, second);
+    measure(row, second, flush);
     term_count += row.first.size() + row.second.size();
   }
 
@@ -214,7 +233,11 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
     touch.first = store(row.first);
     touch.second = store(row.second);
   }
-  std::ranges::sort(touches.begin() + points, touches.end(), {}, &Touch::key);
+  const auto first_row = touches.begin() + points;
+  std::ranges::sort(first_row, touches.end(), {}, &Touch::key);
+  if (points > 0 && first_row[-1].key.kind > FeatureKey::Kind::mortar) {
+    std::ranges::inplace_merge(touches, first_row, {}, &Touch::key);
+  }
   return overlap;
 }
 

@@ -13,11 +13,21 @@ namespace cairn {
 /// surface and each patch of the second. It keeps scratch memory, so use one for each thread.
 class MortarRows {
  public:
+  /// A face of the first surface, on one patch of the second.
+  struct Face {
+    ElementFace nodes{};
+    double size = 0;
+    int patch = 0;
+    /// For curved elements, the greatest Conformity::share on their interface. As that falls from
+    /// one to zero, the rows hand the load over to the points.
+    double conforming = 1;
+    double least_gap = 0;  ///< no point of the face is nearer to the patch
+  };
+
   /// Starts a pair.
   void clear(const Surface& first);
 
-  void add(const ElementFace& face, double size, int patch, const CornerIntegrals& own,
-           std::span<const Segment> segments);
+  void add(const Face& added, const CornerIntegrals& own, std::span<const Segment> segments);
 
   /// Replaces the point touches in `touches` by the rows whose gaps are within `reach`, and by
   /// those points that the rows do not hold off, in the order of their keys. `terms` keeps the
@@ -30,7 +40,11 @@ class MortarRows {
  private:
   struct Row {
     Touch touch{};
-    double bend = 0;
+    double sag = 0;  // these three are the greatest of its segments' Conformity
+    double crease = 0;
+    double bulge = 0;
+    double conforming = 0;
+    double least_gap = 0;
     std::vector<NodeWeight> first{};
     std::vector<NodeWeight> second{};
   };
@@ -52,7 +66,7 @@ class MortarRows {
   void add_leans(const ElementFace& face, int patch, const CornerIntegrals& own);
   void fade_slivers();
   void link(int node, int row);
-  void measure(Row& row, const Outline& second) const;
+  void measure(Row& row, const Outline& second, double flush) const;
   /// Whether a point touch has work to do beside the rows. If so, it is given its slack.
   [[nodiscard]] bool takes_over(Touch& point, double flush) const;
 

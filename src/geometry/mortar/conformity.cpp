@@ -1,0 +1,74 @@
+#include "geometry/mortar/conformity.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/curved/face_map.hpp"
+
+namespace cairn {
+namespace {
+
+/// A sharper bend between two facets is an edge, and not the faceting of a round surface.
+constexpr double greatest_faceting = 0.6;
+
+// The curvature of the gap, over the sum of the surfaces' own:
+constexpr double following_ratio = 0.2;
+constexpr double parting_ratio = 0.6;
+
+Curving curving_of_element(const Surface& surface, int facet) {
+  const ElementFace face = surface.topology().whole_face(facet);
+  const FaceMap map(face, surface.positions());
+  const SmoothPoint centre = map.point_at(map.centre());
+  const Principals principals = curvatures_at(centre);
+  Curving curving{principals.most, principals.least};
+  curving.scale =
+      std::max({curving.most, -curving.least, surface.topology().faces[facet].curvature});
+  for (int i = 0; i < face.side_count(); ++i) {
+    const Vec3 arm = surface.positions()[face.corners[i]] - centre.position;
+    curving.span = std::max(curving.span, 2 * norm(arm));
+    curving.turn = std::max(curving.turn, 2 * norm(centre.bend(arm, normalized(arm))));
+  }
+  // A parabola misses its circle by R θ⁴ / 512, and an irregular mesh by several times that.
+  curving.sag = curving.span * std::pow(curving.turn, 3) / 128;
+  return curving;
+}
+
+}  // namespace
+
+Curving Curving::at(const Surface& surface, int facet) {
+  const SurfaceTopology::Face& face = surface.topology().faces[facet];
+  if (face.is_curved()) return curving_of_element(surface, facet);
+  Curving curving;
+  for (int side = 0; side < side_count(face.nodes); ++side) {
+    if (face.bends[side] == SurfaceTopology::Bend::brink) continue;
+    const Vec3 turn = surface.face(face.beyond[side]).normal - surface.face(facet).normal;
+    const Vec3 way = surface.face(face.beyond[side]).centre - surface.face(facet).centre;
+    const double product = dot(turn, way);
+    if (product == 0 || squared_norm(turn) > greatest_faceting * greatest_faceting) continue;
+    curving.most = std::max(curving.most, product / squared_norm(way));
+    curving.least = std::min(curving.least, product / squared_norm(way));
+    curving.turn = std::max(curving.turn, norm(turn));
+    curving.sag = std::max(curving.sag, std::abs(product) / 8);
+  }
+  curving.scale = std::max(curving.most, -curving.least);
+  if (surface.topology().whole_face(facet).is_quadratic()) curving.turn *= 3;
+  return curving;
+}
+
+Conformity::Conformity(const Curving& first, const Curving& second) {
+  const double scale = first.scale + second.scale;
+  if (scale == 0) return;
+  // The greatest curvature of the gap, if the two lie in the way that suits them best.
+  const double parting =
+      std::max(std::abs(first.most + second.least), std::abs(first.least + second.most));
+  share =
+      std::clamp((parting_ratio - parting / scale) / (parting_ratio - following_ratio), 0.0, 1.0);
+  // A curved element may border on a flattened one, whose rows need it whole.
+  const bool has_curved = first.span > 0 || second.span > 0;
+  turn = (has_curved ? 1 : share) * (first.turn + second.turn);
+  sag = 3 * share * (first.sag + second.sag);
+  crease = second.span > 0 ? 0 : (1 - share) * second.turn;
+  if (has_curved) bulge = scale * std::pow(std::max(first.span, second.span), 2) / 8;
+}
+
+}  // namespace cairn
