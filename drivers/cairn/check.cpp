@@ -232,8 +232,19 @@ std::string bytes_text(double bytes) {
 }
 
 std::string overlaps_text(const StartingOverlaps& overlaps) {
-  if (overlaps.deepest.empty()) return "none";
-  return fmt::format("{}, up to {:.6g} deep", overlaps.count, overlaps.deepest.front().depth);
+  std::vector<std::string> parts;
+  if (!overlaps.deepest.empty()) {
+    parts.push_back(
+        fmt::format("{}, up to {:.6g} deep", overlaps.count, overlaps.deepest.front().depth));
+  }
+  if (overlaps.strained > 0) {
+    parts.push_back(fmt::format("{} taken up as strain, up to {:.6g} deep", overlaps.strained,
+                                overlaps.interference));
+  }
+  if (const long long touching = overlaps.ignored + overlaps.faceted; touching > 0) {
+    parts.push_back(fmt::format("{} counted as touching", touching));
+  }
+  return parts.empty() ? "none" : fmt::format("{}", fmt::join(parts, "; "));
 }
 
 std::string description(const Model& model, const Simulation& simulation, const Outlook& outlook,
@@ -264,22 +275,12 @@ void warn_of_memory(double bytes) {
              bytes_text(bytes), bytes_text(installed));
 }
 
-void print_doubts(const Deck& deck, const Doubts& doubts) {
-  constexpr std::size_t most_of_a_kind = 10;
-  for (std::size_t d = 0; d < std::min(doubts.size(), most_of_a_kind); ++d) {
-    fmt::print(stderr, "cairn: warning: {}\n", deck.locate(doubts[d]).what());
-  }
-  if (doubts.size() <= most_of_a_kind) return;
-  fmt::print(stderr, "cairn: warning: there are {} more like those.\n",
-             doubts.size() - most_of_a_kind);
-}
-
 /// Wrong units can keep a body's matrix from being factorised, and their warning says where.
 Simulation build_or_doubt_units(const Deck& deck, const Communicator& ranks) {
   try {
     return build_simulation(deck, ranks);
   } catch (const RunError&) {
-    if (ranks.rank() == 0) print_doubts(deck, unit_doubts(deck));
+    if (ranks.rank() == 0) fmt::print(stderr, "{}", doubt_warnings(deck, unit_doubts(deck)));
     throw;
   }
 }
@@ -296,11 +297,7 @@ int check_command(const CheckOptions& options, const Communicator& ranks) {
   if (ranks.rank() == 0) {
     fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
     std::fflush(stdout);  // so that a terminal shows the warnings last
-    fmt::print(stderr, "{}", overlap_warnings(deck.model, simulation.starting_overlaps()));
-    for (const Doubts& doubts : {unit_doubts(deck), step_doubts(deck.model, outlook),
-                                 support_doubts(deck.model, outlook), signal_doubts(deck.model)}) {
-      print_doubts(deck, doubts);
-    }
+    fmt::print(stderr, "{}", start_warnings(deck, simulation.starting_overlaps(), outlook));
   }
   return 0;
 }

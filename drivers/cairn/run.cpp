@@ -73,12 +73,7 @@ void print_closing_message(const RunSummary& summary, double stepping_seconds,
 }
 
 void print_warnings(const RunSummary& summary) {
-  if (summary.statistics.unconverged_steps > 0) {
-    std::cerr << fmt::format(
-        "cairn: warning: {} of {} steps did not converge; the largest merit was {:.3g}. Raise "
-        "Solver/Maximum Iterations, or shorten Time/Step.\n",
-        summary.statistics.unconverged_steps, summary.steps, summary.statistics.merit_max);
-  }
+  std::cerr << verdict_warnings(summary.verdicts);
   if (summary.status == RunStatus::interrupted) {
     std::cerr << fmt::format(
         "cairn: interrupted at time {:.6g}. The results so far are saved, "
@@ -111,7 +106,13 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   lock.take(folder.path(), ranks);
   const Start start(deck, options, ranks);
   Simulation simulation = start.build_simulation();
-  if (ranks.rank() == 0) std::cerr << overlap_warnings(deck.model, simulation.starting_overlaps());
+  if (simulation.steps() == 0) {
+    const Outlook outlook = outlook_of(deck.model, simulation, ranks);
+    if (ranks.rank() == 0) {
+      std::cerr << start_warnings(deck, simulation.starting_overlaps(), outlook)
+                << (options.quiet ? "" : move_note(simulation.starting_overlaps()));
+    }
+  }
   deck.release_meshes();
   malloc_trim(0);  // the set-up's small blocks would otherwise stay with the process
 

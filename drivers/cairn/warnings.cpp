@@ -13,7 +13,9 @@ std::string body_text(const Model& model, long long id, int group) {
   return id < 0 ? "the obstacle " + name : fmt::format("body {} of {}", id, name);
 }
 
-}  // namespace
+std::string pairs_text(long long count) {
+  return fmt::format("{} {}", count, count == 1 ? "pair" : "pairs");
+}
 
 std::string overlap_warnings(const Model& model, const StartingOverlaps& overlaps) {
   std::string text;
@@ -25,6 +27,71 @@ std::string overlap_warnings(const Model& model, const StartingOverlaps& overlap
   if (const long long more = overlaps.count - std::ssize(overlaps.deepest); more > 0) {
     text += fmt::format("cairn: warning: {} more {} at the start, no deeper than those.\n", more,
                         more == 1 ? "pair overlaps" : "pairs overlap");
+  }
+  if (overlaps.jammed > 0) {
+    text += fmt::format(
+        "cairn: warning: no move can remove the overlap of {} at the start, and none of their "
+        "bodies "
+        "can deform. Make room for them, or set Contact/Initial Overlap to Ignore.\n",
+        pairs_text(overlaps.jammed));
+  }
+  if (overlaps.strained > 0) {
+    text += fmt::format(
+        "cairn: note: the overlap of {} at the start is an interference of up to {:.6g}, which is "
+        "taken up as strain in the first {} steps.\n",
+        pairs_text(overlaps.strained), overlaps.interference, overlaps.take_up_steps);
+  }
+  if (overlaps.faceted > 0) {
+    text += fmt::format(
+        "cairn: note: the overlap of {} at the start is only the error of faceting, and counts as "
+        "touching.\n",
+        pairs_text(overlaps.faceted));
+  }
+  if (overlaps.ignored > 0) {
+    text += fmt::format(
+        "cairn: note: the overlap of {} at the start is ignored, and counts as touching.\n",
+        pairs_text(overlaps.ignored));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string doubt_warnings(const Deck& deck, const Doubts& doubts) {
+  constexpr std::size_t most_of_a_kind = 10;
+  std::string text;
+  for (std::size_t d = 0; d < std::min(doubts.size(), most_of_a_kind); ++d) {
+    text += fmt::format("cairn: warning: {}\n", deck.locate(doubts[d]).what());
+  }
+  if (doubts.size() <= most_of_a_kind) return text;
+  return text + fmt::format("cairn: warning: there are {} more like those.\n",
+                            doubts.size() - most_of_a_kind);
+}
+
+std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
+                           const Outlook& outlook) {
+  std::string text = overlap_warnings(deck.model, overlaps);
+  for (const Doubts& doubts : {unit_doubts(deck), step_doubts(deck.model, outlook),
+                               support_doubts(deck.model, outlook), signal_doubts(deck.model)}) {
+    text += doubt_warnings(deck, doubts);
+  }
+  return text;
+}
+
+std::string move_note(const StartingOverlaps& overlaps) {
+  if (overlaps.count <= overlaps.jammed) return "";
+  return fmt::format(
+      "cairn: note: the overlap of {} at the start is removed by moving the bodies apart, without "
+      "stress. A spring of Contact/Stiffness starts compressed instead.\n",
+      pairs_text(overlaps.count - overlaps.jammed));
+}
+
+std::string verdict_warnings(const std::vector<Verdict>& verdicts) {
+  std::string text;
+  for (const Verdict& verdict : verdicts) {
+    if (verdict.level == Verdict::Level::good) continue;
+    text += fmt::format("cairn: warning: the verdict on {} is {}. {}\n", verdict.topic,
+                        verdict.level == Verdict::Level::bad ? "bad" : "a warning", verdict.text());
   }
   return text;
 }

@@ -3,14 +3,24 @@
 #include <string>
 #include <vector>
 
-#include "dynamics/model.hpp"
-#include "dynamics/observations.hpp"
+#include "io/check/advice.hpp"
+#include "io/results/verdict.hpp"
 
 // Each gives whole lines for standard error, or nothing if all is well.
 
 namespace cairn {
 
-[[nodiscard]] std::string overlap_warnings(const Model& model, const StartingOverlaps& overlaps);
+[[nodiscard]] std::string doubt_warnings(const Deck& deck, const Doubts& doubts);
+
+/// The overlaps that a model starts with, and all the doubts about its deck.
+[[nodiscard]] std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
+                                         const Outlook& outlook);
+
+/// Says that a rigid move removes overlaps, if it does.
+[[nodiscard]] std::string move_note(const StartingOverlaps& overlaps);
+
+/// For each verdict that is not good.
+[[nodiscard]] std::string verdict_warnings(const std::vector<Verdict>& verdicts);
 
 /// For a step whose forced_overlap is set.
 [[nodiscard]] std::string forced_overlap_warning(const StepReport& step);

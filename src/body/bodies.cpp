@@ -53,6 +53,7 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
 void Bodies::add_body(const BodyIdentity& identity, bool owned) {
   const Prototype& prototype = library_.prototype(identity.prototype);
   const Figure& figure = prototype.figure();
+  least_thickness_ = std::min(least_thickness_, figure.thickness());
   const int batch = batch_indices_.at(key_of(identity));
   arrays_.bodies.push_back(
       {identity, &prototype, node_count(), batch, member_counts_[batch]++, {}});

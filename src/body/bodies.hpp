@@ -77,6 +77,8 @@ class Bodies {
   // In the whole model:
   [[nodiscard]] const BodyKinds& kinds() const { return library_.kinds(); }
   [[nodiscard]] bool are_rigid_spheres() const { return library_.has_only_rigid_spheres(); }
+  /// Of any body that this rank has held or touched.
+  [[nodiscard]] double least_thickness() const { return least_thickness_; }
   [[nodiscard]] int node_count() const { return static_cast<int>(arrays_.positions.size()); }
   [[nodiscard]] int owned_node_count() const { return static_cast<int>(arrays_.velocities.size()); }
 
@@ -130,6 +132,7 @@ class Bodies {
   std::vector<Start> starts_;
   std::vector<Mat3> start_rotations_;
   BodyArrays arrays_;
+  double least_thickness_ = BoundingBox::far;
   bool has_shifts_ = false;
   std::vector<std::unique_ptr<Batch>> batches_;
   std::vector<const AffineResponder*> responders_;  ///< the same, or null

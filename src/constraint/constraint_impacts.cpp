@@ -42,6 +42,13 @@ void Constraints::find_last_velocities() {
   }
 }
 
+double Constraints::approach_speed(int contact) const {
+  if (!penalties_.empty()) return -penalties_[contact].velocity;
+  // Without them the bodies are rigid, and their free velocity is all but the same.
+  return last_velocities_.empty() ? allowances_[contact] / time_step_ - free_velocity_[contact][2]
+                                  : -last_velocities_[contact][2];
+}
+
 /// An impact may stop the spin, and the corner would then sink in by the arc that it was to follow.
 /// One that pivots starts the step at the speed of its arc, and needs all of it to stay in place.
 double Constraints::doubtful_arc(int contact) const {

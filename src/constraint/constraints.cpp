@@ -134,13 +134,20 @@ void Constraints::set_memories(std::vector<ContactMemory> memories) {
   std::ranges::stable_sort(memories_, {}, [](auto& one) { return std::tie(one.pair, one.key); });
   offsets_.expect(delassus_.ranks().any(std::ranges::any_of(
       memories_, [](auto& one) { return one.history.quantity == Remembered::offset; })));
+  if (!offsets_.any()) return;
+  double widest = 0;  // of the gaps that count as closed
+  for (const ContactMemory& memory : memories_) {
+    if (memory.history.quantity != Remembered::offset) continue;
+    widest = std::max(widest, -OverlapOffset::of(memory.history).ignored);
+  }
+  search_.extend_reach(delassus_.ranks().max(widest));
 }
 
-void Constraints::update(const Vec3& gravity, bool is_first_step) {
+void Constraints::update(const Vec3& gravity, bool is_first_step, double least_reach) {
   is_first_step_ = is_first_step;
   retire_contacts();
   wrenches_.clear();
-  search_.find(gravity, time_step_, contacts_);
+  search_.find(gravity, time_step_, contacts_, least_reach);
   has_forced_overlap_ = false;
   const auto is_fixed = [&](const Contact& contact) {
     return has_fixed_gap(contact, bodies_, Response::elastic);
@@ -166,9 +173,27 @@ void Constraints::update(const Vec3& gravity, bool is_first_step) {
   offsets_.recall(memories_, contacts_);
   deepest_overlap_ = find_deepest_overlap();
   is_retired_ = false;
-  if (memories_.capacity() >= many_contacts) release(memories_);
+  has_memories_ = memories_.capacity() < many_contacts;
+  if (!has_memories_) release(memories_);
   start_contacts();
   make_bonds(is_first_step);
+}
+
+std::optional<double> Constraints::take_back_if_outrun() {
+  constexpr double widening = 8;
+  const auto impulses = delassus_.nodal_impulses(impulses_);
+  std::vector<Vec3> velocities(impulses.begin(), impulses.end());
+  bodies_.respond(Response::elastic, velocities);
+  for (int n = 0; n < bodies_.owned_node_count(); ++n)
+    velocities[n] += bodies_.free_velocities()[n];
+  const auto [spread, skin] = search_.lists().spread_of(velocities);
+  const double travel = time_step_ * spread;
+  // The search also takes in what is flush, which is about a hundredth of the skin or more.
+  const bool is_outrun = travel > search_.reach() + skin / 200 && std::isfinite(travel);
+  if (!is_outrun || delassus_.ranks().any(!has_memories_)) return std::nullopt;
+  forget_contacts();
+  // A body that a load would throw far is mostly stopped by something near.
+  return std::min(1.5 * travel, std::max(skin, widening * search_.reach()));
 }
 
 double Constraints::find_deepest_overlap() const {
@@ -350,7 +375,7 @@ double Constraints::next_gap(int contact, std::span<const Vec3> velocities) cons
 bool Constraints::is_deep(int contact, double gap) const {
   const Contact& own = contacts_[contact];
   return gap < 0 && -gap > flush_tolerance_of(own) / 4 && !law_of(own).indents() &&
-         !has_fixed_gap(own, bodies_, Response::rigid);
+         !is_held(contact);
 }
 
 bool Constraints::has_deep_overlap(std::span<const Vec3> velocities) const {
@@ -379,8 +404,7 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
     const double deepest = -longest_separation * contacts_[c].touch.size;
     // A contact that indents, or that the supports keep from opening, is left out by a gap that
     // nothing closes.
-    const bool is_fixed =
-        law_of(contacts_[c]).indents() || has_fixed_gap(contacts_[c], bodies_, Response::rigid);
+    const bool is_fixed = law_of(contacts_[c]).indents() || is_held(c);
     const double gap =
         is_fixed ? contacts_[c].touch.size : std::max(next_gap(c, velocities), deepest);
     free_velocity_[c] = {0, 0, gap / time_step_};
@@ -396,21 +420,30 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
   return separation;
 }
 
-ContactProblem Constraints::starting_problem(std::vector<Contact> contacts, double softness) {
-  contacts_ = std::move(contacts);
-  std::erase_if(contacts_, [&](const Contact& contact) {
-    return law_of(contact).indents() || has_fixed_gap(contact, bodies_, Response::elastic);
-  });
-  rows_.assign(contacts_, bodies_);
-  rigid_delassus_.update(contacts_);
-  frictions_.assign(contacts_.size(), 0);
+bool Constraints::is_held(int contact) const {
+  return has_fixed_gap(contacts_[contact], bodies_, Response::rigid);
+}
+
+void Constraints::pose_start(std::span<const double> gaps) {
+  find_last_velocities();
   free_velocity_.resize(contacts_.size());
+  frictions_.resize(contacts_.size());
   compliances_.resize(contacts_.size());
+  add_extra_rows();
+  drop_laws();
+  for (int c = 0; c < rows_.size(); ++c) free_velocity_[c][2] = gaps[c] / time_step_;
+  compliances_.resize(free_velocity_.size());
+  rigid_delassus_.update(contacts_);
+}
+
+ContactProblem Constraints::starting_problem(std::span<const double> softness) {
   for (int c = 0; c < rows_.size(); ++c) {
-    const bool is_ignored = law_of(contacts_[c]).initial_overlap == InitialOverlap::ignore;
-    const double gap = contacts_[c].touch.gap;
-    free_velocity_[c] = {0, 0, is_ignored ? std::max(gap, 0.0) : gap};
-    compliances_[c] = {0, 0, softness * rigid_delassus_.diagonal()[c][2][2]};
+    compliances_[c] = {0, 0, softness[c] * rigid_delassus_.diagonal()[c][2][2]};
+  }
+  if (joints_.any()) {
+    ContactProblem posed = problem_with(rigid_delassus_);
+    posed.bonds.reset();
+    return posed;
   }
   compliant_delassus_.assign(rigid_delassus_, compliances_);
   return {compliant_delassus_, free_velocity_, frictions_};

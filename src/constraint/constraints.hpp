@@ -37,8 +37,13 @@ class Constraints {
               const Communicator& ranks);
 
   /// Finds the contacts at the half step, builds H, recalls the impulses, and makes the bonds that
-  /// are due. Collective.
-  void update(const Vec3& gravity, bool is_first_step);
+  /// are due. See ContactSearch for `least_reach`. Collective.
+  void update(const Vec3& gravity, bool is_first_step, double least_reach = 0);
+
+  /// The search reaches as far as the velocities before the step could close a gap, but a load or a
+  /// lever may throw a body further. If the present impulses do, this takes back update(), and
+  /// returns a wider reach to try. Collective.
+  [[nodiscard]] std::optional<double> take_back_if_outrun();
 
   /// Follows Bodies::add or Bodies::assign on any rank.
   void notice_new_bodies() { search_.notice_new_bodies(); }
@@ -104,10 +109,14 @@ class Constraints {
   /// overlap that is left by `velocities`, the solution of problem().
   [[nodiscard]] ContactProblem separation_problem(std::span<const Vec3> velocities);
 
-  /// Before the first step: the same for all of the `contacts` at the start, with a slight
-  /// compliance, so that an overlap which no rigid move removes shows as a large impulse. They last
-  /// until set_memories(). Collective.
-  [[nodiscard]] ContactProblem starting_problem(std::vector<Contact> contacts, double softness);
+  /// Before the first step, and after update(): readies starting_problem(), whose impulses would
+  /// move rigid and frictionless bodies out of these gaps. Collective.
+  void pose_start(std::span<const double> gaps);
+  /// Each contact gives way by its `softness` times its own W, so that an overlap which no rigid
+  /// move removes shows as an impulse that grows as they harden.
+  [[nodiscard]] ContactProblem starting_problem(std::span<const double> softness);
+  /// Whether supports keep rigid moves from changing the contact's gap.
+  [[nodiscard]] bool is_held(int contact) const;
 
   [[nodiscard]] const BodyDelassus& delassus() const { return delassus_; }
   [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
@@ -117,6 +126,9 @@ class Constraints {
   /// On any rank, less the offsets.
   [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
   [[nodiscard]] const OverlapOffsets& offsets() const { return offsets_; }
+
+  /// How fast it closed before the step, once problem() is posed.
+  [[nodiscard]] double approach_speed(int contact) const;
 
   /// The impulse of the pull that the contact could bear in the last step.
   [[nodiscard]] double bond_of(int contact) const { return bonds_.empty() ? 0 : bonds_[contact]; }
@@ -220,6 +232,7 @@ class Constraints {
   bool has_forced_overlap_ = false;
   bool has_forecast_ = true;
   bool is_first_step_ = false;
+  bool has_memories_ = true;   ///< whether the last step's have been kept through this one
   bool has_preloads_ = false;  ///< on any rank
   double deepest_overlap_ = 0;
   Joints joints_;

@@ -129,9 +129,12 @@ void ContactSearch::search_on_threads(std::span<NearPair> pairs, double reach) {
   }
 }
 
-void ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts) {
+void ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts,
+                         double least_reach) {
   // At the start an overlap may be of any depth.
-  const double reach = lists_.update(gravity, time_step, searched_ ? overlap_ : BoundingBox::far);
+  const double reach =
+      lists_.update(gravity, time_step, searched_ ? overlap_ : BoundingBox::far, least_reach);
+  reach_ = reach;
   searched_ = true;
 
   const auto pairs = lists_.pairs();

@@ -24,8 +24,9 @@ class ContactSearch {
         lists_(bodies, obstacles, ghosts, joined, settings.method, ranks) {}
 
   /// Replaces `contacts` with this rank's touches that could close within the coming step, in the
-  /// order of their pairs and keys. Collective.
-  void find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts);
+  /// order of their pairs and keys, and with any others within `least_reach`. Collective.
+  void find(const Vec3& gravity, double time_step, std::vector<Contact>& contacts,
+            double least_reach = 0);
 
   /// Follows Bodies::add on any rank.
   void notice_new_bodies() { lists_.expire(); }
@@ -39,7 +40,14 @@ class ContactSearch {
     searched_ = true;
   }
 
+  /// Makes the next search as the first was.
+  void start_over() {
+    searched_ = false;
+    lists_.expire();
+  }
+
   // Of the last search:
+  [[nodiscard]] double reach() const { return reach_; }
   [[nodiscard]] const NeighbourLists& lists() const { return lists_; }
   [[nodiscard]] NeighbourLists& lists() { return lists_; }
   /// On any rank; zero if there is none.
@@ -81,6 +89,7 @@ class ContactSearch {
   NeighbourLists lists_;
   std::vector<std::unique_ptr<Worker>> workers_;
   double overlap_ = 0;
+  double reach_ = 0;
   bool searched_ = false;
 };
 

@@ -142,15 +142,15 @@ double NeighbourLists::padding(const Body& body) const {
   return skin(body) + listed_.reach + body.figure().flush_tolerance() + body.figure().sag();
 }
 
-NeighbourLists::Survey NeighbourLists::survey(const Vec3& gravity, double time_step) const {
+NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_velocities) const {
   const bool listed = listed_.reach >= 0;
   const auto of_chunk = [&](int begin, int end) {
     Extremes chunk;
     for (const Body& body : bodies_.owned().subspan(begin, end - begin)) {
       const double moved =
           listed ? travel(body, bodies_.positions(), listed_.positions) : -BoundingBox::far;
-      chunk.include({velocity_bounds(body, bodies_.positions(), bodies_.velocities()),
-                     body.bounds(), skin(body), moved - skin(body)});
+      chunk.include({velocity_bounds(body, bodies_.positions(), nodal_velocities), body.bounds(),
+                     skin(body), moved - skin(body)});
     }
     return chunk;
   };
@@ -183,13 +183,13 @@ NeighbourLists::Survey NeighbourLists::survey(const Vec3& gravity, double time_s
                   -least_skin};
   ranks_.max_each(most);
 
-  // An impact passes through touching bodies within one step, so any gap may close at the greatest
-  // relative speed in the model. A lever or a rebound may add to that.
-  const double spread =
-      norm(componentwise_max({most[0] + most[3], most[1] + most[4], most[2] + most[5]}, {}));
-  const double reach = 1.5 * time_step * (spread + time_step * norm(gravity)) + extra_reach_;
-  // The lists hold the features within the two skins plus twice the reach of that time.
-  return {reach, listed && 2 * most[6] + reach <= 2 * listed_.reach, -most[7]};
+  return {norm(componentwise_max({most[0] + most[3], most[1] + most[4], most[2] + most[5]}, {})),
+          most[6], -most[7]};
+}
+
+std::pair<double, double> NeighbourLists::spread_of(std::span<const Vec3> velocities) const {
+  const Survey found = survey(velocities);
+  return {found.spread, found.least_skin};
 }
 
 void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
@@ -331,27 +331,35 @@ void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairA
   list_features(overlap);
 }
 
-double NeighbourLists::update(const Vec3& gravity, double time_step, double overlap) {
+double NeighbourLists::update(const Vec3& gravity, double time_step, double overlap,
+                              double least_reach) {
   const bool listed = listed_.reach >= 0;
   if (listed) ghosts_.start_update();
   bodies_.move_outlines();
-  const Survey now = survey(gravity, time_step);
+  const Survey now = survey(bodies_.velocities());
+  // An impact passes through touching bodies within one step, so any gap may close at the greatest
+  // relative speed in the model. A lever or a rebound may add to that.
+  const double reach =
+      std::max(1.5 * time_step * (now.spread + time_step * norm(gravity)), least_reach) +
+      extra_reach_;
+  // The lists hold the features within the two skins plus twice the reach of that time.
+  const bool lists_hold = listed && 2 * now.overrun + reach <= 2 * listed_.reach;
   if (listed) ghosts_.update_ghosts();
-  if (may_use_own_reach_ && now.reach > 1.5 * now.least_skin) {
+  if (may_use_own_reach_ && least_reach == 0 && reach > 1.5 * now.least_skin) {
     for (int b = 0; b < std::ssize(bodies_.owned()); ++b) {
       const Body& body = bodies_.owned()[b];
       const double speed = norm(bodies_.motions()[b].velocity) + time_step * norm(gravity);
       own_paddings_.push_back(
-          std::min((skin(body) + extra_reach_) / 2 + 1.5 * time_step * speed, now.reach) +
+          std::min((skin(body) + extra_reach_) / 2 + 1.5 * time_step * speed, reach) +
           body.figure().flush_tolerance());
     }
-    rebuild(now.reach, overlap, {});
+    rebuild(reach, overlap, {});
     own_paddings_.clear();
     expire();  // they leave no room for another step
-  } else if (!now.lists_hold) {
-    rebuild(now.reach, overlap, axes());
+  } else if (!lists_hold) {
+    rebuild(reach, overlap, axes());
   }
-  return now.reach;
+  return reach;
 }
 
 }  // namespace cairn

@@ -47,11 +47,16 @@ class NeighbourLists {
         ranks_(ranks) {}
 
   /// Brings the outlines, the ghosts and the lists up to date, and returns the most that any gap
-  /// can close in the coming step. No overlap may be deeper than `overlap`. Collective.
-  double update(const Vec3& gravity, double time_step, double overlap);
+  /// can close in the coming step, or `least_reach`. No overlap may be deeper than `overlap`.
+  /// Collective.
+  double update(const Vec3& gravity, double time_step, double overlap, double least_reach = 0);
 
-  /// Adds to what update() returns, so that contacts are found while this far apart.
-  void extend_reach(double distance) { extra_reach_ = distance; }
+  /// The greatest relative speed in the model, if the owned nodes had these velocities, and the
+  /// least skin. Collective.
+  [[nodiscard]] std::pair<double, double> spread_of(std::span<const Vec3> velocities) const;
+
+  /// Makes update() return enough more that contacts are found while this far apart.
+  void extend_reach(double distance) { extra_reach_ = std::max(extra_reach_, distance); }
 
   /// For a model of many rigid spheres. Once the fastest would make contacts of many open pairs,
   /// two spheres are a pair only if their own speeds could close their gap, or if that is narrow.
@@ -74,12 +79,12 @@ class NeighbourLists {
 
  private:
   struct Survey {
-    double reach = 0;
-    bool lists_hold = false;
+    double spread = 0;   ///< the greatest relative speed
+    double overrun = 0;  ///< the most that anything has moved beyond its skin
     double least_skin = 0;
   };
 
-  [[nodiscard]] Survey survey(const Vec3& gravity, double time_step) const;
+  [[nodiscard]] Survey survey(std::span<const Vec3> nodal_velocities) const;
   /// Collective.
   [[nodiscard]] std::vector<BodyPair> find_body_pairs();
   /// Widens the box of one body of each joined pair, to reach the other. Collective.

@@ -84,6 +84,12 @@ std::array<IndexedOutline, 2> PairView::indexed(
   return both;
 }
 
+Touch PairView::in_frame(Touch touch) const {
+  touch.point = in_frame(touch.point);
+  if (framing_ != nullptr) touch.normal = transpose_times(framing_->frame().rotation, touch.normal);
+  return touch;
+}
+
 void PairView::set_contact(const Touch& touch, std::span<const Vec3> positions,
                            Contact& contact) const {
   static_cast<ContactPartners&>(contact) = pair_;

@@ -36,6 +36,12 @@ class PairView {
   [[nodiscard]] std::array<IndexedOutline, 2> indexed(
       std::span<const std::optional<SurfaceIndex>> trees);
 
+  /// A touch in space, with its point and normal in the outlines' frame.
+  [[nodiscard]] Touch in_frame(Touch touch) const;
+  [[nodiscard]] Vec3 in_frame(const Vec3& point) const {
+    return framing_ != nullptr ? framing_->frame().inverse_of(point) : point;
+  }
+
   /// Brings a touch of the two outlines into space, and on to the bodies' nodes.
   void set_contact(const Touch& touch, std::span<const Vec3> positions, Contact& contact) const;
 

@@ -4,34 +4,74 @@
 #include <cmath>
 
 namespace cairn {
+namespace {
 
-std::vector<double> contact_pressures(const Scene& scene) {
-  enum Sum { point_pressure, mortar_force, mortar_area };  // as a Vec3, which ghosts can exchange
+/// What one contact does at one node of a finite-element body.
+struct NodalShare {
+  const Body& body;
+  int node;
+  const Touch& touch;
+  Vec3 inward;   ///< the contact's normal, into that body
+  double force;  ///< of the whole contact, along its normal
+  double share;
+};
+
+template <class Visit>
+void for_each_nodal_share(const Scene& scene, const Visit& visit) {
   const Constraints& constraints = scene.constraints;
-  std::vector<Vec3> sums(scene.bodies.node_count());
   for (std::size_t c = 0; c < constraints.contacts().size(); ++c) {
     const Touch& touch = constraints.contacts()[c].touch;
     const double force = constraints.impulses()[c][2] / scene.time_step;
     constraints.contacts()[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
       const Body& body = scene.bodies.all()[index];
       if (body.prototype->is_affine()) return;
+      // On its own quadratic face a multiplier has a negative weight at the other corners, and
+      // leaving those out gives each node the multipliers' value there. So has a point on one.
+      const auto share_of = [&](int k) {
+        const double weight = point.term(k).weight;
+        return touch.area > 0 && sign < 0 ? std::abs(weight) : std::max(weight, 0.0);
+      };
+      double sum = 0;
+      for (int k = 0; k < point.count; ++k) sum += share_of(k);
       for (int k = 0; k < point.count; ++k) {
-        const auto [node, weight] = point.term(k);
-        Vec3& sum = sums[body.first_node + node];
-        if (touch.area > 0) {
-          // On its own quadratic face a multiplier has a negative weight at the other corners, and
-          // leaving those out gives each node the multipliers' value there.
-          const double share = sign > 0 ? std::max(weight, 0.0) : std::abs(weight);
-          sum[mortar_force] += share * force;
-          sum[mortar_area] += share * touch.area;
-          continue;
-        }
-        const double area = std::get<Surface>(body.outline).facing_area(node, -sign * touch.normal);
-        if (area > 0) sum[point_pressure] += weight * force / area;
+        visit(NodalShare{body, point.term(k).node, touch, sign * touch.normal, force,
+                         touch.area > 0 ? share_of(k) : share_of(k) / sum});
       }
     });
   }
-  constraints.delassus().add_to_owners(sums);
+}
+
+}  // namespace
+
+std::vector<double> contact_pressures(const Scene& scene) {
+  if (!scene.bodies.kinds().has_elements)
+    return std::vector<double>(scene.bodies.owned_node_count());
+  const BodyDelassus& delassus = scene.constraints.delassus();
+  // A node on a seam belongs to two faces, and the area of one that only touches must not dilute
+  // the pressure on the other. So each face counts by how much it looks the way that the node is
+  // pressed.
+  std::vector<Vec3> sums(scene.bodies.node_count());
+  for_each_nodal_share(scene, [&](const NodalShare& at) {
+    if (at.touch.area > 0) sums[at.body.first_node + at.node] += at.share * at.force * at.inward;
+  });
+  delassus.add_to_owners(sums);
+  delassus.gather_velocities(std::span(sums).first(scene.bodies.owned_node_count()));
+  const std::span<const Vec3> pressed = delassus.gathered_velocities();
+
+  enum Sum { point_pressure, mortar_force, mortar_area };  // as a Vec3, which ghosts can exchange
+  std::ranges::fill(sums, Vec3{});
+  for_each_nodal_share(scene, [&](const NodalShare& at) {
+    Vec3& sum = sums[at.body.first_node + at.node];
+    if (at.touch.area > 0) {
+      const double cosine = dot(at.inward, normalized(pressed[at.body.first_node + at.node]));
+      sum[mortar_force] += cosine * cosine * at.share * at.force;
+      sum[mortar_area] += cosine * cosine * at.share * at.touch.area;
+      return;
+    }
+    const double area = std::get<Surface>(at.body.outline).facing_area(at.node, -at.inward);
+    if (area > 0) sum[point_pressure] += at.share * at.force / area;
+  });
+  delassus.add_to_owners(sums);
 
   std::vector<double> pressures(scene.bodies.owned_node_count());
   for (std::size_t i = 0; i < pressures.size(); ++i) {

@@ -21,7 +21,19 @@ constexpr std::array ledger_terms{&EnergyBalance::load_work,     &EnergyBalance:
 
 void EnergyLedger::open() {
   if (account_.is_open) return;
-  account_ = {.is_open = true, .balance{.starting_energy = scene_.ranks.sum(own_body_energy())}};
+  const BodyEnergies own = scene_.bodies.energies();
+  std::array sums{own.kinetic, own.strain, own_potential_energy(scene_)};
+  scene_.ranks.sum_each(sums);
+  account_ = {.is_open = true, .balance{.starting_energy = sums[0] + sums[1] + sums[2]}};
+  account_.findings.include(0, {sums[0], sums[1], sums[2]}, account_.balance);
+}
+
+double EnergyLedger::negligible_gain() const {
+  double moment = 0;
+  for (const Body& body : scene_.bodies.owned()) {
+    moment += body.prototype->inertia().mass * body.figure().flush_tolerance() / 4;
+  }
+  return norm(scene_.gravity) * scene_.ranks.sum(moment);
 }
 
 double EnergyLedger::own_body_energy() const {
@@ -146,7 +158,7 @@ void EnergyLedger::count_lifting() {
   }
 }
 
-void EnergyLedger::end_step() {
+void EnergyLedger::end_step(double time) {
   if (!account_.is_open) return;
   step_.damping_loss = scene_.bodies.damping_loss();
   std::array<double, ledger_terms.size() + 2> sums{springs_.normal, springs_.shear};
@@ -162,6 +174,11 @@ void EnergyLedger::end_step() {
   }
   balance.impact_loss -= sums[0] - std::exchange(account_.normal_springs, sums[0]);
   balance.friction_loss -= sums[1] - std::exchange(account_.shear_springs, sums[1]);
+
+  energies_ = observe_energies(scene_);
+  EnergyFindings& findings = account_.findings;
+  if (findings.negligible == 0 && scene_.gravity != Vec3{}) findings.negligible = negligible_gain();
+  findings.include(time, *energies_, balance);
 }
 
 }  // namespace cairn

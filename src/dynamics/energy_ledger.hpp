@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "dynamics/energy_balance.hpp"
+#include "dynamics/findings.hpp"
 #include "dynamics/scene.hpp"
 
 namespace cairn {
@@ -22,6 +23,7 @@ class EnergyLedger {
     EnergyBalance balance{};
     double normal_springs = 0;  ///< the energy in the last step's compliant contacts
     double shear_springs = 0;
+    EnergyFindings findings{};
   };
 
   /// The impulses of a program's own loads on an owned body.
@@ -37,7 +39,10 @@ class EnergyLedger {
 
   /// Begins the sums from the present state, unless they have begun. Collective.
   void open();
-  void close() { account_ = {}; }
+  void close() {
+    account_ = {};
+    energies_.reset();
+  }
 
   [[nodiscard]] const Account& account() const { return account_; }
   void resume(const Account& account) { account_ = account; }
@@ -71,10 +76,14 @@ class EnergyLedger {
   }
 
   /// Follows the second half step. Collective.
-  void end_step();
+  void end_step(double time);
+  /// As that found them, if the ledger is open.
+  [[nodiscard]] const std::optional<Energies>& energies() const { return energies_; }
 
  private:
   [[nodiscard]] double own_body_energy() const;
+  /// Collective.
+  [[nodiscard]] double negligible_gain() const;
   void count_pushes();
   void count_contacts();
   /// Adds a contact's losses to friction and along its normal, and counts the work put in through
@@ -86,6 +95,7 @@ class EnergyLedger {
 
   Scene& scene_;
   Account account_;
+  std::optional<Energies> energies_;
 
   // This rank's, in this step:
   EnergyBalance step_;

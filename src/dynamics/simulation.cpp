@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/timer.hpp"
 #include "dynamics/apply_own_loads.hpp"
+#include "dynamics/audit.hpp"
 #include "dynamics/balancer.hpp"
 #include "dynamics/energy_ledger.hpp"
 #include "dynamics/observe.hpp"
@@ -69,11 +70,16 @@ struct Simulation::State {
         separation_rounds(model.solver.sweeps() ? most_sweeping_rounds : 1),
         balancer(model.parallel),
         ledger(scene),
+        audit(scene),
+        is_driven(!model.joints.empty() ||
+                  std::ranges::any_of(
+                      model.loads, [](const Load& load) { return load.type != LoadType::fixed; })),
         total_steps(steps_to(model.time.end, model.time.step)) {}
 
   [[nodiscard]] double time() const { return static_cast<double>(steps) * scene.time_step; }
 
   StepReport step();
+  SolveReport find_reactions(Stopwatch& clock);
   void drain_and_pour();
   void separate_deep_overlaps(bool has_shed);
   [[nodiscard]] StepReport report(const SolveReport& solve) const;
@@ -84,6 +90,8 @@ struct Simulation::State {
   int separation_rounds;
   Balancer balancer;
   EnergyLedger ledger;
+  Audit audit;
+  bool is_driven;  ///< by loads or through joints, and so maybe faster than its velocities tell
   long long total_steps;
   long long steps = 0;
   Tally tally{};
@@ -114,12 +122,9 @@ StepReport Simulation::State::step() {
   });
   seconds.bodies += clock.lap();
 
-  constraints.update(scene.gravity, steps == 1);    // contacts → H
-  const ContactProblem problem = solver.problem();  // W = H A⁻¹ Hᵀ, B = H b, cones
+  const SolveReport solve = find_reactions(clock);  // U = W R + B
+  audit.inspect(steps, steps == total_steps);
   seconds.contact += clock.lap();
-
-  const SolveReport solve = solver.solve(problem, steps);  // U = W R + B
-  seconds.solver += clock.lap();
 
   bodies.apply(constraints.delassus().nodal_impulses(constraints.impulses()));  // u = b + A⁻¹ Hᵀ R
   ledger.count_impulses();
@@ -140,9 +145,25 @@ StepReport Simulation::State::step() {
   tally.add(done, sent_before);
   tally.add_matvecs(solve.matvecs);
 
-  ledger.end_step();
+  ledger.end_step(time());
   seconds.bodies += clock.lap();
   return done;
+}
+
+SolveReport Simulation::State::find_reactions(Stopwatch& clock) {
+  Constraints& constraints = scene.constraints;
+  const bool may_outrun = is_driven || !own_loads.empty() || constraints.offsets().any();
+  SolveReport solve;
+  for (std::optional<double> least_reach = 0; least_reach;) {
+    constraints.update(scene.gravity, steps == 1, *least_reach);  // contacts → H
+    const ContactProblem problem = solver.problem();  // W = H A⁻¹ Hᵀ, B = H b, cones
+    tally.seconds().contact += clock.lap();
+    solve = solver.solve(problem, steps).after(solve);
+    least_reach = may_outrun ? constraints.take_back_if_outrun() : std::nullopt;
+    tally.seconds().solver += clock.lap();
+  }
+  solver.accept();
+  return solve;
 }
 
 void Simulation::State::drain_and_pour() {
@@ -225,7 +246,7 @@ Simulation::Simulation(const Model& model, const StateReader& saved, const Commu
   validate(model);
   state_ = std::make_unique<State>(model, ranks);
   state_->steps = restore_state(saved, model.parallel, state_->scene, state_->tally,
-                                state_->balancer, state_->ledger);
+                                state_->balancer, state_->ledger, state_->audit);
   state_->tally.seconds().setup = clock.seconds();
 }
 
@@ -238,7 +259,8 @@ void Simulation::run_until(double time) {
 }
 
 void Simulation::save(StateWriter& writer) const {
-  save_state(state_->scene, state_->tally, state_->balancer, state_->ledger, state_->steps, writer);
+  save_state(state_->scene, state_->tally, state_->balancer, state_->ledger, state_->audit,
+             state_->steps, writer);
 }
 
 void Simulation::add_load(OwnLoad load) { state_->own_loads.push_back(std::move(load)); }
@@ -253,7 +275,13 @@ double Simulation::time() const { return state_->time(); }
 long long Simulation::steps() const { return state_->steps; }
 long long Simulation::total_steps() const { return state_->total_steps; }
 
-Energies Simulation::energies() const { return observe_energies(state_->scene); }
+Energies Simulation::energies() const {
+  const std::optional<Energies>& known = state_->ledger.energies();
+  return known ? *known : observe_energies(state_->scene);
+}
+Findings Simulation::findings() const {
+  return {state_->audit.findings(), state_->ledger.account().findings};
+}
 const EnergyBalance& Simulation::energy_balance() const { return state_->ledger.account().balance; }
 std::vector<GroupState> Simulation::groups() const { return observe_groups(state_->scene); }
 std::vector<BodyState> Simulation::bodies() const {

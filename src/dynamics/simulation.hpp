@@ -6,6 +6,7 @@
 
 #include "core/communicator.hpp"
 #include "dynamics/energy_balance.hpp"
+#include "dynamics/findings.hpp"
 #include "dynamics/model.hpp"
 #include "dynamics/observations.hpp"
 #include "dynamics/own_load.hpp"
@@ -65,6 +66,8 @@ class Simulation {
   // The whole model, the same on every rank:
   [[nodiscard]] Energies energies() const;
   [[nodiscard]] const EnergyBalance& energy_balance() const;
+  /// What speaks against the results so far. Its energy is known only while the balance is kept.
+  [[nodiscard]] Findings findings() const;
   [[nodiscard]] std::vector<GroupState> groups() const;
   [[nodiscard]] std::vector<LoadState> loads() const;    ///< in the order of Model::loads
   [[nodiscard]] std::vector<JointState> joints() const;  ///< each copy of each of Model::joints

@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "dynamics/audit.hpp"
+#include "dynamics/initial_overlaps.hpp"
 #include "geometry/burial.hpp"
 
 namespace cairn {
@@ -43,11 +45,12 @@ Overlap overlap_of(const NearPair& pair, const Scene& scene) {
                    "Move them apart, by Position, by the Array's Spacing or in the mesh");
 }
 
-std::vector<Overlap> own_overlaps(const Model& model, const Scene& scene,
-                                  std::span<const NearPair> pairs) {
+/// Refuses what is too deep. Returns the pairs that overlap by more than is flush.
+std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scene& scene,
+                                                  std::span<const NearPair> pairs) {
   const auto trees = body_trees(pairs, scene.bodies.all());
   PairView view;
-  std::vector<Overlap> overlaps;
+  std::vector<const NearPair*> overlapping;
   for (const NearPair& pair : pairs) {
     if (pair.on_obstacle() && scene.obstacles[pair.obstacle()].is_gone()) continue;
     view.look_at(pair, scene.bodies.all(), scene.obstacles);
@@ -56,15 +59,34 @@ std::vector<Overlap> own_overlaps(const Model& model, const Scene& scene,
       const Vec3& centre = scene.bodies.motions()[pair.first_body].centre;
       if ((*plane)->distance_to(centre) <= 0) refuse(model, overlap, true);
     } else {
-      const auto [first, second] = view.indexed(trees);
-      if (const auto depth = burial_depth(first, second, pair.overlap, view.feature_size())) {
-        overlap.depth = *depth;
+      const auto outlines = view.indexed(trees);
+      const auto depth = burial_depth(outlines[0], outlines[1], pair.overlap, view.feature_size());
+      overlap.depth = depth ? *depth : unseen_overlap(scene, pair, outlines, 0);
+      // Contact cannot push out what its search does not see.
+      if (depth || overlap.depth > Audit::missed_ratio * pair.overlap)
         refuse(model, overlap, false);
-      }
     }
-    if (pair.overlap > view.flush_tolerance()) overlaps.push_back(overlap);
+    if (pair.overlap > view.flush_tolerance()) overlapping.push_back(&pair);
   }
-  return overlaps;
+  return overlapping;
+}
+
+/// How far a search must reach to tell what becomes of the overlaps, or zero if all are simply
+/// moved.
+double settling_reach(const Model& model, const Scene& scene, std::span<const NearPair> pairs) {
+  const auto ignores = [](const auto& law) {
+    return law.initial_overlap == InitialOverlap::ignore;
+  };
+  if (!scene.bodies.kinds().deform() && !ignores(model.contact) &&
+      std::ranges::none_of(model.contact.pairs, ignores))
+    return 0;
+  double reach = 0;
+  for (const NearPair& pair : pairs) {
+    const double rounding = 1e-6 * scene.bodies.all()[pair.first_body].figure().feature_size();
+    const double own = std::max(2 * pair.overlap, pair.memory.mismatch());
+    if (own > rounding) reach = std::max(reach, own);
+  }
+  return scene.ranks.max(reach);
 }
 
 void keep_deepest(std::vector<Overlap>& overlaps) {
@@ -95,10 +117,25 @@ StartingOverlaps check_start(const Model& model, Scene& scene) {
                        scene.constraints.joints().pairs(), model.contact, scene.ranks);
   std::vector<Contact> contacts;
   search.find({}, 0, contacts);
+  const auto pairs = search.lists().pairs();
+  std::vector<const NearPair*> overlapping;
+  scene.ranks.agree_on_failure([&] { overlapping = overlapping_pairs_of(model, scene, pairs); });
   std::vector<Overlap> own;
-  scene.ranks.agree_on_failure([&] { own = own_overlaps(model, scene, search.lists().pairs()); });
+  own.reserve(overlapping.size());
+  for (const NearPair* pair : overlapping) own.push_back(overlap_of(*pair, scene));
 
-  StartingOverlaps all{scene.ranks.count(std::ssize(own)), {}};
+  StartingOverlaps all;
+  if (const double reach = settling_reach(model, scene, pairs); reach > 0) {
+    const std::set<PairKey> unmoved = settle_initial_overlaps(model, reach, scene, all);
+    std::vector<Overlap> moved;
+    for (std::size_t p = 0; p < own.size(); ++p) {
+      if (!unmoved.contains(overlapping[p]->pair)) moved.push_back(own[p]);
+    }
+    own = std::move(moved);
+    search.start_over();  // as the ghosts are others now
+    search.find({}, 0, contacts);
+  }
+  all.count = scene.ranks.count(std::ssize(own));
   keep_deepest(own);
   std::array<Overlap, most_listed> padded{};
   std::ranges::copy(own, padded.begin());

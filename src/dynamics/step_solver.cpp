@@ -27,15 +27,14 @@ SolveReport StepSolver::solve(const ContactProblem& problem, long long step) {
     // An impact changes the spins, and so the arcs along which the joints must stay closed.
     const bool has_aimed = constraints.aim_joints();
     if (!constraints.forbid_gains(solver_.velocities(), round == most_rounds) && !has_aimed) break;
-    const SolveReport before = report;
-    report = solver_.solve(problem, constraints.impulses());
-    report.iterations += before.iterations;
-    report.matvecs += before.matvecs + 1;
-    report.factorisations += before.factorisations;
-    report.fell_back = report.fell_back || before.fell_back;
+    report = solver_.solve(problem, constraints.impulses()).after(report);
+    ++report.matvecs;
   }
-  constraints.take_solution(solver_.velocities());
   return report;
+}
+
+void StepSolver::accept() {
+  if (!needs_overlap()) scene_.constraints.take_solution(solver_.velocities());
 }
 
 SolveReport StepSolver::solve_and_watch(const ContactProblem& problem, long long step) {

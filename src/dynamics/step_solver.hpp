@@ -20,6 +20,8 @@ class StepSolver {
 
   /// Leaves the impulses in the scene's constraints. Steps count from 1. Collective.
   SolveReport solve(const ContactProblem& problem, long long step);
+  /// Lets the constraints keep what follows from them. Collective.
+  void accept();
 
   [[nodiscard]] std::span<const Vec3> velocities() const { return solver_.velocities(); }
 

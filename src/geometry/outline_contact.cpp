@@ -140,6 +140,7 @@ double OutlineContact::on_surface(const Surface& first, const Surface& second,
   const double margin = margin_of(first) + margin_of(second);
   if (!first.bounds().grown(limits.reach + margin).overlaps(second.bounds())) return 0;
   MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
+  lists.mismatch = rows.greatest_sag();
   const double overlap =
       mortar_.needs_no_points() ? 0 : at_points(first, second, lists, reach, touches);
   return rows.empty() ? overlap

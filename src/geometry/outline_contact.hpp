@@ -24,7 +24,10 @@ struct PairMemory {
     std::vector<FeaturePair> facing{};       ///< the faces for mortar contact
     std::vector<NodeWeight> terms{};         ///< of the means in the last mortar touches
     std::vector<NodeWeight> curved_terms{};  ///< of the last touches on curved faces
+    double mismatch = 0;  ///< MortarRows::greatest_sag() of the last mortar touches
   };
+
+  [[nodiscard]] double mismatch() const { return lists ? lists->mismatch : 0; }
 
   Vec3 axis{};  ///< between two ellipsoids, unless both are spheres
   std::unique_ptr<Lists> lists{};

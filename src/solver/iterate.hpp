@@ -47,6 +47,16 @@ struct SolveReport {
   bool fell_back = false;
   double error = 0;
   int factorisations = 0;
+
+  /// This solve, with the work of an earlier one that it replaces.
+  [[nodiscard]] SolveReport after(const SolveReport& earlier) const {
+    SolveReport both = *this;
+    both.iterations += earlier.iterations;
+    both.matvecs += earlier.matvecs;
+    both.factorisations += earlier.factorisations;
+    both.fell_back = fell_back || earlier.fell_back;
+    return both;
+  }
 };
 
 /// What the methods share during one solve.

@@ -142,7 +142,7 @@ void restore_compliances(const StateReader& reader, const StateTables& tables, S
 }  // namespace
 
 long long restore_state(const StateReader& reader, const ParallelSettings& settings, Scene& scene,
-                        Tally& tally, Balancer& balancer, EnergyLedger& ledger) {
+                        Tally& tally, Balancer& balancer, EnergyLedger& ledger, Audit& audit) {
   const Communicator& ranks = scene.ranks;
   const bool same_ranks = reader.pieces() == ranks.size();
   const StateTables tables;
@@ -157,6 +157,11 @@ long long restore_state(const StateReader& reader, const ParallelSettings& setti
     restore_all(reader, tables.passages, scene.flows.totals());
     for (Obstacle& obstacle : scene.obstacles) obstacle.resume_at(run.time);
     records = read_bodies(reader, tables, scene);
+    for_own_rows(tables.findings, reader, ranks, [&](int from, long long first, long long end) {
+      std::vector<MotionFindings> rows;
+      if (end > first) tables.findings.read(reader, from, first, end, rows);
+      for (const MotionFindings& row : rows) audit.include(row);
+    });
     if (!same_ranks) return;
     piece = tables.piece.read_one(reader, ranks.rank());
     moves = tables.moves.read_all(reader, ranks.rank());

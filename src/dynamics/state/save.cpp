@@ -54,7 +54,8 @@ void save_compliances(const PrototypeLibrary& library, const StateTables& tables
 }  // namespace
 
 void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer,
-                const EnergyLedger& ledger, long long steps, StateWriter& writer) {
+                const EnergyLedger& ledger, const Audit& audit, long long steps,
+                StateWriter& writer) {
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
     tables.run.append(writer, {steps, static_cast<double>(steps) * scene.time_step,
@@ -66,6 +67,7 @@ void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer
   }
   save_bodies(scene.bodies, tables, writer);
   save_contacts(scene.constraints, tables, writer);
+  tables.findings.append(writer, audit.own_findings());
 
   const NeighbourLists& lists = scene.constraints.search().lists();
   const Listing& listing = lists.listing();

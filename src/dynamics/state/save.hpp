@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dynamics/audit.hpp"
 #include "dynamics/balancer.hpp"
 #include "dynamics/energy_ledger.hpp"
 #include "dynamics/state/archive.hpp"
@@ -10,6 +11,7 @@ namespace cairn {
 /// Writes this rank's piece of the state after `steps` steps. It changes nothing, so a run is the
 /// same with any checkpoints or none, and it does not communicate.
 void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer,
-                const EnergyLedger& ledger, long long steps, StateWriter& writer);
+                const EnergyLedger& ledger, const Audit& audit, long long steps,
+                StateWriter& writer);
 
 }  // namespace cairn

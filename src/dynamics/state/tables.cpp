@@ -33,6 +33,21 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
   column("knows_springs", run.energy.knows_springs);
   column("normal_springs", run.energy.normal_springs);
   column("shear_springs", run.energy.shear_springs);
+  const EnergyFindings& energy = run.energy.findings;
+  column("has_energy_findings", energy.is_known);
+  column("first_kinetic", energy.first.kinetic);
+  column("first_strain", energy.first.strain);
+  column("first_potential", energy.first.potential);
+  column("gain_max", energy.gain);
+  column("gain_time", energy.gain_time);
+  column("negative_loss_max", energy.negative_loss);
+  column("negative_loss_time", energy.negative_loss_time);
+  column("energy_error_max", energy.error);
+  column("lifting_max", energy.lifting);
+  column("turnover_max", energy.turnover);
+  column("moving_energy_max", energy.moving);
+  column("stored_energy_max", energy.stored);
+  column("negligible_gain", energy.negligible);
 };
 
 constexpr auto obstacle_columns = [](const ObstacleRecord& obstacle, const auto& column) {
@@ -91,6 +106,21 @@ constexpr auto contact_columns = [](const ContactMemory& contact, const auto& co
   column("quantity", contact.history.quantity);
 };
 
+constexpr auto finding_columns = [](const MotionFindings& findings, const auto& column) {
+  const auto add = [&](const std::string& name, const Extreme& extreme) {
+    column((name + "_share").c_str(), extreme.share);
+    column((name + "_length").c_str(), extreme.length);
+    column((name + "_time").c_str(), extreme.time);
+    column((name + "_group").c_str(), extreme.group);
+    column((name + "_other_group").c_str(), extreme.other_group);
+  };
+  add("overlap", findings.overlap);
+  add("missed_overlap", findings.missed_overlap);
+  add("crossing", findings.crossing);
+  add("travel", findings.travel);
+  add("turn", findings.turn);
+};
+
 constexpr auto piece_columns = [](const PieceRecord& piece, const auto& column) {
   column("listed_reach", piece.listed_reach);
   column("listed_overlap", piece.listed_overlap);
@@ -128,6 +158,7 @@ StateTables::StateTables()
       bodies("bodies", body_columns),
       body_states("body_states", vector_column),
       contacts("contacts", contact_columns),
+      findings("findings", finding_columns),
       piece("piece", piece_columns),
       moves("moves", move_columns),
       listed_positions("listed_positions", vector_column),

@@ -53,6 +53,7 @@ struct StateTables {
   StateTable<BodyRecord> bodies;
   StateTable<Vec3> body_states;
   StateTable<ContactMemory> contacts;
+  StateTable<MotionFindings> findings;
 
   // In each too, but of use only on as many ranks, to go on with the same bits:
   StateTable<PieceRecord> piece;

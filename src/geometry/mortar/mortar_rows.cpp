@@ -199,6 +199,12 @@ bool MortarRows::takes_over(Touch& point, double flush) const {
   return true;
 }
 
+double MortarRows::greatest_sag() const {
+  double most = 0;
+  for (const Row& row : std::span(rows_).first(count_)) most = std::max(most, row.sag);
+  return most;
+}
+
 double MortarRows::finish(const Outline& second, double reach, double flush,
                           std::vector<Touch>& touches, std::vector<NodeWeight>& terms) {
   fade_slivers();

@@ -35,6 +35,9 @@ class MortarRows {
   double finish(const Outline& second, double reach, double flush, std::vector<Touch>& touches,
                 std::vector<NodeWeight>& terms);
 
+  /// How deep points may overlap between the rows, as two meshes of one round surface do not match.
+  [[nodiscard]] double greatest_sag() const;
+
   [[nodiscard]] bool empty() const { return count_ == 0; }
 
  private:

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "io/report/html.hpp"
 #include "io/report/page_assets.hpp"
 #include "io/report/scene_section.hpp"
@@ -18,12 +16,11 @@ namespace {
 constexpr std::size_t longest_shown_deck = 200'000;
 
 std::string verdict_list(const std::vector<Verdict>& verdicts) {
-  constexpr std::array classes{"note", "good", "warning", "bad"};
   std::string html = "<ul class=verdicts>\n";
   for (const Verdict& verdict : verdicts) {
-    html += fmt::format("<li id=verdict-{} class={}><b>{}</b> {}</li>\n", verdict.topic,
-                        classes.at(static_cast<int>(verdict.level)), html_text(verdict.headline),
-                        html_text(verdict.detail));
+    html +=
+        fmt::format("<li id=verdict-{} class={}><b>{}</b> {}</li>\n", verdict.topic,
+                    verdict.level_name(), html_text(verdict.headline), html_text(verdict.detail));
   }
   return html + "</ul>\n";
 }

@@ -22,10 +22,6 @@ namespace fs = std::filesystem;
 /// Of one kind. A page with more would help nobody.
 constexpr std::size_t most_tables = 100;
 
-constexpr std::array stored_columns{"kinetic_energy", "strain_energy", "potential_energy"};
-constexpr std::array work_columns{"load_work", "obstacle_work", "flow_energy", "separation_work"};
-constexpr std::array loss_columns{"friction_loss", "impact_loss", "damping_loss", "joint_loss"};
-
 /// Follows the columns of a table into traces.
 class ColumnFollower {
  public:
@@ -45,28 +41,35 @@ class ColumnFollower {
   std::vector<Trace*> traces_;
 };
 
-/// Each store, work and loss has either given energy or taken it. The two sums differ by the error
-/// and by the first step, whose start the table lacks.
-class Turnover {
+/// Follows the energies of history.csv. A column that it lacks counts as zero.
+class EnergyFollower {
  public:
-  explicit Turnover(const Traces& traces) {
-    for (const char* name : stored_columns) stores_.push_back(&traces[name]);
-    for (const char* name : work_columns) flows_.emplace_back(&traces[name], 1);
-    for (const char* name : loss_columns) flows_.emplace_back(&traces[name], -1);
+  explicit EnergyFollower(const TableRows& rows) : rows_(rows) {
+    for (const char* name : {"kinetic_energy", "strain_energy", "potential_energy", "load_work",
+                             "obstacle_work", "flow_energy", "separation_work", "friction_loss",
+                             "impact_loss", "damping_loss", "joint_loss", "energy_error"}) {
+      columns_.push_back(rows.column(name));
+    }
   }
 
-  [[nodiscard]] double now() const {
-    double given = 0;
-    double taken = 0;
-    const auto count = [&](double energy) { (energy > 0 ? given : taken) += std::abs(energy); };
-    for (const Trace* store : stores_) count(store->first().value - store->last().value);
-    for (const auto& [flow, sign] : flows_) count(sign * flow->last().value);
-    return std::max(given, taken);
+  /// Takes the present row.
+  void take(double time, EnergyFindings& findings) {
+    const auto at = [&](int k) { return std::isnan(rows_[columns_[k]]) ? 0 : rows_[columns_[k]]; };
+    const Energies now{at(0), at(1), at(2)};
+    EnergyBalance balance{at(3), at(4), at(5), at(6), at(7), at(8), at(9), at(10)};
+    if (!findings.is_known) starting_energy_ = balance.error(now) - at(11);
+    balance.starting_energy = starting_energy_;
+    const double error = std::max(findings.error, std::abs(at(11)));
+    findings.include(time, now, balance);
+    findings.error = error;
+    // The table does not tell the bodies' flush tolerance, which is about this share of a height.
+    findings.negligible = 1e-4 * findings.stored;
   }
 
  private:
-  std::vector<const Trace*> stores_;
-  std::vector<std::pair<const Trace*, int>> flows_;
+  const TableRows& rows_;
+  std::vector<int> columns_;
+  double starting_energy_ = 0;
 };
 
 void note_damage(const TableRows& rows, std::string_view file, RunResults& results) {
@@ -83,7 +86,7 @@ void read_history(const fs::path& file, RunResults& results) {
   }
   StepHistory& history = results.history;
   ColumnFollower follower(rows, history.traces);
-  const Turnover turnover(history.traces);
+  EnergyFollower energies(rows);
   const Trace& potential = history.traces["potential_energy"];
   Trace& potential_change = history.traces.add("potential_change");
   const int converged = rows.column("converged");
@@ -92,7 +95,7 @@ void read_history(const fs::path& file, RunResults& results) {
   while (rows.next()) {
     const double time = follower.take();
     potential_change.add(time, potential.last().value - potential.first().value);
-    history.energy_turnover = std::max(history.energy_turnover, turnover.now());
+    energies.take(time, history.energy);
     ++history.steps;
     if (std::isnan(rows[converged]) ? rows[merit] <= tolerance : rows[converged] != 0) continue;
     if (history.unconverged_steps++ == 0) history.first_unconverged_time = time;
@@ -229,6 +232,24 @@ TableSet read_tables(const fs::path& folder, std::string_view kind, RunResults& 
   return set;
 }
 
+std::vector<Verdict> saved_verdicts(const nlohmann::ordered_json& json) {
+  std::vector<Verdict> verdicts;
+  for (const auto& item : json.items()) {
+    const auto text_of = [&](const char* key) {
+      const auto found = item.value().find(key);
+      return found != item.value().end() && found->is_string() ? found->get<std::string>() : "";
+    };
+    const auto* const level = std::ranges::find(Verdict::level_names, text_of("level"));
+    if (level == Verdict::level_names.end()) continue;
+    const std::string text = text_of("text");
+    const std::size_t stop = std::min(text.find(". "), text.size());
+    verdicts.push_back({item.key(),
+                        static_cast<Verdict::Level>(level - Verdict::level_names.begin()),
+                        text.substr(0, stop + 1), text.substr(std::min(stop + 2, text.size()))});
+  }
+  return verdicts;
+}
+
 /// Whether the file is there and sound.
 bool read_facts(const fs::path& file, RunResults& results) {
   std::ifstream stream(file);
@@ -244,6 +265,7 @@ bool read_facts(const fs::path& file, RunResults& results) {
     if (value.is_number()) facts.numbers[item.key()] = value.get<double>();
     if (item.key() == "status") facts.status = value.get<std::string>();
     if (item.key() == "error" && value.is_string()) facts.error = value.get<std::string>();
+    if (item.key() == "verdicts") facts.verdicts = saved_verdicts(value);
     if (item.key() != "phase_seconds") continue;
     for (const auto& phase : value.items()) {
       if (phase.value().is_number()) facts.phase_seconds.emplace_back(phase.key(), phase.value());

@@ -10,6 +10,7 @@
 #include "io/report/ground.hpp"
 #include "io/report/saved_deck.hpp"
 #include "io/report/trace.hpp"
+#include "io/results/verdict.hpp"
 
 namespace cairn {
 
@@ -33,8 +34,7 @@ struct StepHistory {
   long long steps = 0;
   long long unconverged_steps = 0;
   std::optional<double> first_unconverged_time;
-  /// The greatest sum, at any time, of the energies that had been put in or released.
-  double energy_turnover = 0;
+  EnergyFindings energy;
 
   [[nodiscard]] bool has_balance() const { return !traces["energy_error"].empty(); }
 };
@@ -60,6 +60,7 @@ struct RunFacts {
   std::string error;
   std::map<std::string, double> numbers;
   std::vector<std::pair<std::string, double>> phase_seconds;
+  std::vector<Verdict> verdicts;
 
   [[nodiscard]] std::optional<double> operator[](const std::string& key) const {
     const auto found = numbers.find(key);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/report/html.hpp"
 
@@ -12,113 +11,51 @@ namespace {
 
 using enum Verdict::Level;
 
-/// Of the energy that changed hands, or of a body's size.
-constexpr double acceptable_share = 0.01;
-
-Verdict verdict_on_run(const RunResults& results) {
+Verdict run_verdict(const RunResults& results) {
   const std::string& status = results.facts.status;
   const double time =
       std::max(results.history.traces["time"].last().value, results.facts["time"].value_or(0));
   std::string reached = "time " + number_text(time, 6);
-  if (status == "finished") return {"run", good, "The run finished, at " + reached + '.', ""};
-  if (const auto end = results.deck.number({"Time", "End"}); end && *end > 0) {
+  const auto end = results.deck.number({"Time", "End"});
+  if (status != "finished" && end && *end > 0) {
     reached += fmt::format(" of {} ({})", number_text(*end, 6), percent_text(time / *end));
   }
   if (status == "running") {
     return {"run", note, "The run is still going.",
             "This page shows it up to " + reached + ". Make the report again for more."};
   }
-  if (status == "failed")
-    return {"run", bad, "The run failed after " + reached + '.', results.facts.error};
-  if (status == "interrupted") {
-    return {"run", warning, "The run was interrupted at " + reached + '.',
-            "--restart goes on from there."};
-  }
-  if (status != "stopped") {
+  if (status != "finished" && status != "failed" && status != "interrupted" &&
+      status != "stopped") {
     return {"run", warning, "summary.json does not say how the run ended.",
             "Its results reach " + reached + '.'};
   }
-  return {"run", warning, "The run has not finished.",
-          "Its results reach " + reached +
-              ". It was killed, or it is going on elsewhere. After a kill, --restart goes on from "
-              "its last checkpoint."};
+  return verdict_on_run(status, reached, results.facts.error);
 }
 
-Verdict verdict_on_convergence(const RunResults& results) {
+Verdict convergence_verdict(const RunResults& results) {
   const StepHistory& history = results.history;
   // A table may have lost rows that the summary counts, and a running one is ahead of it.
-  const auto at_least = [&](const char* key, long long counted) {
-    return std::max(results.facts[key].value_or(0), static_cast<double>(counted));
+  const auto at_least = [&](const char* key, double counted) {
+    return std::max(results.facts[key].value_or(0), counted);
   };
-  const double steps = at_least("steps", history.steps);
-  const double missed = at_least("unconverged_steps", history.unconverged_steps);
+  const double steps = at_least("steps", static_cast<double>(history.steps));
   if (steps == 0) return {"convergence", note, "No step has been recorded yet.", ""};
+  return verdict_on_convergence(
+      {steps, at_least("unconverged_steps", static_cast<double>(history.unconverged_steps)),
+       at_least("merit_max", history.traces["merit"].greatest().value),
+       results.deck.number({"Solver", "Tolerance"}), history.first_unconverged_time});
+}
 
-  const double worst =
-      std::max(history.traces["merit"].greatest().value, results.facts["merit_max"].value_or(0));
-  std::string merit = "The largest merit was " + number_text(worst);
-  if (const auto tolerance = results.deck.number({"Solver", "Tolerance"})) {
-    merit += ", against a tolerance of " + number_text(*tolerance);
-  }
-  if (missed == 0) {
-    return {
-        "convergence", good,
-        steps == 1 ? "The one step converged." : "All " + count_text(steps) + " steps converged.",
-        merit + '.'};
-  }
-  const std::string first =
-      history.first_unconverged_time
-          ? "The first was at time " + number_text(*history.first_unconverged_time, 6) + ". "
-          : "";
+Verdict energy_verdict(const StepHistory& history) {
+  if (history.has_balance()) return verdict_on_energy(history.energy);
   return {
-      "convergence", bad,
-      fmt::format("{} of {} steps did not converge.", count_text(missed), count_text(steps)),
-      first + merit +
-          ". The forces of those steps break the contact law, and the motion after them carries "
-          "that error. Raise Solver/Maximum Iterations, or shorten Time/Step."};
+      "energy", note, "The energy balance is not known.",
+      "history.csv lacks its columns, as it does if an earlier version of Cairn began the run."};
 }
 
-Verdict verdict_on_energy(const StepHistory& history) {
-  if (!history.has_balance()) {
-    return {
-        "energy", note, "The energy balance is not known.",
-        "history.csv lacks its columns, as it does if an earlier version of Cairn began the run."};
-  }
-  const double error = std::abs(history.traces["energy_error"].peak().value);
-  double stored = 0;
-  for (const char* name : {"kinetic_energy", "strain_energy", "potential_energy"}) {
-    stored += std::abs(history.traces[name].peak().value);
-  }
-  const double round_off = 1e-11 * stored;
-  if (std::max(error, history.energy_turnover) <= round_off) {
-    return {"energy", good, "The energy stays as it was.", "No work was done, and none was lost."};
-  }
-  const double turnover = std::max(error, history.energy_turnover);
-  std::string detail = fmt::format("Its largest error was {}, and {} was put in or released.",
-                                   number_text(error), number_text(history.energy_turnover));
-  if (error > std::max(acceptable_share * turnover, round_off)) {
-    return {"energy", warning,
-            "The energy balance is off by " + percent_text(error / turnover) + '.',
-            detail + " Shorten Time/Step, and see whether the results change."};
-  }
-  const double lifting = std::abs(history.traces["separation_work"].peak().value) / turnover;
-  const bool lifts = lifting > acceptable_share;
-  if (lifts) {
-    detail += " But " + percent_text(lifting) +
-              " of that came from moving overlapping bodies apart, which no real force does. "
-              "Remove any overlap at the start, or shorten Time/Step.";
-  }
-  const double share = error / turnover;
-  return {"energy", lifts ? warning : good,
-          share < 1e-11
-              ? "The energy balance closes to round-off."
-              : "The energy balance closes within " + percent_text(std::max(share, 1e-6)) + '.',
-          detail};
-}
-
-Verdict verdict_on_overlap(const StepHistory& history, std::optional<double> body_size) {
+Verdict overlap_verdict(const StepHistory& history, std::optional<double> body_size) {
   const Sample deepest = history.traces["penetration"].greatest();
-  if (deepest.value <= 0) return {"overlap", good, "No bodies overlapped.", ""};
+  if (deepest.value <= 0) return {"overlap", good, "The search for contacts found no overlap.", ""};
   const std::string headline = "The deepest overlap was " + number_text(deepest.value) + '.';
   const std::string when = "It came at time " + number_text(deepest.time, 6);
   if (!body_size) return {"overlap", note, headline, when + '.'};
@@ -133,10 +70,15 @@ Verdict verdict_on_overlap(const StepHistory& history, std::optional<double> bod
 }  // namespace
 
 std::vector<Verdict> verdicts_on(const RunResults& results, std::optional<double> body_size) {
-  std::vector<Verdict> verdicts{verdict_on_run(results), verdict_on_convergence(results)};
+  std::vector<Verdict> verdicts{run_verdict(results), convergence_verdict(results)};
   if (results.history.steps > 0) {
-    verdicts.push_back(verdict_on_energy(results.history));
-    verdicts.push_back(verdict_on_overlap(results.history, body_size));
+    for (const Verdict& inferred :
+         {energy_verdict(results.history), overlap_verdict(results.history, body_size),
+          Verdict{"step", note, "Whether the step was short enough is not known.",
+                  "The run left no verdict on it."}}) {
+      const auto own = std::ranges::find(results.facts.verdicts, inferred.topic, &Verdict::topic);
+      verdicts.push_back(own != results.facts.verdicts.end() ? *own : inferred);
+    }
   }
   if (results.faults.empty()) return verdicts;
   Verdict& files = verdicts.emplace_back(

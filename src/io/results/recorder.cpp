@@ -161,6 +161,11 @@ void Recorder::flush_histories() {
 
 RunSummary Recorder::summarise(RunStatus status, const std::string& error) const {
   const std::vector<long long> peaks = ranks_.all_gather(peak_memory());
+  const RunStatistics statistics = simulation_.statistics();
+  const Findings findings = simulation_.findings();
+  const Convergence convergence{static_cast<double>(known_.steps),
+                                static_cast<double>(statistics.unconverged_steps),
+                                statistics.merit_max, model_.solver.tolerance};
   return {.status = status,
           .error = error,
           .steps = known_.steps,
@@ -170,9 +175,13 @@ RunSummary Recorder::summarise(RunStatus status, const std::string& error) const
           .wall_seconds = ranks_.max(wall_clock_.seconds()),
           .output_seconds = ranks_.max(output_seconds_),
           .peak_memory_bytes = std::accumulate(peaks.begin(), peaks.end(), 0LL),
-          .statistics = simulation_.statistics(),
+          .statistics = statistics,
           .first_step = known_.first_step,
-          .peak_memory_of_ranks = peaks};
+          .peak_memory_of_ranks = peaks,
+          .verdicts{verdict_on_convergence(convergence), verdict_on_energy(findings.energy),
+                    verdict_on_overlap(model_, findings.motion, statistics.penetration_max),
+                    verdict_on_step(model_, findings.motion)},
+          .overlaps = simulation_.starting_overlaps()};
 }
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 
 #include "io/results/files.hpp"
 #include "io/results/layout.hpp"
+#include "io/results/number_text.hpp"
 
 namespace cairn {
 namespace {
@@ -48,6 +49,25 @@ Json ranks_of(const RunSummary& summary) {
   return ranks;
 }
 
+Json verdicts_of(const RunSummary& summary) {
+  Json verdicts = Json::object();
+  const auto add = [&](const Verdict& verdict) {
+    verdicts[verdict.topic] = {{"level", verdict.level_name()}, {"text", verdict.text()}};
+  };
+  add(verdict_on_run(name_of(summary.status), "time " + number_text(summary.time, 6),
+                     summary.error));
+  std::ranges::for_each(summary.verdicts, add);
+  return verdicts;
+}
+
+Json overlaps_of(const StartingOverlaps& overlaps) {
+  return {{"moved", overlaps.count - std::min(overlaps.count, overlaps.jammed)},
+          {"strained", overlaps.strained},
+          {"faceted", overlaps.faceted},
+          {"ignored", overlaps.ignored},
+          {"jammed", overlaps.jammed}};
+}
+
 std::filesystem::path summary_draft(const ResultFolder& folder) {
   return (folder.path() / layout::summary).concat(draft_suffix);
 }
@@ -78,6 +98,8 @@ std::string summary_text(const ResultFolder& folder, const RunSummary& summary) 
   for (const std::string_view kind : layout::table_folders) {
     json[std::string(kind)] = tables_of(folder.names().of(kind), folder.table_files(kind));
   }
+  json["verdicts"] = verdicts_of(summary);
+  if (summary.first_step == 0) json["initial_overlaps"] = overlaps_of(summary.overlaps);
   json["per_rank"] = ranks_of(summary);
   if (summary.status == RunStatus::failed) json["error"] = summary.error;
 

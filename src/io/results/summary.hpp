@@ -6,6 +6,7 @@
 
 #include "dynamics/observations.hpp"
 #include "io/results/folder.hpp"
+#include "io/results/verdict.hpp"
 
 namespace cairn {
 
@@ -25,6 +26,8 @@ struct RunSummary {
   RunStatistics statistics{};
   long long first_step = 0;  ///< that it was restarted from
   std::vector<long long> peak_memory_of_ranks{};
+  std::vector<Verdict> verdicts{};  ///< on all but the run itself, which its status tells
+  StartingOverlaps overlaps{};
 };
 
 /// Writes summary.json, or progress.json while the status is `running`. One rank calls it.

@@ -1,0 +1,231 @@
+#include "dynamics/initial_overlaps.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "geometry/faceting.hpp"
+#include "solver/contact_solver.hpp"
+
+namespace cairn {
+namespace {
+
+/// Of an edge. A shallower overlap is the rounding of the input.
+constexpr double least_overlap = 1e-6;
+
+// A pair is wedged if its impulse grows with the hardness of the contacts. Where a move frees it,
+// the impulse tends to what that move takes, unless that shifts 100,000 times the pair's mass.
+constexpr double first_softness = 1e-3;
+constexpr double hardening = 1e3;
+constexpr double wedged_growth = 100;
+/// Between bodies that cannot deform, so that they leave the overlap to any that can.
+constexpr double rigid_softness_share = 1e-3;
+
+/// An interference is taken up while a wave crosses the bodies this often, so that they ring
+/// little.
+constexpr double wave_crossings = 8;
+constexpr int least_take_up_steps = 4;
+constexpr int most_take_up_steps = 1000;
+
+enum class Outcome : std::uint8_t { moved, strained, faceted, ignored, jammed };
+
+/// The contacts of one pair.
+struct Fit {
+  int begin = 0;
+  int end = 0;
+  bool deforms = false;
+  double depth = 0;       ///< of the meshes
+  double true_depth = 0;  ///< of the surfaces that they stand for
+  double doubt = 0;       ///< of that
+  bool is_wedged = false;
+  Outcome outcome = Outcome::moved;
+};
+
+class OverlapJudge {
+ public:
+  explicit OverlapJudge(Scene& scene) : scene_(scene), contacts_(scene.constraints.contacts()) {
+    measure();
+  }
+
+  /// Collective.
+  void find_wedged_pairs();
+  void decide(bool may_strain);
+  /// Collective.
+  [[nodiscard]] int take_up_steps() const;
+  [[nodiscard]] std::vector<ContactMemory> offsets(int steps) const;
+  [[nodiscard]] std::span<const Fit> fits() const { return fits_; }
+
+ private:
+  void measure();
+  [[nodiscard]] const ContactLaw& law_of(const Fit& fit) const {
+    return scene_.constraints.law_of(contacts_[fit.begin]);
+  }
+
+  Scene& scene_;
+  std::span<const Contact> contacts_;
+  std::vector<Fit> fits_;
+  std::vector<double> true_gaps_;
+};
+
+void OverlapJudge::measure() {
+  const auto bodies = scene_.bodies.all();
+  const auto trees = body_trees(contacts_, bodies);
+  PairView view;
+  for_each_pair(contacts_, [&](int begin, int end) {
+    const Contact& lead = contacts_[begin];
+    Fit fit{begin, end};
+    lead.for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      fit.deforms = fit.deforms || bodies[body].prototype->make().kinematics != Kinematics::rigid;
+    });
+    const bool corrects = fit.deforms && law_of(fit).initial_overlap == InitialOverlap::automatic;
+    std::array<IndexedOutline, 2> outlines;
+    if (corrects) {
+      view.look_at(lead, bodies, scene_.obstacles);
+      outlines = view.indexed(trees);
+    }
+    for (int c = begin; c < end; ++c) {
+      const Touch& touch = contacts_[c].touch;
+      const FacetingError error =
+          corrects ? faceting_error(outlines[0], outlines[1], view.in_frame(touch))
+                   : FacetingError{};
+      true_gaps_.push_back(touch.gap + error.correction);
+      const auto depth_of = [&](double gap) {
+        return -gap > least_overlap * touch.size ? -gap : 0;
+      };
+      fit.depth = std::max(fit.depth, depth_of(touch.gap));
+      fit.true_depth = std::max(fit.true_depth, depth_of(true_gaps_[c]));
+      fit.doubt = std::max(fit.doubt, error.doubt);
+    }
+    fits_.push_back(fit);
+  });
+}
+
+void OverlapJudge::find_wedged_pairs() {
+  Constraints& constraints = scene_.constraints;
+  std::vector<double> gaps(contacts_.size());
+  std::vector<double> softness(contacts_.size());
+  for (Fit& fit : fits_) {
+    const ContactLaw& law = law_of(fit);
+    for (int c = fit.begin; c < fit.end; ++c) {
+      const Touch& touch = contacts_[c].touch;
+      gaps[c] = std::min(touch.gap, true_gaps_[c]);
+      if (law.initial_overlap == InitialOverlap::ignore || -gaps[c] <= least_overlap * touch.size) {
+        gaps[c] = std::max(gaps[c], 0.0);
+      }
+      fit.is_wedged = fit.is_wedged || (gaps[c] < 0 && constraints.is_held(c));
+      if (law.stiffness > 0 || constraints.is_held(c)) gaps[c] = touch.size;  // it takes no part
+      softness[c] = first_softness * (fit.deforms ? 1 : rigid_softness_share);
+    }
+  }
+  constraints.pose_start(gaps);
+  ContactSolver solver({.tolerance = 1e-16, .maximum_iterations = 100}, scene_.ranks);
+  const ContactProblem soft_problem = constraints.starting_problem(softness);
+  std::vector<Vec3> soft(soft_problem.size());
+  solver.solve(soft_problem, soft);
+  for (double& share : softness) share /= hardening;
+  std::vector<Vec3> hard = soft;
+  const ContactProblem hard_problem = constraints.starting_problem(softness);
+  solver.solve(hard_problem, hard);
+
+  for (Fit& fit : fits_) {
+    std::array<double, 2> sums{};
+    double left = 0;  // of the overlap, by the harder contacts
+    for (int c = fit.begin; c < fit.end; ++c) {
+      sums = {sums[0] + soft[c][2], sums[1] + hard[c][2]};
+      left = std::max(left, scene_.time_step * softness[c] * hard[c][2] *
+                                hard_problem.delassus.diagonal()[c][2][2]);
+    }
+    fit.is_wedged = fit.is_wedged || sums[1] > wedged_growth * sums[0];
+    if (fit.is_wedged && !fit.deforms && fit.depth > 0 && left > fit.depth / 10) {
+      fit.outcome = Outcome::jammed;
+    }
+  }
+}
+
+void OverlapJudge::decide(bool may_strain) {
+  for (Fit& fit : fits_) {
+    const ContactLaw& law = law_of(fit);
+    if (std::max(fit.depth, fit.true_depth) == 0) continue;
+    const bool is_asked = law.initial_overlap == InitialOverlap::interference && fit.deforms;
+    if (law.initial_overlap == InitialOverlap::ignore) {
+      fit.outcome = Outcome::ignored;
+    } else if (may_strain && law.stiffness == 0 && fit.outcome != Outcome::jammed &&
+               (is_asked || fit.is_wedged)) {
+      fit.outcome = fit.true_depth > fit.doubt ? Outcome::strained : Outcome::faceted;
+    }
+  }
+}
+
+int OverlapJudge::take_up_steps() const {
+  double longest = 0;  // time for a wave to cross a body
+  for (const Fit& fit : fits_) {
+    if (fit.outcome != Outcome::strained) continue;
+    contacts_[fit.begin].for_each_side([&](int index, const SurfacePoint& /*at*/, double /*sign*/) {
+      const Body& body = scene_.bodies.all()[index];
+      if (body.prototype->make().kinematics == Kinematics::rigid) return;
+      for (const Material& material : body.prototype->make().materials()) {
+        longest = std::max(longest, norm(body.bounds().upper - body.bounds().lower) *
+                                        std::sqrt(material.density / material.young_modulus));
+      }
+    });
+  }
+  const double steps = std::ceil(wave_crossings * scene_.ranks.max(longest) / scene_.time_step);
+  return static_cast<int>(std::clamp<double>(steps, least_take_up_steps, most_take_up_steps));
+}
+
+std::vector<ContactMemory> OverlapJudge::offsets(int steps) const {
+  std::vector<ContactMemory> memories;
+  for (const Fit& fit : fits_) {
+    if (fit.outcome == Outcome::moved || fit.outcome == Outcome::jammed) continue;
+    for (int c = fit.begin; c < fit.end; ++c) {
+      const Touch& touch = contacts_[c].touch;
+      const double depth = std::max(0.0, -true_gaps_[c]);
+      const double pending = fit.outcome == Outcome::strained ? depth : 0;
+      const OverlapOffset offset{true_gaps_[c] - touch.gap + depth - pending, pending,
+                                 pending / steps};
+      memories.push_back(
+          {contacts_[c].pair, touch.key, touch.point, touch.normal, offset.history()});
+    }
+  }
+  return memories;
+}
+
+}  // namespace
+
+std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scene& scene,
+                                          StartingOverlaps& overlaps) {
+  Constraints& constraints = scene.constraints;
+  constraints.update({}, false, reach);
+  OverlapJudge judge(scene);
+  // Under the penalty law an overlap is a force already.
+  const bool may_strain =
+      scene.bodies.kinds().deform() && model.solver.method != SolverMethod::penalty;
+  if (may_strain) judge.find_wedged_pairs();
+  judge.decide(may_strain);
+
+  std::set<PairKey> unmoved;
+  std::array<double, 5> counts{};
+  for (const Fit& fit : judge.fits()) {
+    ++counts[static_cast<int>(fit.outcome)];
+    if (fit.outcome != Outcome::moved && fit.outcome != Outcome::jammed) {
+      unmoved.insert(constraints.contacts()[fit.begin].pair);
+    }
+    if (fit.outcome != Outcome::strained) continue;
+    overlaps.interference = std::max(overlaps.interference, fit.true_depth);
+  }
+  scene.ranks.sum_each(counts);
+  const auto count_of = [&](Outcome outcome) {
+    return std::llround(counts[static_cast<int>(outcome)]);
+  };
+  overlaps.strained = count_of(Outcome::strained);
+  overlaps.faceted = count_of(Outcome::faceted);
+  overlaps.ignored = count_of(Outcome::ignored);
+  overlaps.jammed = count_of(Outcome::jammed);
+  overlaps.interference = scene.ranks.max(overlaps.interference);
+  overlaps.take_up_steps = judge.take_up_steps();
+  constraints.set_memories(judge.offsets(overlaps.take_up_steps));
+  constraints.search().start_over();
+  return unmoved;
+}
+
+}  // namespace cairn

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "geometry/outline_contact.hpp"
+
+namespace cairn {
+
+/// How much of a touch's gap is due to meshing round surfaces with flat facets.
+struct FacetingError {
+  double correction = 0;  ///< the true gap less the touch's
+  double doubt = 0;       ///< how far off that true gap may still be
+};
+
+/// Facets that meet at less than 30° are taken to stand for a round surface through their nodes.
+/// The touch is in the outlines' frame.
+[[nodiscard]] FacetingError faceting_error(const IndexedOutline& first,
+                                           const IndexedOutline& second, const Touch& touch);
+
+}  // namespace cairn
