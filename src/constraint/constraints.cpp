@@ -160,6 +160,8 @@ void Constraints::update(const Vec3& gravity, bool is_first_step, double least_r
       return true;
     });
   }
+  offsets_.recall(memories_, contacts_);
+  share_points_of_fits();
   std::vector<char> used = used_nodes(contacts_, bodies_);
   flag_couples(used);
   joints_.pose(search_.lists().own_joined(), used);
@@ -170,7 +172,6 @@ void Constraints::update(const Vec3& gravity, bool is_first_step, double least_r
   histories_.resize(contacts_.size());
   recall_histories(memories_, contacts_, histories_);
   recall_law_states();
-  offsets_.recall(memories_, contacts_);
   deepest_overlap_ = find_deepest_overlap();
   is_retired_ = false;
   has_memories_ = memories_.capacity() < many_contacts;
@@ -194,21 +195,6 @@ std::optional<double> Constraints::take_back_if_outrun() {
   forget_contacts();
   // A body that a load would throw far is mostly stopped by something near.
   return std::min(1.5 * travel, std::max(skin, widening * search_.reach()));
-}
-
-double Constraints::find_deepest_overlap() const {
-  if (!offsets_.any()) return search_.deepest_overlap();
-  double deepest = 0;
-  int c = 0;
-  for (const NearPair& pair : search_.lists().pairs()) {
-    const int begin = c;
-    double counted = 0;
-    for (; c < std::ssize(contacts_) && contacts_[c].pair == pair.pair; ++c) {
-      counted = std::max(counted, -counted_gap(c));
-    }
-    deepest = std::max(deepest, c > begin && offsets_.has(begin) ? counted : pair.overlap);
-  }
-  return delassus_.ranks().max(deepest);
 }
 
 void Constraints::start_contacts() {
@@ -297,6 +283,7 @@ ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, Fric
     frictions_[c] = law_of(contacts_[c]).friction;
     allowances_[c] = allowance_of(c);
   });
+  hold_resting_fits();
   add_impacts(norm(gravity));
   for_each_index(rows_.size(), least_threaded_contacts,
                  [&](int c) { free_velocity_[c][2] += allowances_[c] / time_step_; });
@@ -422,31 +409,6 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
 
 bool Constraints::is_held(int contact) const {
   return has_fixed_gap(contacts_[contact], bodies_, Response::rigid);
-}
-
-void Constraints::pose_start(std::span<const double> gaps) {
-  find_last_velocities();
-  free_velocity_.resize(contacts_.size());
-  frictions_.resize(contacts_.size());
-  compliances_.resize(contacts_.size());
-  add_extra_rows();
-  drop_laws();
-  for (int c = 0; c < rows_.size(); ++c) free_velocity_[c][2] = gaps[c] / time_step_;
-  compliances_.resize(free_velocity_.size());
-  rigid_delassus_.update(contacts_);
-}
-
-ContactProblem Constraints::starting_problem(std::span<const double> softness) {
-  for (int c = 0; c < rows_.size(); ++c) {
-    compliances_[c] = {0, 0, softness[c] * rigid_delassus_.diagonal()[c][2][2]};
-  }
-  if (joints_.any()) {
-    ContactProblem posed = problem_with(rigid_delassus_);
-    posed.bonds.reset();
-    return posed;
-  }
-  compliant_delassus_.assign(rigid_delassus_, compliances_);
-  return {compliant_delassus_, free_velocity_, frictions_};
 }
 
 }  // namespace cairn

@@ -93,6 +93,8 @@ class Constraints {
   [[nodiscard]] std::optional<std::span<const Vec3>> forecast() const {
     return has_forecast_ ? std::optional<std::span<const Vec3>>(forecast_) : std::nullopt;
   }
+  /// For a solver that takes no friction.
+  void do_without_stiction() { may_stick_ = false; }
   void do_without_forecast() { has_forecast_ = false; }
 
   /// Whether some overlap here is too deep to leave to the gentle push in problem(), or will be
@@ -190,6 +192,10 @@ class Constraints {
   [[nodiscard]] double creep_of(int contact) const;
   /// Whether such a gap is too deep to leave to that push, and a rigid move can open it.
   [[nodiscard]] bool is_deep(int contact, double gap) const;
+
+  // In constraint_fits.cpp:
+  void share_points_of_fits();
+  void hold_resting_fits();
   [[nodiscard]] double find_deepest_overlap() const;
 
   // In constraint_impacts.cpp, for what depends on the velocities before the step:
@@ -232,7 +238,8 @@ class Constraints {
   bool has_forced_overlap_ = false;
   bool has_forecast_ = true;
   bool is_first_step_ = false;
-  bool has_memories_ = true;   ///< whether the last step's have been kept through this one
+  bool has_memories_ = true;  ///< whether the last step's have been kept through this one
+  bool may_stick_ = true;
   bool has_preloads_ = false;  ///< on any rank
   double deepest_overlap_ = 0;
   Joints joints_;
@@ -264,6 +271,7 @@ class Constraints {
   std::vector<char> acts_on_mean_;  ///< whether its friction does, in this step
   std::vector<double> spring_slacks_;
   OverlapOffsets offsets_;
+  std::vector<std::vector<NodeWeight>> lever_terms_;  ///< for some of the pairs with those
   std::vector<ImpulseHistory> histories_;
   std::vector<ImpulseHistory> couple_histories_;
   std::vector<ImpulseHistory> dents_;

@@ -35,6 +35,13 @@ void OverlapOffsets::recall(std::span<const ContactMemory> memories,
   });
 }
 
+bool OverlapOffsets::is_strained(int begin, int end) const {
+  for (int c = begin; c < end && any_; ++c) {
+    if (of(c).rate > 0) return true;
+  }
+  return false;
+}
+
 ImpulseHistory OverlapOffsets::next_history(int contact) const {
   if (!has(contact)) return histories_[contact];
   const auto [ignored, pending, rate, taken] = of(contact);

@@ -38,6 +38,8 @@ class OverlapOffsets {
 
   /// Whether the contact's pair has offsets.
   [[nodiscard]] bool has(int contact) const { return any_ && histories_[contact].bonded; }
+  /// Whether any of these contacts started with an interference.
+  [[nodiscard]] bool is_strained(int begin, int end) const;
   /// What is added to its gap.
   [[nodiscard]] double length(int contact) const {
     return any_ ? of(contact).ignored + of(contact).pending : 0;

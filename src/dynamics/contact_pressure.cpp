@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "constraint/common_points.hpp"
+
 namespace cairn {
 namespace {
 
@@ -31,9 +33,10 @@ void for_each_nodal_share(const Scene& scene, const Visit& visit) {
         const double weight = point.term(k).weight;
         return touch.area > 0 && sign < 0 ? std::abs(weight) : std::max(weight, 0.0);
       };
+      const int count = point.count - (sign < 0 && touch.has_lever ? lever_terms : 0);
       double sum = 0;
-      for (int k = 0; k < point.count; ++k) sum += share_of(k);
-      for (int k = 0; k < point.count; ++k) {
+      for (int k = 0; k < count; ++k) sum += share_of(k);
+      for (int k = 0; k < count; ++k) {
         visit(NodalShare{body, point.term(k).node, touch, sign * touch.normal, force,
                          touch.area > 0 ? share_of(k) : share_of(k) / sum});
       }

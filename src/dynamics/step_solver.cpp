@@ -9,6 +9,7 @@ namespace cairn {
 StepSolver::StepSolver(const SolverSettings& settings, Scene& scene)
     : settings_(settings), scene_(scene), solver_(settings, scene.ranks) {
   if (needs_overlap()) scene.constraints.allow_for_stretch(settings.penalty);
+  if (is_frictionless(settings.method)) scene.constraints.do_without_stiction();
 }
 
 ContactProblem StepSolver::problem() {

@@ -68,6 +68,7 @@ struct Touch {
   double size = 0;  ///< the shortest edge of the features that touch
   double area = 0;  ///< that a mortar touch stands for; zero for a point
   Locus locus = Locus::feature;
+  bool has_lever = false;  ///< the last terms of `second` only move it; see share_points()
 };
 
 }  // namespace cairn
