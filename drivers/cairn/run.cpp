@@ -109,7 +109,7 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   if (simulation.steps() == 0) {
     const Outlook outlook = outlook_of(deck.model, simulation, ranks);
     if (ranks.rank() == 0) {
-      std::cerr << start_warnings(deck, simulation.starting_overlaps(), outlook)
+      std::cerr << start_warnings(deck, simulation.starting_overlaps(), outlook, options.quiet)
                 << (options.quiet ? "" : move_note(simulation.starting_overlaps()));
     }
   }

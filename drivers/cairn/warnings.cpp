@@ -69,10 +69,11 @@ std::string doubt_warnings(const Deck& deck, const Doubts& doubts) {
 }
 
 std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
-                           const Outlook& outlook) {
+                           const Outlook& outlook, bool quiet) {
   std::string text = overlap_warnings(deck.model, overlaps);
-  for (const Doubts& doubts : {unit_doubts(deck), step_doubts(deck.model, outlook),
-                               support_doubts(deck.model, outlook), signal_doubts(deck.model)}) {
+  for (const Doubts& doubts :
+       {unit_doubts(deck), step_doubts(deck.model, outlook),
+        quiet ? Doubts() : support_doubts(deck.model, outlook), signal_doubts(deck.model)}) {
     text += doubt_warnings(deck, doubts);
   }
   return text;

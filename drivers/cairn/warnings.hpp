@@ -12,9 +12,10 @@ namespace cairn {
 
 [[nodiscard]] std::string doubt_warnings(const Deck& deck, const Doubts& doubts);
 
-/// The overlaps that a model starts with, and all the doubts about its deck.
+/// The overlaps that a model starts with, and the doubts about its deck. A fall may well be meant,
+/// so `quiet` leaves out that bodies lack support.
 [[nodiscard]] std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
-                                         const Outlook& outlook);
+                                         const Outlook& outlook, bool quiet = false);
 
 /// Says that a rigid move removes overlaps, if it does.
 [[nodiscard]] std::string move_note(const StartingOverlaps& overlaps);

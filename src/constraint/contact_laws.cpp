@@ -10,7 +10,9 @@ ContactLaw ContactLaw::of(const ContactSettings& settings, const ContactPair& pa
   for (const LawParameter& number : law_parameters) {
     law.*number.in_law = (pair.*number.in_pair).value_or(settings.*number.in_settings);
   }
-  law.initial_overlap = pair.initial_overlap.value_or(settings.initial_overlap);
+  const auto own = settings.initial_overlap_of_pairs.find(pair.name);
+  law.initial_overlap =
+      own != settings.initial_overlap_of_pairs.end() ? own->second : settings.initial_overlap;
   return law;
 }
 

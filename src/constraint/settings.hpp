@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,6 @@ struct ContactPair {
   std::optional<double> shear_stiffness{};
   std::optional<double> damping{};
   std::optional<double> crushing_force{};
-  std::optional<InitialOverlap> initial_overlap{};
 };
 
 enum class JointType {
@@ -71,6 +71,8 @@ struct ContactSettings {
   double crushing_force = 0;  ///< at which a contact yields along its normal; zero for never
 
   InitialOverlap initial_overlap = InitialOverlap::automatic;
+  /// In place of that, by the name of one of `pairs`.
+  std::map<std::string, InitialOverlap> initial_overlap_of_pairs{};
 };
 
 }  // namespace cairn

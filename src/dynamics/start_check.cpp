@@ -74,12 +74,11 @@ std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scen
 /// How far a search must reach to tell what becomes of the overlaps, or zero if all are simply
 /// moved.
 double settling_reach(const Model& model, const Scene& scene, std::span<const NearPair> pairs) {
-  const auto ignores = [](const auto& law) {
-    return law.initial_overlap == InitialOverlap::ignore;
-  };
-  if (!scene.bodies.kinds().deform() && !ignores(model.contact) &&
-      std::ranges::none_of(model.contact.pairs, ignores))
-    return 0;
+  const bool ignores =
+      model.contact.initial_overlap == InitialOverlap::ignore ||
+      std::ranges::any_of(model.contact.initial_overlap_of_pairs,
+                          [](const auto& own) { return own.second == InitialOverlap::ignore; });
+  if (!scene.bodies.kinds().deform() && !ignores) return 0;
   double reach = 0;
   for (const NearPair& pair : pairs) {
     const double rounding = 1e-6 * scene.bodies.all()[pair.first_body].figure().feature_size();

@@ -105,6 +105,13 @@ bool measure_overhang(Hover& hover, const Surface& first, const Surface& second,
   return true;
 }
 
+/// Above this height a node may touch a face whichever way it looks, if the step reaches so far
+/// that its body could tumble in it.
+double tumbling_clearance(const Surface& surface, const TouchLimits& limits) {
+  const bool may_tumble = limits.reach > node_cone_slack * surface.topology().breadth;
+  return may_tumble ? limits.flush : BoundingBox::far;
+}
+
 /// A body that is mostly beyond the middle of a wall belongs to the other side.
 bool is_on_this_side(const Hover& hover, const Surface& first, const Surface& second) {
   const BilinearFace& shape = second.face(hover.face);
@@ -120,6 +127,7 @@ std::span<Hover> HoverSearch::sieve(const Surface& first, const Surface& second,
   const auto count = static_cast<int>(pairs.size());
   if (std::ssize(hovers_) < count + 1) hovers_.resize(count + 1);
   Hover* next = hovers_.data();
+  const double clearance = tumbling_clearance(first, limits);
   for (int begin = 0; begin < count; begin += simd_width) {
     const auto pair = [&](int lane) { return pairs[std::min(begin + lane, count - 1)]; };
     const auto nodes = load_records<NodePose>([&](int lane) -> const auto& {
@@ -134,7 +142,7 @@ std::span<Hover> HoverSearch::sieve(const Surface& first, const Surface& second,
     const auto foot = faces.place_under(nodes.position);
     const auto is_near =
         height <= limits.reach + faces.warp && height >= -limits.depth - faces.warp &&
-        (dot(nodes.inward, faces.normal) > nodes.least_rise || height > nodes.clearance) &&
+        (dot(nodes.inward, faces.normal) > nodes.least_rise || height > clearance) &&
         inner.found > 0;
 
     const auto sides = sides_beyond(faces.overhangs(inner.xi, inner.eta));
@@ -201,7 +209,7 @@ bool touches_face(const Surface& first, const Surface& second, const Hover& hove
   if (dot(pose.inward, face.normal) <= pose.least_rise ||
       dives(first, hover.node, face.normal, node_cone_slack)) {
     // An impact on a nearer node may still swing this one against the face.
-    return hover.gap > pose.clearance &&
+    return hover.gap > tumbling_clearance(first, limits) &&
            std::ranges::all_of(first.topology().nodes[hover.node].neighbours, [&](int next) {
              return dot(first.positions()[next] - face.centre, face.normal) > -limits.flush;
            });

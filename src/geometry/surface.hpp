@@ -16,9 +16,7 @@ struct NodePose {
   Triple<Number> position;
   Triple<Number> inward;  ///< see Surface::inward()
   Number least_rise{};    ///< of `inward` along the normal of a face that it may touch
-  /// Above this height over a face it may touch whichever way it looks, as only a step in which its
-  /// body could turn that far has such a reach.
-  Number clearance{};
+  Number padding{};
 };
 
 template <class Number>

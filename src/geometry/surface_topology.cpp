@@ -218,8 +218,10 @@ void measure(SurfaceTopology& surface, Positions positions) {
   if (only_triangles) shortest_edge = surface.mean_edge;
   // Volume over area is a sixth of a cube's edge, and half of a plate's thickness.
   const double cube_edge = surface.is_sheet ? extent : 6 * volume / area;
-  const double least_side = std::ranges::min((box.upper - box.lower).components);
-  surface.thickness = surface.is_sheet ? extent : std::min(cube_edge, least_side);
+  auto sides = (box.upper - box.lower).components;
+  std::ranges::sort(sides);
+  surface.breadth = sides[1];
+  surface.thickness = surface.is_sheet ? extent : std::min(cube_edge, sides[0]);
   surface.greatest_flush_tolerance = shortest_edge / 20;
   surface.flush_tolerance = std::min(cube_edge / 2000, surface.greatest_flush_tolerance);
   surface.half_thickness = surface.is_sheet ? 0 : std::min(volume / area, shortest_edge / 2);

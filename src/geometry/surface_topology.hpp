@@ -102,6 +102,8 @@ struct SurfaceTopology {
 
   /// See Figure::thickness(). For a sheet, the diagonal of its bounds.
   double thickness = 0;
+  /// The middle one of the three sides of its bounds.
+  double breadth = 0;
 
   /// Half of the thinnest part. A point that is further behind a face may be outside again.
   /// Zero for a sheet.

@@ -16,9 +16,6 @@ ContactPair read_pair(const std::string& name, const ParameterList& list) {
   for (const LawParameter& parameter : law_parameters) {
     pair.*parameter.in_pair = optional_at<double>(list, parameter.name);
   }
-  if (const auto overlap = optional_at<std::string>(list, "Initial Overlap")) {
-    pair.initial_overlap = choice_value(overlap_choices, *overlap);
-  }
   return pair;
 }
 
@@ -33,6 +30,12 @@ ContactSettings read_contact(const ParameterList& list) {
       .initial_overlap = choice_value(overlap_choices, text_at(list, "Initial Overlap"))};
   for (const LawParameter& parameter : law_parameters) {
     contact.*parameter.in_settings = list.get<double>(parameter.name);
+  }
+  for (const ContactPair& pair : contact.pairs) {
+    const ParameterList& own = list.sublist("Pairs").sublist(pair.name);
+    if (const auto overlap = optional_at<std::string>(own, "Initial Overlap")) {
+      contact.initial_overlap_of_pairs[pair.name] = choice_value(overlap_choices, *overlap);
+    }
   }
   return contact;
 }

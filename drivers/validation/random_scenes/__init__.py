@@ -1,0 +1,1 @@
+"""Seeded scenes that mix all features, and an independent check of their results."""
