@@ -21,7 +21,7 @@ from validation.random_scenes.scenes import make_scene
 GREATEST_GAIN = 0.01
 GREATEST_DRIFT = 1e-6
 GREATEST_HIDDEN_OVERLAP = 0.01
-PATIENCE = 600  # seconds for a scene that takes about one
+PATIENCE = 120  # seconds for a scene that takes about one
 
 
 def try_scene(options: argparse.Namespace, scratch: Path, seed: int) -> Measures | str:

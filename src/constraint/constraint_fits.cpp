@@ -78,19 +78,4 @@ void Constraints::hold_resting_fits() {
   });
 }
 
-double Constraints::find_deepest_overlap() const {
-  if (!offsets_.any()) return search_.deepest_overlap();
-  double deepest = 0;
-  int c = 0;
-  for (const NearPair& pair : search_.lists().pairs()) {
-    const int begin = c;
-    double counted = 0;
-    for (; c < std::ssize(contacts_) && contacts_[c].pair == pair.pair; ++c) {
-      counted = std::max(counted, -counted_gap(c));
-    }
-    deepest = std::max(deepest, c > begin && offsets_.has(begin) ? counted : pair.overlap);
-  }
-  return delassus_.ranks().max(deepest);
-}
-
 }  // namespace cairn

@@ -175,11 +175,12 @@ bool Constraints::aim_joints() {
   if (!joints_.any()) return false;
   std::vector<Vec3> changes(impulses_.size());
   delassus_.multiply(impulses_, changes);
-  return joints_.aim(delassus_, free_velocity_);
+  const bool would_gain = joints_.forbid_gains(impulses_, free_velocity_);
+  return joints_.aim(delassus_, free_velocity_) || would_gain;
 }
 
 void Constraints::take_solution(std::span<const Vec3> velocities) {
-  joints_.record(impulses_);
+  joints_.record(impulses_, free_velocity_);
   for (std::size_t c = 0; c < bonds_.size(); ++c) {
     const bool yields =
         impulses_[c][2] <= -(1 - limit_rounding) * bonds_[c] && velocities[c][2] > 0;

@@ -172,7 +172,6 @@ void Constraints::update(const Vec3& gravity, bool is_first_step, double least_r
   histories_.resize(contacts_.size());
   recall_histories(memories_, contacts_, histories_);
   recall_law_states();
-  deepest_overlap_ = find_deepest_overlap();
   is_retired_ = false;
   has_memories_ = memories_.capacity() < many_contacts;
   if (!has_memories_) release(memories_);
@@ -195,6 +194,31 @@ std::optional<double> Constraints::take_back_if_outrun() {
   forget_contacts();
   // A body that a load would throw far is mostly stopped by something near.
   return std::min(1.5 * travel, std::max(skin, widening * search_.reach()));
+}
+
+/// A mode that is too fast for the step overshoots at the half step, where the body never is. So
+/// with bodies that deform, an overlap counts only as far as the step began with it.
+double Constraints::overlap_of(int contact) const {
+  const bool may_ring = bodies_.kinds().deform() && !last_velocities_.empty();
+  return -counted_gap(contact) +
+         (may_ring ? time_step_ / 2 * std::min(last_velocities_[contact][2], 0.0) : 0);
+}
+
+double Constraints::find_deepest_overlap() const {
+  if (!offsets_.any() && !bodies_.kinds().deform()) return search_.deepest_overlap();
+  double deepest = 0;
+  int c = 0;
+  for (const NearPair& pair : search_.lists().pairs()) {
+    double searched = 0;
+    double counted = 0;
+    for (; c < std::ssize(contacts_) && contacts_[c].pair == pair.pair; ++c) {
+      searched = std::max(searched, -contacts_[c].touch.gap);
+      counted = std::max(counted, overlap_of(c));
+    }
+    const bool has_offsets = c > 0 && contacts_[c - 1].pair == pair.pair && offsets_.has(c - 1);
+    deepest = std::max(deepest, counted + (has_offsets ? 0 : pair.overlap - searched));
+  }
+  return delassus_.ranks().max(deepest);
 }
 
 void Constraints::start_contacts() {
@@ -275,6 +299,7 @@ double Constraints::allowance_of(int contact) const {
 
 ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, FrictionModel model) {
   find_last_velocities();
+  deepest_overlap_ = find_deepest_overlap();
   find_spring_slacks(norm(gravity));
   relative_velocities(bodies_.free_velocities(), free_velocity_);
   frictions_.resize(contacts_.size());
@@ -298,6 +323,7 @@ ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, Fric
 }
 
 ContactProblem Constraints::penalty_problem() {
+  deepest_overlap_ = find_deepest_overlap();
   std::vector<Vec3> before;
   relative_velocities(bodies_.velocities(), before);
   relative_velocities(bodies_.free_velocities(), free_velocity_);
@@ -353,23 +379,31 @@ double Constraints::flush_tolerance_of(const Contact& contact) const {
 
 double Constraints::next_gap(int contact, std::span<const Vec3> velocities) const {
   const auto glance = glance_of(contacts_[contact]);
-  return time_step_ * velocities[contact][2] + counted_gap(contact) - offsets_.due(contact) -
-         allowances_[contact] -
+  const double compression = law_of(contacts_[contact]).stiffness > 0
+                                 ? compliances_[contact][2] * impulses_[contact][2]
+                                 : 0;
+  return time_step_ * (velocities[contact][2] - compression) + counted_gap(contact) -
+         offsets_.due(contact) - allowances_[contact] -
          (contacts_[contact].touch.locus == Locus::tangency ? time_step_ * arc_of(contact) : 0) +
          (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
 }
 
+double Constraints::unborne_gap(int contact, double gap) const {
+  if (!dents_.empty()) gap += norm(dents_[contact].last());
+  if (law_of(contacts_[contact]).stiffness == 0) return gap;
+  return std::max(gap, -spring_slacks_[contact]);
+}
+
 bool Constraints::is_deep(int contact, double gap) const {
-  const Contact& own = contacts_[contact];
-  return gap < 0 && -gap > flush_tolerance_of(own) / 4 && !law_of(own).indents() &&
+  return gap < 0 && -unborne_gap(contact, gap) > flush_tolerance_of(contacts_[contact]) / 4 &&
          !is_held(contact);
 }
 
 bool Constraints::has_deep_overlap(std::span<const Vec3> velocities) const {
   // A solve that stopped short leaves U_N < 0.
-  return any_index(rows_.size(), least_threaded_contacts, [&](int c) {
-    return is_deep(c, std::min(counted_gap(c), time_step_ * velocities[c][2]));
-  });
+  return joints_.will_open() || any_index(rows_.size(), least_threaded_contacts, [&](int c) {
+           return is_deep(c, std::min(counted_gap(c), time_step_ * velocities[c][2]));
+         });
 }
 
 bool Constraints::follow_shifts(std::span<const Vec3> velocities) {
@@ -389,15 +423,14 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
   if (contacts_.size() >= many_contacts) delassus_.release_scratch();
   for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
     const double deepest = -longest_separation * contacts_[c].touch.size;
-    // A contact that indents, or that the supports keep from opening, is left out by a gap that
-    // nothing closes.
-    const bool is_fixed = law_of(contacts_[c]).indents() || is_held(c);
-    const double gap =
-        is_fixed ? contacts_[c].touch.size : std::max(next_gap(c, velocities), deepest);
+    // A contact that the supports keep from opening is left out by a gap that nothing closes.
+    const double gap = is_held(c) ? contacts_[c].touch.size
+                                  : std::max(unborne_gap(c, next_gap(c, velocities)), deepest);
     free_velocity_[c] = {0, 0, gap / time_step_};
   });
   rigid_delassus_.update(contacts_);
   if (!joints_.any()) return {rigid_delassus_, free_velocity_, frictions_};
+  joints_.aim_separation(free_velocity_);
   // Contacts that give way leave a solution also where the joints keep an overlap from opening.
   for (int c = 0; c < rows_.size(); ++c) {
     compliances_[c] = {0, 0, separation_softness * rigid_delassus_.diagonal()[c][2][2]};

@@ -125,7 +125,9 @@ class Constraints {
   /// The group of the contact's first body, and of its partner.
   [[nodiscard]] std::pair<int, int> groups_of(const Contact& contact) const;
   [[nodiscard]] const ContactLaw& law_of(const Contact& contact) const;
-  /// On any rank, less the offsets.
+  /// Less its offset, once a problem is posed. It is negative for a gap.
+  [[nodiscard]] double overlap_of(int contact) const;
+  /// The most of that on any rank, with the touches that were dropped as duplicates.
   [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
   [[nodiscard]] const OverlapOffsets& offsets() const { return offsets_; }
 
@@ -190,13 +192,15 @@ class Constraints {
   }
   /// The most that an overlap is pushed out by in a step, as a negative gap.
   [[nodiscard]] double creep_of(int contact) const;
+  [[nodiscard]] double find_deepest_overlap() const;
+  /// Such a gap, without the overlap that is a dent or the compression of a spring.
+  [[nodiscard]] double unborne_gap(int contact, double gap) const;
   /// Whether such a gap is too deep to leave to that push, and a rigid move can open it.
   [[nodiscard]] bool is_deep(int contact, double gap) const;
 
   // In constraint_fits.cpp:
   void share_points_of_fits();
   void hold_resting_fits();
-  [[nodiscard]] double find_deepest_overlap() const;
 
   // In constraint_impacts.cpp, for what depends on the velocities before the step:
   /// Whether a contact's law could do positive work. That of rigid bodies without restitution

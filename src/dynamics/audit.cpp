@@ -78,7 +78,7 @@ void Audit::inspect_contacts(bool is_fast) {
   const Constraints& constraints = scene_.constraints;
   const auto contacts = constraints.contacts();
   for (int c = 0; c < std::ssize(contacts); ++c) {
-    const double depth = -contacts[c].touch.gap - constraints.offsets().length(c);
+    const double depth = constraints.overlap_of(c);
     const double thickness = thickness_of(scene_, contacts[c]);
     if (depth > notable_overlap * thickness) own_.overlap.include(extreme_of(contacts[c], depth));
     if (!is_fast || constraints.impulses()[c][2] <= 0) continue;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "geometry/normal_cones.hpp"
+
 namespace cairn {
 namespace {
 
@@ -71,7 +73,91 @@ bool stays_behind(const Surface& surface, int node, const Surface& wall, int fac
          });
 }
 
+/// A surface, with those of its faces that are near the other one.
+struct NearSide {
+  const Surface& surface;
+  std::span<const int> faces;
+
+  /// Whether the segment comes out through a face that looks about along `outward`, or through any
+  /// if that is zero, and by `margin` at least.
+  [[nodiscard]] bool is_left_by(const Vec3& from, const Vec3& to, const Vec3& outward = {},
+                                double margin = 0) const {
+    return std::ranges::any_of(faces, [&](int index) {
+      const BilinearFace& face = surface.face(index);
+      const double below = dot(face.centre - from, face.normal);
+      const double above = dot(to - face.centre, face.normal);
+      double xi = 0;
+      double eta = 0;
+      return below > 0 && above >= margin &&
+             dot(face.normal, outward) >= squared_norm(outward) / 2 &&
+             face.locate(from + below / (below + above) * (to - from), xi, eta) &&
+             std::ranges::max(face.overhangs(xi, eta)) < 1e-9;
+    });
+  }
+
+  /// `beneath` is a point that is just inside.
+  [[nodiscard]] bool holds(const Vec3& point, const Vec3& beneath) const {
+    return !surface.topology().is_sheet && !is_left_by(beneath, point);
+  }
+
+  /// How far a point on it is drawn in, for an overlap of that depth.
+  [[nodiscard]] double draw(double depth) const {
+    return std::min(depth / 3, surface.topology().half_thickness);
+  }
+};
+
+bool is_node_really_in(const NearSide& own, int node, const NearSide& other, const Vec3& outward,
+                       double depth) {
+  const Vec3 inward = normalized(own.surface.inward(node));
+  const Vec3 shift = own.draw(depth) * inward;
+  const Vec3 point = own.surface.positions()[node] + shift;
+  const double under_face = depth - dot(shift, outward) - other.draw(depth) / 2;
+  if (other.holds(point, point + under_face * outward)) return true;
+  const SurfaceTopology& topology = own.surface.topology();
+  if (topology.is_sheet) return false;
+  return other.is_left_by(point, point + topology.half_thickness * inward, outward) ||
+         std::ranges::any_of(topology.nodes[node].neighbours, [&](int next) {
+           return other.is_left_by(point, own.surface.positions()[next] + shift, outward);
+         });
+}
+
 }  // namespace
+
+bool is_real_overlap(const Surface& first, const Surface& second, const NearFeatures& near,
+                     const Touch& touch) {
+  const std::array<NearSide, 2> sides{{{first, near.first_faces}, {second, near.second_faces}}};
+  const double depth = -touch.gap;
+  if (touch.key.kind == FeatureKey::Kind::first_node) {
+    return is_node_really_in(sides[0], touch.key.feature, sides[1], touch.normal, depth);
+  }
+  if (touch.key.kind == FeatureKey::Kind::second_node) {
+    return is_node_really_in(sides[1], touch.key.feature, sides[0], -touch.normal, depth);
+  }
+  const std::array ridges{touch.key.feature, touch.key.target};
+  const std::array points{touch.point, touch.point + depth * touch.normal};
+  std::array<Vec3, 2> shifts;
+  for (int k = 0; k < 2; ++k) {
+    const Surface& surface = sides[k].surface;
+    const Vec3 tangent = normalized(surface.ridge_pose(ridges[k]).edge);
+    shifts[k] = -sides[k].draw(depth) *
+                normalized(bisector(surface, surface.topology().ridges[ridges[k]], tangent));
+  }
+  for (int k = 0; k < 2; ++k) {
+    const NearSide& other = sides[1 - k];
+    const auto& [start, edge, corners] = sides[k].surface.ridge_pose(ridges[k]);
+    const Vec3 beneath = points[1 - k] + 0.5 * shifts[1 - k];
+    // A sheet has no inside to be drawn into, so it is tried a little further on.
+    const Vec3 further = sides[k].surface.topology().is_sheet ? (points[k] - beneath) / 6 : Vec3{};
+    // An end that only rests on a flank has not come through it.
+    const auto comes_out = [&](const Vec3& end) {
+      return other.is_left_by(points[k] + further, end + further, {}, sides[k].draw(depth) / 2);
+    };
+    if (other.holds(points[k] + shifts[k] + further, beneath) || comes_out(start) ||
+        comes_out(start + edge))
+      return true;
+  }
+  return false;
+}
 
 bool is_node_clear_of_face(const Surface& first, int node, const Surface& second, int face,
                            double gap) {

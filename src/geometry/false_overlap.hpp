@@ -1,6 +1,7 @@
 #pragma once
 
-#include "geometry/surface.hpp"
+#include "geometry/near_features.hpp"
+#include "geometry/touch.hpp"
 
 namespace cairn {
 
@@ -16,5 +17,11 @@ namespace cairn {
 [[nodiscard]] bool are_ridges_clear(const Surface& first, const SurfaceTopology::Ridge& first_ridge,
                                     const Surface& second,
                                     const SurfaceTopology::Ridge& second_ridge);
+
+/// Whether a touch of a node with a face, or of two ridges, is a real overlap, for surfaces of any
+/// shape. It is if one of its features, drawn into its own body by a third of the depth, is inside
+/// the other body or passes through its surface.
+[[nodiscard]] bool is_real_overlap(const Surface& first, const Surface& second,
+                                   const NearFeatures& near, const Touch& touch);
 
 }  // namespace cairn

@@ -6,6 +6,7 @@
 
 #include "core/prefetch.hpp"
 #include "geometry/corner_contact.hpp"
+#include "geometry/false_overlap.hpp"
 
 namespace cairn {
 namespace {
@@ -50,11 +51,20 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
 
   for (const auto* list : {&near.first_nodes, &near.second_nodes, &near.ridges})
     prefetch(std::span(*list).first(std::min(list->size(), prefetched_pairs)));
-  add_features(first, second, near);
+  candidates_.clear();
+  add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
+  add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
+  add_ridges(first, second, near.ridges);
   if (a.is_convex && b.is_convex) {
     drop_deeper_than_overlap(first, second);
   } else {
-    drop_far_sides(first, second, near);
+    // A feature beside a sharp ridge is also behind its far flank, and one on a sheet is behind all
+    // of its other side. The facets of a curved hole stand out from it, and overlap by right.
+    const double doubtless = limits_.flush + a.sag + b.sag;
+    std::erase_if(candidates_, [&](const Candidate& candidate) {
+      return -candidate.touch.gap > doubtless &&
+             !is_real_overlap(first, second, near, candidate.touch);
+    });
     drop_long_ways_apart(a.has_valleys || b.has_valleys);
   }
   add_corners(first, second, near.first_corners, FeatureKey::Kind::first_node);
@@ -65,14 +75,6 @@ double NarrowPhase::find(const Surface& first, const Surface& second, const Near
   double overlap = 0;
   for (const Candidate& candidate : candidates_) overlap = std::max(overlap, -candidate.touch.gap);
   return overlap;
-}
-
-void NarrowPhase::add_features(const Surface& first, const Surface& second,
-                               const NearFeatures& near) {
-  candidates_.clear();
-  add_nodes(first, second, near.first_nodes, FeatureKey::Kind::first_node);
-  add_nodes(second, first, near.second_nodes, FeatureKey::Kind::second_node);
-  add_ridges(first, second, near.ridges);
 }
 
 void NarrowPhase::add_nodes(const Surface& nodes, const Surface& faces,
@@ -148,35 +150,6 @@ void NarrowPhase::drop_deeper_than_overlap(const Surface& first, const Surface& 
     overlap = std::min(overlap, extent_along(first, -normal) + extent_along(second, normal));
   }
   std::erase_if(candidates_, is_deeper(1.1 * std::max(overlap, 0.0) + limits_.flush));
-}
-
-/// A feature beside a sharp ridge is also behind the ridge's far flank. It then has a second touch
-/// that looks the other way, and is about as far off as the first is deep. In a real pinch, the
-/// thickness of a body lies between two such touches.
-void NarrowPhase::drop_far_sides(const Surface& first, const Surface& second,
-                                 const NearFeatures& near) {
-  constexpr double longest_taper = 12;  // of a ridge of 5°, over its width
-  double depth = 0;
-  for (const Candidate& candidate : candidates_) depth = std::max(depth, -candidate.touch.gap);
-  if (depth <= limits_.flush) return;
-  const double reach = limits_.reach;
-  if (depth > reach) {
-    limits_.reach = depth;
-    add_features(first, second, near);
-    limits_.reach = reach;
-  }
-  for (Candidate& candidate : candidates_) {
-    const Touch& touch = candidate.touch;
-    if (-touch.gap <= limits_.flush) continue;
-    candidate.is_duplicate = std::ranges::any_of(candidates_, [&](const Candidate& other) {
-      const Vec3 line = other.touch.point - touch.point;
-      return other.touch.gap > touch.gap && dot(other.touch.normal, touch.normal) < 0 &&
-             std::abs(dot(line, touch.normal)) < -2 * touch.gap &&
-             norm(line) < -longest_taper * touch.gap;
-    });
-  }
-  std::erase_if(candidates_,
-                [&](const Candidate& one) { return one.is_duplicate || one.touch.gap > reach; });
 }
 
 void NarrowPhase::drop_long_ways_apart(bool only_nearby) {

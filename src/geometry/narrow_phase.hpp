@@ -41,7 +41,6 @@ class NarrowPhase {
     int candidate = 0;
   };
 
-  void add_features(const Surface& first, const Surface& second, const NearFeatures& near);
   void add_nodes(const Surface& nodes, const Surface& faces, std::span<const FeaturePair> pairs,
                  FeatureKey::Kind kind);
   void add_ridges(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs);
@@ -49,7 +48,6 @@ class NarrowPhase {
                    FeatureKey::Kind kind);
   void drop_false_slopes(std::size_t from);
   void drop_deeper_than_overlap(const Surface& first, const Surface& second);
-  void drop_far_sides(const Surface& first, const Surface& second, const NearFeatures& near);
   void drop_long_ways_apart(bool only_nearby);
   [[nodiscard]] bool duplicates(const Candidate& candidate, const Candidate& other) const;
   void keep_distinct(std::vector<Touch>& touches);

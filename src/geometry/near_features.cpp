@@ -119,6 +119,11 @@ NearFeatures find_near_features(const SurfaceIndex& first, const SurfaceIndex& s
                                      near.ridges.push_back({ridge, other});
                                    });
   }
+  if (first.surface->topology().is_convex && second.surface->topology().is_convex) return near;
+  first.faces.for_each_overlap(second.surface->bounds().grown(distance),
+                               [&](int face) { near.first_faces.push_back(face); });
+  second.faces.for_each_overlap(first.surface->bounds().grown(distance),
+                                [&](int face) { near.second_faces.push_back(face); });
   return near;
 }
 

@@ -31,6 +31,9 @@ struct NearFeatures {
   std::vector<FeaturePair> ridges;          ///< a ridge of the first, a ridge of the second
   std::vector<FeaturePair> first_corners;   ///< a sharp node of the first, a ridge of the second
   std::vector<FeaturePair> second_corners;  ///< a sharp node of the second, a ridge of the first
+  /// Those of each that are near the other's bounds, unless both are convex.
+  std::vector<int> first_faces;
+  std::vector<int> second_faces;
 };
 
 /// All pairs of features within `distance`, and some beyond it.

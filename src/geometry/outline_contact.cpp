@@ -86,7 +86,7 @@ double OutlineContact::ellipsoid_on(const Ellipsoid& round, const Outline& other
                                     std::vector<Touch>& touches) {
   const double reach = scale.reach + scale.flush;
   std::optional<Touch> only;
-  double margin = 0;
+  double overlap = 0;
   if (const auto* const* ellipsoid = std::get_if<const Ellipsoid*>(&other)) {
     // Two spheres have a closed form, and so nothing to keep.
     Vec3 unkept;
@@ -96,13 +96,21 @@ double OutlineContact::ellipsoid_on(const Ellipsoid& round, const Outline& other
     only = ellipsoid_on_plane(round, (*plane)->point, (*plane)->normal, reach);
   } else {
     const Surface& surface = *std::get<const Surface*>(other);
-    margin = margin_of(surface);
-    ellipsoid_on_surface(round, surface, memory.lists->faces, reach + margin, scale.flush, touches);
+    PairMemory::Lists& lists = *memory.lists;
+    const double margin = margin_of(surface);
+    ellipsoid_on_surface(round, surface, lists.faces, reach + margin, scale.flush, touches);
+    for (Touch& touch : touches) touch.size = scale.size;
+    overlap = margin == 0
+                  ? deepest_of(touches)
+                  : curves_.refine(&round, other, reach, scale.flush, touches, lists.curved_terms);
+    // Only a step that reaches well beyond what is flush can whip a node that far.
+    if (!surface.topology().stays_flat && !touches.empty() && reach > 8 * scale.flush) {
+      add_node_guards(round, surface, lists.faces, scale.flush, reach, touches);
+    }
   }
   if (only) touches.push_back(*only);
   for (Touch& touch : touches) touch.size = scale.size;
-  if (margin == 0) return deepest_of(touches);
-  return curves_.refine(&round, other, reach, scale.flush, touches, memory.lists->curved_terms);
+  return only ? deepest_of(touches) : overlap;
 }
 
 double OutlineContact::on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
@@ -141,8 +149,11 @@ double OutlineContact::on_surface(const Surface& first, const Surface& second,
   if (!first.bounds().grown(limits.reach + margin).overlaps(second.bounds())) return 0;
   MortarRows& rows = mortar_.integrate(first, second, lists.facing, limits);
   lists.mismatch = rows.greatest_sag();
-  const double overlap =
-      mortar_.needs_no_points() ? 0 : at_points(first, second, lists, reach, touches);
+  double overlap = 0;
+  if (!mortar_.needs_no_points()) {
+    overlap = at_points(first, second, lists, reach, touches);
+    rows.confirm_by_points(overlap);
+  }
   return rows.empty() ? overlap
                       : rows.finish(&second, limits.reach, limits.flush, touches, lists.terms);
 }

@@ -1,6 +1,7 @@
 #include "geometry/round_contact.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "geometry/round_polygon.hpp"
@@ -112,6 +113,29 @@ void ellipsoid_on_surface(const Ellipsoid& ellipsoid, const Surface& surface,
     if (touches.size() > inner_count) drop_hidden(touches, flush);
   }
   settle_keys(touches);
+}
+
+void add_node_guards(const Ellipsoid& ellipsoid, const Surface& surface, std::span<const int> faces,
+                     double least, double reach, std::vector<Touch>& touches) {
+  std::vector<int> nodes;
+  for (const int face : faces) {
+    std::ranges::copy(surface.topology().faces[face].nodes, std::back_inserter(nodes));
+  }
+  std::ranges::sort(nodes);
+  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  const BoundingBox box = ellipsoid.bounds().grown(reach);
+  for (const int node : nodes) {
+    const Vec3& x = surface.positions()[node];
+    if (!box.overlaps({x, x})) continue;
+    auto touch = touch_within(
+        reach, ellipsoid, widest_separation(ellipsoid.spread, {}, ellipsoid.centre - x, {}, reach));
+    if (!touch || touch->gap <= least || dot(touch->normal, surface.inward(node)) >= 0) continue;
+    touch->key.feature = -1 - node;
+    touch->second = SurfacePoint::at_node(node);
+    touch->locus = Locus::on_curve;
+    touches.push_back(*touch);
+  }
+  std::ranges::sort(touches, {}, &Touch::key);
 }
 
 bool hides(const Touch& touch, const Touch& other, double flush) {

@@ -33,6 +33,12 @@ void ellipsoid_on_surface(const Ellipsoid& ellipsoid, const Surface& surface,
                           std::span<const int> faces, double reach, double flush,
                           std::vector<Touch>& touches);
 
+/// Adds a touch, with a negative feature, for each node of those faces that is within `reach` but
+/// more than `least` away. It keeps the order of the keys. A surface that bends may bring such a
+/// node against the ellipsoid within a step, though a nearer touch hides it.
+void add_node_guards(const Ellipsoid& ellipsoid, const Surface& surface, std::span<const int> faces,
+                     double least, double reach, std::vector<Touch>& touches);
+
 /// Whether `touch` makes `other`, of the same ellipsoid, needless: it is at least as near, and the
 /// other's point on the second shape is at most `flush` above its tangent plane.
 ///

@@ -27,8 +27,7 @@ void Surface::move_to(std::span<const Vec3> positions) {
       for (const auto& [face, weight] : node.faces) sum -= weight * faces_[face].normal;
     }
     // A sheet's rim looks both ways. Any other node must have its body in front of it.
-    nodes_[n] = {positions_[n], sum, node.on_rim ? -node_cone_slack : 0,
-                 node_cone_slack * node.size};
+    nodes_[n] = {positions_[n], sum, node.on_rim ? -node_cone_slack : 0};
   }
   for (std::size_t r = 0; r < ridges_.size(); ++r) {
     const auto& [ends, sides, runs] = topology_->ridges[r];

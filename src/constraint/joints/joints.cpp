@@ -12,6 +12,11 @@ constexpr double negligible_opening = 1e-5;
 /// Of the coordinates. The default tolerance leaves 1e-4 of this, which is still above round-off.
 constexpr double least_travel = 1e-10;
 
+/// The joints may have done this share of twice their bodies' kinetic energy as work. A step that
+/// adds less than the second share of that is let pass.
+constexpr double tolerated_work = 1e-3;
+constexpr double negligible_work = 1e-3;
+
 }  // namespace
 
 void Joints::assign(std::vector<Connection> connections) {
@@ -67,6 +72,10 @@ double Joints::add_rows(const BodyDelassus& delassus, const ExtraRows& rows) {
   if (!any()) return 0;
   delassus.gather_velocities(bodies_.velocities());
   for (auto& [index, joint] : own_) joint.take_last_velocities(delassus.gathered_velocities());
+  if (bodies_.kinds().deform() && bodies_.kinds().has_facets) {
+    delassus.gather_velocities(bodies_.arcs());
+    for (auto& [index, joint] : own_) joint.take_arcs(delassus.gathered_velocities());
+  }
   delassus.gather_velocities(bodies_.free_velocities());
   double extent = 0;
   for (auto& [index, joint] : own_) {
@@ -85,16 +94,55 @@ bool Joints::aim(const BodyDelassus& delassus, std::span<Vec3> free_velocity) {
   return ranks_.max(most) > negligible_opening;
 }
 
-void Joints::record(std::span<const Vec3> impulses) {
+/// To close an opening against a stiff body puts energy into it, and its ringing then opens the
+/// joint again. In resolved motion a joint's work sums to nothing, so it is only that sum which is
+/// bounded.
+bool Joints::forbid_gains(std::span<const Vec3> impulses, std::span<Vec3> free_velocity) {
+  if (!any() || !bodies_.kinds().deform()) return false;
+  std::array<double, 2> sums{};  // this step's work, and what is tolerated
+  for (const auto& [index, joint] : own_) {
+    sums[0] += joint.work(impulses, free_velocity);
+    sums[1] += tolerated_work * joint.work_scale(impulses, free_velocity);
+  }
+  for (const auto& [id, b] : indices_) {
+    if (b < 0 || b >= std::ssize(bodies_.owned())) continue;
+    const Body& body = bodies_.owned()[b];
+    const RigidMotion& motion = bodies_.motions()[b];
+    sums[1] +=
+        tolerated_work * (body.prototype->inertia().mass * squared_norm(motion.velocity) +
+                          dot(motion.angular_momentum, bodies_.batch_of(b).spin(body.member)));
+  }
+  ranks_.sum_each(sums);
+  double total = sums[0];
+  for (const JointRecord& record : records_) total += record.work;
+  if (sums[0] <= negligible_work * sums[1] || total <= sums[1]) return false;
+  for (auto& [index, joint] : own_) {
+    if (joint.work(impulses, free_velocity) > 0) joint.act_on_mean(free_velocity);
+  }
+  return true;
+}
+
+bool Joints::will_open() const {
+  return std::ranges::any_of(own_, [](const auto& own) { return own.second.will_open(); });
+}
+
+void Joints::aim_separation(std::span<Vec3> free_velocity) const {
+  for (const auto& [index, joint] : own_) joint.aim_separation(free_velocity);
+}
+
+void Joints::record(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity) {
   if (!any()) return;
   std::vector<Vec3> sums(3 * records_.size());
   for (const auto& [index, joint] : own_) {
-    const auto [impulse, angular_impulse, opening] = joint.record(impulses);
-    std::ranges::copy(std::array{impulse, angular_impulse, Vec3{opening, 0, 0}}, &sums[3 * index]);
+    const auto [impulse, angular_impulse, opening, unused] = joint.record(impulses);
+    const double work = joint.work(impulses, free_velocity);
+    std::ranges::copy(std::array{impulse, angular_impulse, Vec3{opening, work, 0}},
+                      &sums[3 * index]);
   }
   ranks_.sum_each(flat(sums));
   for (std::size_t j = 0; j < records_.size(); ++j) {
-    records_[j] = {sums[3 * j], sums[3 * j + 1], sums[3 * j + 2][0]};
+    records_[j] = {sums[3 * j], sums[3 * j + 1], sums[3 * j + 2][0],
+                   records_[j].work + sums[3 * j + 2][1]};
   }
 }
 

@@ -45,7 +45,14 @@ class Joints {
   [[nodiscard]] bool aim(const BodyDelassus& delassus, std::span<Vec3> free_velocity);
 
   /// Collective.
-  void record(std::span<const Vec3> impulses);
+  void record(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity);
+
+  /// If this solution would bring the joints' work over the run above nothing, makes those that do
+  /// work act on their mean velocity. Returns whether it should be solved again. Collective.
+  [[nodiscard]] bool forbid_gains(std::span<const Vec3> impulses, std::span<Vec3> free_velocity);
+  /// See PosedJoint. They are for this rank's joints.
+  [[nodiscard]] bool will_open() const;
+  void aim_separation(std::span<Vec3> free_velocity) const;
 
  private:
   [[nodiscard]] bool is_own(const Connection& connection,

@@ -37,6 +37,8 @@ PosedAnchor::PosedAnchor(const Anchor& anchor, std::span<const Obstacle> obstacl
   if (anchor.obstacle < 0) return;
   pose = obstacles[anchor.obstacle].frame().after(anchor.frame);
   driven_pose = obstacles[anchor.obstacle].next_frame().after(anchor.frame);
+  const Obstacle& driver = obstacles[anchor.obstacle];
+  if (driver.moves()) driven_motion = {driver.mean_velocity_at(pose.shift), driver.mean_spin()};
 }
 
 PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAnchor, 2>& anchors,
@@ -52,6 +54,7 @@ PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAncho
     grip->lever = kinematics_.point(side) - grip->point;
     grip->point = kinematics_.point(side);
     size_ = std::min(size_, bodies.all()[grip->body].figure().feature_size() / 2);
+    deforms_ |= bodies.all()[grip->body].prototype->make().kinematics != Kinematics::rigid;
   }
 }
 
@@ -71,6 +74,10 @@ PosedJoint::Twists PosedJoint::twists_of(std::span<const Vec3> velocities) const
 
 void PosedJoint::take_free_velocities(std::span<const Vec3> velocities) {
   free_ = twists_of(velocities);
+  for (int side = 0; side < 2; ++side) {
+    tangents_[side] = {free_[side].velocity - arcs_[side].velocity,
+                       free_[side].spin - arcs_[side].spin};
+  }
   // These are the means along the arcs, but for round bodies, and next_pose() wants the tangents.
   for (int side = 0; side < 2; ++side) {
     const PosedAnchor& anchor = anchors_[side];
@@ -89,18 +96,73 @@ RigidMap PosedJoint::next_pose(int side, const Twist& twist) const {
                                            turn * (anchor.pose.shift - pivot)};
 }
 
-void PosedJoint::aim_at(const Twists& guess, std::span<Vec3> free_velocity) const {
+void PosedJoint::set_rows(const JointError& values, std::span<Vec3> free_velocity) const {
+  if (link_length_ > 0) {
+    free_velocity[linear_row_][2] = values.shift[2];  // the others are steady_link()'s
+  } else {
+    free_velocity[linear_row_] = values.shift;
+  }
+  if (angular_row_ >= 0) free_velocity[angular_row_] = size_ * values.turn;
+}
+
+void PosedJoint::aim_at(const Twists& guess, std::span<Vec3> free_velocity) {
   const JointError next = kinematics_.error({next_pose(0, guess[0]), next_pose(1, guess[1])});
   const JointError free = kinematics_.rate(free_);
   const JointError guessed = kinematics_.rate(guess);
-  const Vec3 shift = next.shift / time_step_ + free.shift - guessed.shift;
-  if (link_length_ > 0) {
-    free_velocity[linear_row_][2] = shift[2];  // the others are steady_link()'s
-  } else {
-    free_velocity[linear_row_] = shift;
+  aimed_ = {next.shift / time_step_ + free.shift - guessed.shift,
+            next.turn / time_step_ + free.turn - guessed.turn};
+  if (!acts_on_mean_) set_rows(aimed_, free_velocity);
+}
+
+JointError PosedJoint::mean_law() const {
+  Twists sums;
+  for (int side = 0; side < 2; ++side) {
+    const PosedAnchor& anchor = anchors_[side];
+    const Vec3 driven = anchor.driven_motion.at(point(side) - anchor.pose.shift);
+    sums[side] = {tangents_[side].velocity + last_[side].velocity + 2 * driven,
+                  tangents_[side].spin + last_[side].spin + 2 * anchor.driven_motion.spin};
   }
-  if (angular_row_ < 0) return;
-  free_velocity[angular_row_] = size_ * (next.turn / time_step_ + free.turn - guessed.turn);
+  return kinematics_.rate(sums);
+}
+
+/// As the rows' W R + B is zero, the mean velocity is half of what B lacks of mean_law().
+double PosedJoint::work(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity) const {
+  if (!deforms_) return 0;
+  const JointError mean = mean_law();
+  const Vec3& impulse = impulses[linear_row_];
+  double twice = dot(link_length_ > 0 ? Vec3{0, 0, impulse[2]} : impulse,
+                     mean.shift - free_velocity[linear_row_]);
+  if (angular_row_ >= 0) {
+    twice += dot(impulses[angular_row_], size_ * mean.turn - free_velocity[angular_row_]);
+  }
+  return twice / 2;
+}
+
+double PosedJoint::work_scale(std::span<const Vec3> impulses,
+                              std::span<const Vec3> free_velocity) const {
+  const auto of = [&](int row) {
+    return row < 0 ? 0 : std::abs(dot(impulses[row], free_velocity[row]));
+  };
+  return of(linear_row_) + of(angular_row_);
+}
+
+void PosedJoint::act_on_mean(std::span<Vec3> free_velocity) {
+  acts_on_mean_ = true;
+  set_rows(mean_law(), free_velocity);
+}
+
+bool PosedJoint::will_open() const {
+  constexpr double notable_opening = 1e-4;  // of a body's size
+  if (!acts_on_mean_) return false;
+  const JointError mean = mean_law();
+  return time_step_ * (norm(aimed_.shift - mean.shift) / size_ + norm(aimed_.turn - mean.turn)) >
+         notable_opening;
+}
+
+void PosedJoint::aim_separation(std::span<Vec3> free_velocity) const {
+  if (!acts_on_mean_) return;
+  const JointError mean = mean_law();
+  set_rows({aimed_.shift - mean.shift, aimed_.turn - mean.turn}, free_velocity);
 }
 
 double PosedJoint::aim(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {

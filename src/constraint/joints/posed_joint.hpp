@@ -15,6 +15,7 @@ struct JointRecord {
   Vec3 impulse{};          ///< on its first side
   Vec3 angular_impulse{};  ///< the same, about that side's anchor
   double opening = 0;      ///< the length of its error, at the half step
+  double work = 0;         ///< that it has done in all steps, if it holds a body that deforms
 };
 
 /// One anchor at the half step.
@@ -26,6 +27,7 @@ struct PosedAnchor {
 
   RigidMap pose{};
   RigidMap driven_pose{};       ///< at the next half step, if it is on no body
+  Twist driven_motion{};        ///< the same anchor's mean over the step
   std::optional<Grip> grip{};   ///< on a body
   std::optional<Vec3> pivot{};  ///< the centre that the body turns about, if half steps follow arcs
 };
@@ -45,6 +47,8 @@ class PosedJoint {
   // From nodal velocities, with the ghosts':
   void take_last_velocities(std::span<const Vec3> velocities) { last_ = twists_of(velocities); }
   void take_free_velocities(std::span<const Vec3> velocities);
+  /// See Bodies::arcs().
+  void take_arcs(std::span<const Vec3> arcs) { arcs_ = twists_of(arcs); }
 
   /// Follows those two, and takes the free velocities as its guess.
   void add_rows(const JointRecord& last, const ExtraRows& rows);
@@ -59,6 +63,20 @@ class PosedJoint {
   /// Where a side takes the joint's force.
   [[nodiscard]] const Vec3& point(int side) const { return kinematics_.point(side); }
 
+  /// What it does on its bodies in the step, beyond passing on an obstacle's work, if these solve
+  /// the problem. Zero between rigid bodies, which it cannot set ringing.
+  [[nodiscard]] double work(std::span<const Vec3> impulses,
+                            std::span<const Vec3> free_velocity) const;
+  /// Σ |R · B|, which tells how far that is in doubt.
+  [[nodiscard]] double work_scale(std::span<const Vec3> impulses,
+                                  std::span<const Vec3> free_velocity) const;
+  /// Makes its rows act on the mean velocity over the step, so that they do no work. They then let
+  /// it open a little.
+  void act_on_mean(std::span<Vec3> free_velocity);
+  /// Whether that opening is worth closing, and B of a rigid move that does so.
+  [[nodiscard]] bool will_open() const;
+  void aim_separation(std::span<Vec3> free_velocity) const;
+
   [[nodiscard]] JointRecord record(std::span<const Vec3> impulses) const;
 
  private:
@@ -66,7 +84,10 @@ class PosedJoint {
 
   [[nodiscard]] Twists twists_of(std::span<const Vec3> velocities) const;
   [[nodiscard]] RigidMap next_pose(int side, const Twist& twist) const;
-  void aim_at(const Twists& guess, std::span<Vec3> free_velocity) const;
+  void aim_at(const Twists& guess, std::span<Vec3> free_velocity);
+  /// B for rows that act on the mean velocity.
+  [[nodiscard]] JointError mean_law() const;
+  void set_rows(const JointError& values, std::span<Vec3> free_velocity) const;
   void add_sides(const Mat3& linear, const Mat3& angular, WrenchRows& wrenches) const;
 
   // The force in a joint resists turning, as in a string. That stiffness K is explicit, and would
@@ -82,6 +103,11 @@ class PosedJoint {
   double size_ = BoundingBox::far;  ///< by which the angular row is scaled to a length
   Twists last_{};
   Twists free_{};
+  Twists arcs_{};
+  Twists tangents_{};   ///< the free velocities without the bodies' arcs
+  JointError aimed_{};  ///< B for rows that close it
+  bool deforms_ = false;
+  bool acts_on_mean_ = false;
   int linear_row_ = 0;
   int angular_row_ = -1;
 };

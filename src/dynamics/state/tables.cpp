@@ -70,6 +70,7 @@ constexpr auto joint_columns = [](const JointRecord& joint, const auto& column) 
   column("impulse", joint.impulse);
   column("angular_impulse", joint.angular_impulse);
   column("opening", joint.opening);
+  column("work", joint.work);
 };
 
 constexpr auto passage_columns = [](const Passage& passage, const auto& column) {

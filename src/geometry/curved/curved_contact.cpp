@@ -20,6 +20,7 @@ constexpr double longest_glide = 1.5;
 constexpr double tangency_merge_share = 0.25;
 constexpr double repeat_merge_share = 0.02;
 
+constexpr double cos_near_seed = 0.8;
 constexpr int most_glide_steps = 5;
 
 /// Newton's step, along the tangents of `mover`, towards the least gap from `face`. None if the gap
@@ -75,6 +76,15 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   };
   const SmoothPoint start = mover.nearest(seed.point - (is_swapped ? seed.gap : 0) * seed.normal);
   const SmoothPoint under = face.nearest(start.position);
+  // A touch beyond a rim, or deep in a body, may have no foot near its own.
+  const auto is_near_seed = [&](const SmoothPoint& own, const SmoothPoint& foot) {
+    return (is_swapped ? -1 : 1) * dot(foot.normal, seed.normal) > cos_near_seed &&
+           std::abs(gap_between(own, foot) - seed.gap) < 2 * sag_ + span / 50;
+  };
+  if (!is_near_seed(start, under)) {
+    candidates_.push_back({seed});
+    return;
+  }
   // Where two smooth surfaces' facets cross there is no node to guard.
   const bool is_feature =
       seed.key.kind != FeatureKey::Kind::ridges || mover.kind() != Track::Kind::face;
@@ -94,7 +104,8 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
     if (!has_arrived) break;
     const SmoothPoint next = mover.nearest(own.position + *step);
     const SmoothPoint next_foot = face.nearest(next.position);
-    has_arrived = std::max(mover.overrun(), face.overrun()) <= flush_;
+    has_arrived =
+        std::max(mover.overrun(), face.overrun()) <= flush_ && is_near_seed(next, next_foot);
     // At the slight kink between two elements, the steps would go to and fro.
     if (!has_arrived || (i > 0 && gap_between(next, next_foot) > gap_between(own, foot))) break;
     own = next;
@@ -194,7 +205,7 @@ void CurvedContact::add_round(const Touch& seed, const Ellipsoid& first, const S
       normal = track.kind() == Track::Kind::face ? foot.normal : normalized(centre - foot.position);
       if (norm(foot.position - before) < 1e-6 * span) break;
     }
-    if (track.overrun() > flush_ || dot(normal, seed.normal) < 0.8) return false;
+    if (track.overrun() > flush_ || dot(normal, seed.normal) < cos_near_seed) return false;
     Candidate& tangency =
         add_refined(seed, {.position = first.centre - first.arm(normal)}, foot, normal);
     tangency.kind = track.kind();
@@ -242,6 +253,11 @@ double CurvedContact::refine(const Outline& first, const Outline& second, double
                              double flush, std::vector<Touch>& touches,
                              std::vector<NodeWeight>& terms) {
   flush_ = flush;
+  sag_ = 0;
+  for (const Outline* outline : {&first, &second}) {
+    if (const auto* const* surface = std::get_if<const Surface*>(outline))
+      sag_ += (*surface)->topology().sag;
+  }
   candidates_.clear();
   for (const Touch& seed : touches) {
     if (const auto* const* round = std::get_if<const Ellipsoid*>(&first)) {

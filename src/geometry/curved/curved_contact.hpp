@@ -41,6 +41,7 @@ class CurvedContact {
   [[nodiscard]] std::vector<const Candidate*> distinct(double reach) const;
 
   double flush_ = 0;
+  double sag_ = 0;  ///< of both surfaces
   std::vector<Candidate> candidates_;
 };
 

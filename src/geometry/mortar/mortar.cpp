@@ -155,6 +155,8 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     Conformity conformity(curving, Curving::at(second, target));
     const double bend = conformity.turn;
     const SurfaceTopology::Face& links = second.topology().faces[target];
+    // Each slope of a valley has rows of its own, which leave no point deeper than they are.
+    if (links.by_valley && !links.is_curved() && curving.span == 0) conformity.sag = 0;
     if (links.by_valley)
       conformity.crease = std::max(conformity.crease, (1 - conformity.share) * flat_angle);
     if (!lie_together(plane.normal, under.normal, bend)) continue;

@@ -50,6 +50,7 @@ void MortarRows::clear(const Surface& first) {
   links_.clear();
   leans_.clear();
   count_ = 0;
+  deepest_point_ = BoundingBox::far;
   first_ = &first;
   first_links_.resize(std::max(first_links_.size(), first.positions().size()), -1);
 }
@@ -177,10 +178,12 @@ void MortarRows::measure(Row& row, const Outline& second, double flush) const {
   }
 }
 
-bool MortarRows::takes_over(Touch& point, double flush) const {
+bool MortarRows::takes_over(Touch& point, double reach, double flush) const {
   double least_gap = BoundingBox::far;
   double slack = 0;
-  bool is_always_needed = false;
+  // The rows of a quadratic face hold only its linear fit, through which a fast node could whip.
+  bool is_always_needed =
+      reach > 4 * flush && point.gap > flush && !first_->topology().element_faces.empty();
   for (int k = 0; k < point.first.count; ++k) {
     for (int l = first_links_[point.first.term(k).node]; l >= 0; l = links_[l].next) {
       const Row& row = rows_[links_[l].row];
@@ -212,6 +215,10 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
   std::size_t term_count = 0;
   for (Row& row : rows) {
     measure(row, second, flush);
+    if (-row.touch.gap > 2 * (deepest_point_ + flush) + row.sag) {
+      row.touch.gap = BoundingBox::far;
+      row.touch.normal = {};  // so that it stands for no point
+    }
     term_count += row.first.size() + row.second.size();
   }
 
@@ -219,7 +226,7 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
   auto kept = touches.begin();
   for (Touch& point : touches) {
     const double depth = -point.gap;
-    if (!takes_over(point, flush)) continue;
+    if (!takes_over(point, reach, flush)) continue;
     overlap = std::max(overlap, depth);
     if (point.gap <= reach) *kept++ = point;
   }

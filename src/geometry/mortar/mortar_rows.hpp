@@ -35,6 +35,10 @@ class MortarRows {
   double finish(const Outline& second, double reach, double flush, std::vector<Touch>& touches,
                 std::vector<NodeWeight>& terms);
 
+  /// Faces that are turned towards each other may lie side by side, and only seem to overlap. So
+  /// finish() then drops the rows that are far deeper than the deepest of the points.
+  void confirm_by_points(double deepest) { deepest_point_ = deepest; }
+
   /// How deep points may overlap between the rows, as two meshes of one round surface do not match.
   [[nodiscard]] double greatest_sag() const;
 
@@ -71,11 +75,12 @@ class MortarRows {
   void link(int node, int row);
   void measure(Row& row, const Outline& second, double flush) const;
   /// Whether a point touch has work to do beside the rows. If so, it is given its slack.
-  [[nodiscard]] bool takes_over(Touch& point, double flush) const;
+  [[nodiscard]] bool takes_over(Touch& point, double reach, double flush) const;
 
   const Surface* first_ = nullptr;
   std::vector<Row> rows_;  ///< the first count_ are in use
   int count_ = 0;
+  double deepest_point_ = 0;
   std::vector<int> first_links_;  ///< for each node, or −1
   std::vector<int> linked_nodes_;
   std::vector<Link> links_;
