@@ -214,6 +214,12 @@ void Bodies::push(int body, const Vec3& impulse, const Vec3& angular_impulse) {
   motion.angular_momentum += angular_impulse;
 }
 
+void Bodies::prepare_responses() {
+  for (const Body& body : owned()) {
+    if (body.prototype->is_affine()) batches_[body.batch]->follow_ghost(body);
+  }
+}
+
 void Bodies::expect_contacts(std::span<const char> used) const {
   if (!kinds().has_elements) return;
   for (const Body& body : all()) {

@@ -52,6 +52,9 @@ class Bodies {
   /// Adds to the momenta of an owned body without supports, before compute_free_velocity().
   void push(int body, const Vec3& impulse, const Vec3& angular_impulse);
 
+  /// Readies respond() before the first step, as compute_free_velocity() does in each.
+  void prepare_responses();
+
   /// See Batch. It is for the ghosts too.
   void expect_contacts(std::span<const char> used) const;
 

@@ -222,7 +222,8 @@ bool Constraints::forbid_gains(std::span<const Vec3> velocities, bool is_last) {
         free_velocity_[c] += {lag[0], lag[1], 0};
         if (const int row = couple_row(c); row >= 0) free_velocity_[row] += last_velocities_[row];
       }
-      if (normal > 0) {
+      const bool is_rigid = law_of(contacts_[c]).stiffness == 0 && offsets_.mean_take_up(c) == 0;
+      if (normal > 0 || (is_last && is_rigid && lag[2] > 0)) {
         free_velocity_[c][2] += lag[2];
         allowances_[c] += time_step_ * lag[2];
       }

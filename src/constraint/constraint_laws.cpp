@@ -192,7 +192,8 @@ void Constraints::take_solution(std::span<const Vec3> velocities) {
       couple_histories_[c].push(couples_.length_of(contacts_[c]) *
                                 transpose_times(rows_.frame(c), impulses_[yield.couple]));
     }
-    if (impulses_[c][2] + bond_of(c) < (1 - limit_rounding) * yield.set.cap) continue;
+    if (dents_.empty() || impulses_[c][2] + bond_of(c) < (1 - limit_rounding) * yield.set.cap)
+      continue;
     const double depth = norm(dents_[c].last()) + time_step_ * std::max(0.0, -velocities[c][2]);
     dents_[c].impulses[0] = depth * contacts_[c].touch.normal;
   }

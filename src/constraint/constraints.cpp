@@ -204,9 +204,8 @@ double Constraints::overlap_of(int contact) const {
          (may_ring ? time_step_ / 2 * std::min(last_velocities_[contact][2], 0.0) : 0);
 }
 
-double Constraints::find_deepest_overlap() const {
-  if (!offsets_.any() && !bodies_.kinds().deform()) return search_.deepest_overlap();
-  double deepest = 0;
+void Constraints::for_each_overlap(
+    const std::function<void(const NearPair&, double)>& visit) const {
   int c = 0;
   for (const NearPair& pair : search_.lists().pairs()) {
     double searched = 0;
@@ -215,9 +214,18 @@ double Constraints::find_deepest_overlap() const {
       searched = std::max(searched, -contacts_[c].touch.gap);
       counted = std::max(counted, overlap_of(c));
     }
+    // The search also counts the touches that it dropped as duplicates, and without their slack.
     const bool has_offsets = c > 0 && contacts_[c - 1].pair == pair.pair && offsets_.has(c - 1);
-    deepest = std::max(deepest, counted + (has_offsets ? 0 : pair.overlap - searched));
+    const double depth = counted + (has_offsets ? 0 : pair.overlap - searched);
+    if (depth > 0) visit(pair, depth);
   }
+}
+
+double Constraints::find_deepest_overlap() const {
+  if (!offsets_.any() && !bodies_.kinds().deform()) return search_.deepest_overlap();
+  double deepest = 0;
+  for_each_overlap(
+      [&](const NearPair& /*pair*/, double depth) { deepest = std::max(deepest, depth); });
   return delassus_.ranks().max(deepest);
 }
 

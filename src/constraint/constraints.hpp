@@ -125,9 +125,10 @@ class Constraints {
   /// The group of the contact's first body, and of its partner.
   [[nodiscard]] std::pair<int, int> groups_of(const Contact& contact) const;
   [[nodiscard]] const ContactLaw& law_of(const Contact& contact) const;
-  /// Less its offset, once a problem is posed. It is negative for a gap.
-  [[nodiscard]] double overlap_of(int contact) const;
-  /// The most of that on any rank, with the touches that were dropped as duplicates.
+  /// Once a problem is posed: each of this rank's pairs that overlap, with the depth less any
+  /// offset.
+  void for_each_overlap(const std::function<void(const NearPair&, double)>& visit) const;
+  /// The greatest of those depths on any rank.
   [[nodiscard]] double deepest_overlap() const { return deepest_overlap_; }
   [[nodiscard]] const OverlapOffsets& offsets() const { return offsets_; }
 
@@ -192,6 +193,7 @@ class Constraints {
   }
   /// The most that an overlap is pushed out by in a step, as a negative gap.
   [[nodiscard]] double creep_of(int contact) const;
+  [[nodiscard]] double overlap_of(int contact) const;
   [[nodiscard]] double find_deepest_overlap() const;
   /// Such a gap, without the overlap that is a dent or the compression of a spring.
   [[nodiscard]] double unborne_gap(int contact, double gap) const;

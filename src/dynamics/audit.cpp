@@ -16,9 +16,9 @@ constexpr std::size_t many_audited_pairs = 50;
 /// Steps are looked into once a body may travel this share of its thickness in one.
 constexpr double notable_travel = 0.25;
 
-constexpr std::array extremes{&MotionFindings::overlap, &MotionFindings::missed_overlap,
+constexpr std::array extremes{&MotionFindings::overlap,  &MotionFindings::missed_overlap,
                               &MotionFindings::crossing, &MotionFindings::travel,
-                              &MotionFindings::turn};
+                              &MotionFindings::turn,     &MotionFindings::opening};
 
 const Figure& figure_of(const Scene& scene, int body) { return scene.bodies.all()[body].figure(); }
 
@@ -36,8 +36,8 @@ double thickness_of(const Scene& scene, const ContactPartners& pair) {
 
 double unseen_overlap(const Scene& scene, const NearPair& pair,
                       const std::array<IndexedOutline, 2>& outlines, double offset) {
-  // Facets stand out from a curved hole, and mortar lets two meshes of one surface cut each other.
-  double excused = offset + pair.memory.mismatch();
+  // Facets stand out from a curved hole, and those of a fit cut each other by right.
+  double excused = offset != 0 ? offset + pair.memory.mismatch() : 0;
   for (const IndexedOutline& outline : outlines) {
     if (outline.index != nullptr) excused += outline.index->surface->topology().sag;
   }
@@ -59,10 +59,18 @@ void Audit::inspect(long long step, bool is_last) {
   const Bodies& bodies = scene_.bodies;
   const double thinnest = bodies.least_thickness();
   const bool is_fast = scene_.constraints.search().reach() > notable_travel * thinnest;
-  if (is_fast || scene_.constraints.deepest_overlap() > notable_overlap * thinnest) {
-    inspect_contacts(is_fast);
+  if (scene_.constraints.deepest_overlap() > notable_overlap * thinnest) {
+    scene_.constraints.for_each_overlap([&](const NearPair& pair, double depth) {
+      if (depth > notable_overlap * thickness_of(scene_, pair))
+        own_.overlap.include(extreme_of(pair, depth));
+    });
   }
-  if (is_fast) inspect_turns();
+  if (is_fast) {
+    inspect_impacts();
+    inspect_turns();
+  }
+
+  inspect_joints();
 
   const int interval = scene_.constraints.search().lists().pairs().size() > many_audited_pairs
                            ? steps_between_large_audits
@@ -74,16 +82,23 @@ void Audit::inspect(long long step, bool is_last) {
   for (const Body& body : bodies.all()) last_places_[body.identity.id] = inner_point(body.view());
 }
 
-void Audit::inspect_contacts(bool is_fast) {
+void Audit::inspect_impacts() {
   const Constraints& constraints = scene_.constraints;
   const auto contacts = constraints.contacts();
   for (int c = 0; c < std::ssize(contacts); ++c) {
-    const double depth = constraints.overlap_of(c);
-    const double thickness = thickness_of(scene_, contacts[c]);
-    if (depth > notable_overlap * thickness) own_.overlap.include(extreme_of(contacts[c], depth));
-    if (!is_fast || constraints.impulses()[c][2] <= 0) continue;
+    if (constraints.impulses()[c][2] <= 0) continue;
     const double travel = scene_.time_step * constraints.approach_speed(c);
-    if (travel > notable_travel * thickness) own_.travel.include(extreme_of(contacts[c], travel));
+    if (travel > notable_travel * thickness_of(scene_, contacts[c]))
+      own_.travel.include(extreme_of(contacts[c], travel));
+  }
+}
+
+void Audit::inspect_joints() {
+  for (const auto& [index, joint] : scene_.constraints.joints().posed()) {
+    const auto [body, length] = joint.opening();
+    const double share = length / figure_of(scene_, body).thickness();
+    if (share > notable_overlap)
+      own_.opening.include({share, length, time_, scene_.bodies.all()[body].identity.group});
   }
 }
 
@@ -107,7 +122,7 @@ void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
   for (const NearPair& pair : pairs) {
     double offset = 0;
     for (; c < std::ssize(contacts) && contacts[c].pair == pair.pair; ++c) {
-      offset = std::max(offset, constraints.offsets().length(c));
+      offset = std::max(offset, std::abs(constraints.offsets().length(c)));
     }
     if (pair.on_obstacle() && scene_.obstacles[pair.obstacle()].is_gone()) continue;
     view.look_at(pair, scene_.bodies.all(), scene_.obstacles);
@@ -116,7 +131,7 @@ void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
     const double depth = measures_overlaps ? unseen_overlap(scene_, pair, outlines, offset) : 0;
     if (depth == 0) continue;
     own_.overlap.include(extreme_of(pair, depth));
-    if (depth > missed_ratio * (pair.overlap - offset)) {
+    if (depth > missed_ratio * std::max(pair.overlap - offset, pair.memory.mismatch())) {
       own_.missed_overlap.include(extreme_of(pair, depth));
     }
   }

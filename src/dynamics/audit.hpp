@@ -12,8 +12,9 @@ namespace cairn {
 /// and motion that is too fast for the step. It changes nothing in the motion.
 class Audit {
  public:
-  /// An overlap counts from this share of a body's thickness.
-  static constexpr double notable_overlap = 0.01;
+  /// An overlap counts from this share of a body's thickness, so that one which peaks at 1% between
+  /// two half steps is not passed over.
+  static constexpr double notable_overlap = 0.008;
   /// The search has missed an overlap that is this many times deeper than it says.
   static constexpr double missed_ratio = 2;
 
@@ -31,7 +32,8 @@ class Audit {
   void include(const MotionFindings& more);
 
  private:
-  void inspect_contacts(bool is_fast);
+  void inspect_impacts();
+  void inspect_joints();
   void inspect_turns();
   void inspect_pairs(bool measures_overlaps, bool follows_paths);
   void follow_path(const NearPair& pair, const PairView& view,

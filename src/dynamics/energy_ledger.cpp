@@ -29,11 +29,13 @@ void EnergyLedger::open() {
 }
 
 double EnergyLedger::negligible_gain() const {
-  double moment = 0;
+  double sum = 0;
   for (const Body& body : scene_.bodies.owned()) {
-    moment += body.prototype->inertia().mass * body.figure().flush_tolerance() / 4;
+    const double flush = body.figure().flush_tolerance();
+    const double creep = 1e-3 * flush / scene_.time_step;
+    sum += body.prototype->inertia().mass * (norm(scene_.gravity) * flush / 4 + creep * creep);
   }
-  return norm(scene_.gravity) * scene_.ranks.sum(moment);
+  return scene_.ranks.sum(sum);
 }
 
 double EnergyLedger::own_body_energy() const {
@@ -177,7 +179,7 @@ void EnergyLedger::end_step(double time) {
 
   energies_ = observe_energies(scene_);
   EnergyFindings& findings = account_.findings;
-  if (findings.negligible == 0 && scene_.gravity != Vec3{}) findings.negligible = negligible_gain();
+  if (findings.negligible == 0) findings.negligible = negligible_gain();
   findings.include(time, *energies_, balance);
 }
 

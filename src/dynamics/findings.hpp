@@ -26,6 +26,7 @@ struct MotionFindings {
   Extreme crossing{};        ///< a step's path that took the inside of a body into another
   Extreme travel{};          ///< how far two bodies that struck each other came in one step
   Extreme turn{};            ///< of a body other than a sphere in one step, in radians
+  Extreme opening{};         ///< of a joint
 };
 
 /// The worst that the energy has done so far. All but the times are energies.
@@ -41,7 +42,7 @@ struct EnergyFindings {
   double turnover = 0;  ///< the most that had been put in or released
   double moving = 0;    ///< the most kinetic and strain energy
   double stored = 0;    ///< the same with the size of the potential energy
-  /// A gain up to this is only that of lifting the bodies by a part of their flush tolerance.
+  /// A gain up to this is only that of moving the bodies by a part of their flush tolerance.
   double negligible = 0;
 
   /// Takes in the state at the end of a step. The first call sets `first`.

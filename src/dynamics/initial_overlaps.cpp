@@ -118,27 +118,32 @@ void OverlapJudge::find_wedged_pairs() {
     }
   }
   constraints.pose_start(gaps);
-  ContactSolver solver({.tolerance = 1e-16, .maximum_iterations = 100}, scene_.ranks);
-  const ContactProblem soft_problem = constraints.starting_problem(softness);
-  std::vector<Vec3> soft(soft_problem.size());
-  solver.solve(soft_problem, soft);
-  for (double& share : softness) share /= hardening;
+  ContactSolver solver({.tolerance = 1e-14, .maximum_iterations = 100}, scene_.ranks);
+  const ContactProblem problem = constraints.starting_problem(softness);
+  std::vector<Vec3> soft(problem.size());
+  solver.solve(problem, soft);
+  std::vector<double> left(contacts_.size());  // of each overlap, as its contact gives way
+  for (std::size_t c = 0; c < left.size(); ++c) {
+    left[c] = scene_.time_step * softness[c] * soft[c][2] * problem.delassus.diagonal()[c][2][2];
+    softness[c] /= hardening;
+  }
   std::vector<Vec3> hard = soft;
-  const ContactProblem hard_problem = constraints.starting_problem(softness);
-  solver.solve(hard_problem, hard);
+  const bool has_hardened = solver.solve(constraints.starting_problem(softness), hard).converged;
 
   for (Fit& fit : fits_) {
-    std::array<double, 2> sums{};
-    double left = 0;  // of the overlap, by the harder contacts
+    double soft_sum = 0;
+    double hard_sum = 0;
+    double most_left = 0;
     for (int c = fit.begin; c < fit.end; ++c) {
-      sums = {sums[0] + soft[c][2], sums[1] + hard[c][2]};
-      left = std::max(left, scene_.time_step * softness[c] * hard[c][2] *
-                                hard_problem.delassus.diagonal()[c][2][2]);
+      soft_sum += soft[c][2];
+      hard_sum += hard[c][2];
+      most_left = std::max(most_left, left[c]);
     }
-    fit.is_wedged = fit.is_wedged || sums[1] > wedged_growth * sums[0];
-    if (fit.is_wedged && !fit.deforms && fit.depth > 0 && left > fit.depth / 10) {
-      fit.outcome = Outcome::jammed;
-    }
+    // A solver that stalls has met an overlap that nothing removes, and the softer one tells where.
+    const bool gives_way = most_left > std::max(fit.depth, fit.true_depth) / 10;
+    fit.is_wedged =
+        fit.is_wedged || (has_hardened ? hard_sum > wedged_growth * soft_sum : gives_way);
+    if (fit.is_wedged && !fit.deforms && fit.depth > 0 && gives_way) fit.outcome = Outcome::jammed;
   }
 }
 
@@ -195,6 +200,7 @@ std::vector<ContactMemory> OverlapJudge::offsets(int steps) const {
 std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scene& scene,
                                           StartingOverlaps& overlaps) {
   Constraints& constraints = scene.constraints;
+  scene.bodies.prepare_responses();
   constraints.update({}, false, reach);
   OverlapJudge judge(scene);
   // Under the penalty law an overlap is a force already.

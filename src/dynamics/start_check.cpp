@@ -63,7 +63,8 @@ std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scen
       const auto depth = burial_depth(outlines[0], outlines[1], pair.overlap, view.feature_size());
       overlap.depth = depth ? *depth : unseen_overlap(scene, pair, outlines, 0);
       // Contact cannot push out what its search does not see.
-      if (depth || overlap.depth > Audit::missed_ratio * pair.overlap)
+      if (depth ||
+          overlap.depth > Audit::missed_ratio * std::max(pair.overlap, pair.memory.mismatch()))
         refuse(model, overlap, false);
     }
     if (pair.overlap > view.flush_tolerance()) overlapping.push_back(&pair);

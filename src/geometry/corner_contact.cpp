@@ -38,6 +38,36 @@ Vec3 rounded_normal(const Surface& first, int node, const Surface& second,
   return normalized(point - start - closest_fraction(point, start, end) * (end - start));
 }
 
+/// Where ridges meet a valley, an edge can slip down past their ends, and so come to hold the node.
+/// Neither a face nor a crossing then has a normal that suits both, so the node goes back its own
+/// way.
+std::optional<FeatureTouch> saddle_in_ridge(const Surface& first, int node, const Surface& second,
+                                            int ridge, double fraction) {
+  const SurfaceTopology::Ridge& edge = second.topology().ridges[ridge];
+  const Vec3& point = first.positions()[node];
+  const Vec3 tangent = normalized(second.ridge_pose(ridge).edge);
+  const Vec3 normal = normalized(first.inward(node) - dot(first.inward(node), tangent) * tangent);
+  if (!in_cone(second, edge, tangent, normal)) return std::nullopt;
+  double depth = BoundingBox::far;
+  for (const int face : edge.faces) {
+    const Vec3& up = second.face(face).normal;
+    const double below = dot(second.ridge_pose(ridge).start - point, up);
+    if (below <= 0) return std::nullopt;
+    if (dot(up, normal) > ridge_cone_slack) depth = std::min(depth, below / dot(up, normal));
+  }
+  // Further in, or near the ridge's end, other faces may lie between.
+  const double room = std::min(fraction, 1 - fraction) * norm(second.ridge_pose(ridge).edge);
+  const double distance = norm(point - point_on(edge, fraction).value_of(second.positions()));
+  if (std::max(depth, distance) > std::min(second.topology().half_thickness, room) / 2)
+    return std::nullopt;
+  return FeatureTouch{{.first = SurfacePoint::at_node(node),
+                       .second = point_on(edge, fraction),
+                       .point = point,
+                       .normal = normal,
+                       .gap = -depth,
+                       .size = first.topology().nodes[node].size}};
+}
+
 }  // namespace
 
 bool may_meet(const Surface& first, int node, const Surface& second, int ridge) {
@@ -62,6 +92,12 @@ std::optional<FeatureTouch> node_by_ridge(const Surface& first, int node, const 
   const double fraction = closest_fraction(point, start, end);
   const Vec3 line = point - start - fraction * (end - start);
   if (squared_norm(line) > limits.reach * limits.reach) return std::nullopt;
+
+  if (first.topology().nodes[node].is_saddle && first.topology().sag == 0 &&
+      !second.topology().is_sheet && fraction > 0 && fraction < 1 &&
+      dives(first, node, normalized(first.inward(node)), node_cone_slack)) {
+    if (const auto held = saddle_in_ridge(first, node, second, ridge, fraction)) return held;
+  }
 
   const double distance = norm(line);
   const bool meeting = distance < limits.flush / 4;

@@ -2,68 +2,140 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <set>
 
+#include "core/gauss_jordan.hpp"
+#include "core/rotation.hpp"
 #include "geometry/mortar/conformity.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr double cos_same_surface = 0.8;
-
-/// The normal at a node of the round surface on which `facet` lies. These weights are exact on a
-/// sphere (Max, "Weights for computing vertex normals from facet normals").
-Vec3 round_normal(const Surface& surface, int node, int facet) {
-  const auto positions = surface.positions();
-  Vec3 sum;
-  for (const auto& around : surface.topology().nodes[node].faces) {
-    const Facet& nodes = surface.topology().faces[around.face].nodes;
-    const double cosine = dot(surface.face(around.face).normal, surface.face(facet).normal);
-    if (cosine < cos_same_surface) continue;
-    const int sides = side_count(nodes);
-    const auto corner = std::ranges::find(nodes, node) - nodes.begin();
-    const Vec3 next = positions[nodes[(corner + 1) % sides]] - positions[node];
-    const Vec3 last = positions[nodes[(corner + sides - 1) % sides]] - positions[node];
-    sum += cross(next, last) / (squared_norm(next) * squared_norm(last));
+/// The nodes of a facet, and of two rings of facets around it that no edge parts from it.
+std::vector<Vec3> nodes_around(const Surface& surface, int facet) {
+  constexpr double cos_greatest_faceting = 0.85;
+  const SurfaceTopology& topology = surface.topology();
+  std::set<int> faces{facet};
+  for (int ring = 0; ring < 2; ++ring) {
+    for (const int face : std::set(faces)) {
+      for (const int node : topology.faces[face].nodes) {
+        for (const auto& around : topology.nodes[node].faces) {
+          const double cosine = dot(surface.face(around.face).normal, surface.face(face).normal);
+          if (cosine > cos_greatest_faceting) faces.insert(around.face);
+        }
+      }
+    }
   }
-  return normalized(sum);
+  std::set<int> nodes;
+  for (const int face : faces) {
+    nodes.insert(topology.faces[face].nodes.begin(), topology.faces[face].nodes.end());
+  }
+  std::vector<Vec3> positions(nodes.size());
+  std::ranges::transform(nodes, positions.begin(),
+                         [&](int node) { return surface.positions()[node]; });
+  return positions;
 }
 
-struct Rounding {
-  double height = 0;  ///< of the point above the round surface
-  Curving curving{};
+/// The quadric z = Σ cₖ tₖ(x, y, z) that passes nearest to some points. It is exact for a cylinder,
+/// a cone or a sphere, however that is meshed.
+class Quadric {
+ public:
+  explicit Quadric(std::span<const Vec3> points) {
+    std::array<Terms, size> products{};
+    Terms sums{};
+    for (const Vec3& x : points) {
+      const Terms terms = terms_at(x);
+      for (int i = 0; i < size; ++i) {
+        sums[i] += terms[i] * x[2];
+        for (int j = 0; j < size; ++j) products[i][j] += terms[i] * terms[j];
+      }
+    }
+    // A term that the points leave open stays zero, the more firmly the later it comes.
+    for (int i = 3; i < size; ++i) {
+      products[i][i] += (i < 6 ? 1e-12 : 1e-10) * products[i][i] + 1e-20 * products[0][0];
+    }
+    // The second pass removes the rounding of the first.
+    auto inverse = products;
+    invert_definite(inverse, size);
+    for (int pass = 0; pass < 2; ++pass) {
+      Terms left = sums;
+      for (int i = 0; i < size; ++i) left[i] -= inner(products[i], coefficients_);
+      for (int i = 0; i < size; ++i) coefficients_[i] += inner(inverse[i], left);
+    }
+  }
+
+  /// Along z, by the secant method.
+  [[nodiscard]] double height_of(const Vec3& point) const {
+    constexpr double nudge = 1e-6;
+    Vec3 foot = point;
+    for (int iteration = 0; iteration < 4; ++iteration) {
+      foot[2] -= nudge * miss_at(foot) / (miss_at(foot + Vec3{0, 0, nudge}) - miss_at(foot));
+    }
+    return point[2] - foot[2];
+  }
+
+  [[nodiscard]] double miss_at(const Vec3& x) const {
+    return x[2] - inner(coefficients_, terms_at(x));
+  }
+
+ private:
+  static constexpr int size = 9;
+  using Terms = std::array<double, size>;
+
+  static Terms terms_at(const Vec3& point) {
+    const auto [x, y, z] = point.components;
+    return {1, x, y, x * x, x * y, y * y, z * z, x * z, y * z};
+  }
+  static double inner(const Terms& a, const Terms& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  }
+
+  Terms coefficients_{};
 };
 
-/// Above the point x = Σ wₖ xₖ of a facet, a quadric with the normals nₖ at the nodes lies at the
-/// height ½ Σ wₖ (xₖ − x) · nₖ.
-Rounding rounding_at(const IndexedOutline& outline, const Vec3& point, const Vec3& outward,
-                     double size) {
-  if (outline.index == nullptr) return {};
-  const Surface& surface = *outline.index->surface;
+/// The one that looks along `outward` and is nearest under the point, or −1.
+int facet_under(const SurfaceIndex& index, const Vec3& point, const Vec3& outward, double size) {
   int facet = -1;
   double least = BoundingBox::far;
-  outline.index->faces.for_each_overlap(BoundingBox{point, point}.grown(size / 4), [&](int face) {
-    const BilinearFace& shape = surface.face(face);
+  index.faces.for_each_overlap(BoundingBox{point, point}.grown(size / 2), [&](int face) {
+    const BilinearFace& shape = index.surface->face(face);
     double xi = 0;
     double eta = 0;
-    if (dot(shape.normal, outward) < cos_same_surface || !shape.locate(point, xi, eta)) return;
+    if (dot(shape.normal, outward) < 0.8 || !shape.locate(point, xi, eta)) return;
     const double miss = std::max(0.0, std::ranges::max(shape.overhangs(xi, eta))) * size +
                         std::abs(dot(point - shape.centre, shape.normal));
     if (miss >= least) return;
     least = miss;
     facet = face;
   });
+  return facet;
+}
+
+struct Rounding {
+  double height = 0;  ///< of the point above the round surface
+  double doubt = 0;
+  Curving curving{};
+};
+
+Rounding rounding_at(const IndexedOutline& outline, const Vec3& point, const Vec3& outward,
+                     double size) {
+  const int facet =
+      outline.index != nullptr ? facet_under(*outline.index, point, outward, size) : -1;
   if (facet < 0) return {};
+  const Surface& surface = *outline.index->surface;
   Rounding rounding{.curving = Curving::at(surface, facet)};
-  const SurfaceTopology::Face& face = surface.topology().faces[facet];
-  if (face.is_curved()) return rounding;
-  const FaceMap map({face.nodes}, surface.positions());
-  const SmoothPoint foot = map.point_at(map.foot_of(point, map.centre()));
-  rounding.height = dot(point - foot.position, foot.normal);
-  for (const auto [node, weight] : std::span(foot.terms).first(foot.count)) {
-    rounding.height -=
-        weight / 2 *
-        dot(surface.positions()[node] - foot.position, round_normal(surface, node, facet));
-  }
+  if (rounding.curving.turn < 1e-6) return rounding;
+  std::vector<Vec3> points = nodes_around(surface, facet);
+  const Mat3 frame = 1 / size * frame_around(outward);
+  for (Vec3& x : points) x = frame * (x - point);
+  const Quadric quadric(points);
+  for (const Vec3& x : points)
+    rounding.doubt = std::max(rounding.doubt, size * std::abs(quadric.miss_at(x)));
+  rounding.height = size * quadric.height_of({});
+  // No round surface through the nodes is further from the facets than this.
+  const double most = rounding.curving.span * rounding.curving.turn / 4 + 4 * rounding.curving.sag;
+  if (!(std::abs(rounding.height) <= most)) return {0, rounding.curving.sag, rounding.curving};
   return rounding;
 }
 
@@ -77,10 +149,10 @@ FacetingError faceting_error(const IndexedOutline& first, const IndexedOutline& 
   // it was meant to be round.
   const bool follows = Conformity(a.curving, b.curving).share > 0.5;
   FacetingError error;
-  for (const auto& [height, curving] : {a, b}) {
-    error.correction += follows ? height : std::max(height, 0.0);
-    error.doubt +=
-        curving.span > 0 ? curving.sag / 2 : curving.sag * curving.turn * curving.turn / 4;
+  for (const auto& [height, doubt, curving] : {a, b}) {
+    if (!follows && height < 0) continue;
+    error.correction += height;
+    error.doubt += std::min(doubt, std::abs(height));
   }
   return error;
 }

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// How much of a touch's gap is due to meshing round surfaces with flat facets.
+/// How much of a touch's gap is due to meshing round surfaces with flat or quadratic faces.
 struct FacetingError {
   double correction = 0;  ///< the true gap less the touch's
   double doubt = 0;       ///< how far off that true gap may still be

@@ -112,6 +112,7 @@ void classify_edges(SurfaceTopology& surface, Positions positions, std::span<con
       if (bend == Bend::crest || bend == Bend::brink) {
         surface.ridges.push_back({.nodes = {from, to}, .faces = {left, right}});
       }
+      if (bend == Bend::valley) surface.nodes[from].is_saddle = surface.nodes[to].is_saddle = true;
       if (bend != Bend::brink) continue;
       surface.faces[left].brinks |= 1 << side;
       surface.faces[right].brinks |= 1 << right_side;
@@ -121,7 +122,7 @@ void classify_edges(SurfaceTopology& surface, Positions positions, std::span<con
 }
 
 /// A node touches a patch once. In a valley it must touch both slopes, so they stay apart.
-void find_patches(SurfaceTopology& surface) {
+void find_patches(SurfaceTopology& surface, Positions normals) {
   auto& faces = surface.faces;
   DisjointSets patches(faces.size());
   const auto for_each_bend = [&](Bend bend, auto visit) {
@@ -141,6 +142,10 @@ void find_patches(SurfaceTopology& surface) {
     if (!faces[f].by_valley && !faces[other].by_valley) patches.join(f, other);
   });
   for (int f = 0; f < std::ssize(faces); ++f) faces[f].patch = patches.find(f);
+  for_each_bend(Bend::valley, [&](int f, int other) {
+    if (dot(normals[f], normals[other]) > cos_crease) patches.join(f, other);
+  });
+  for (int f = 0; f < std::ssize(faces); ++f) faces[f].round_patch = patches.find(f);
 }
 
 /// The length of the chain of ridges from `node` on, while it keeps within 30° of `direction`.
@@ -308,7 +313,7 @@ SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions, std::span<cons
   link_nodes(*this, positions);
   classify_edges(*this, positions, facets, normals);
   for (int n = 0; n <= last_node; ++n) weigh_way_inward(nodes[n], positions[n], positions, normals);
-  find_patches(*this);
+  find_patches(*this, normals);
   follow_ridges(*this, positions);
   find_nodes_between(*this, positions);
   measure(*this, positions);
@@ -327,7 +332,7 @@ SurfaceTopology::SurfaceTopology(std::span<const Vec3> positions,
   find_curved_faces(*this, positions);
   if (sag == 0) return;
   find_rounded_sides(*this, positions);
-  find_patches(*this);
+  find_patches(*this, face_normals(*this, positions));
 }
 
 }  // namespace cairn

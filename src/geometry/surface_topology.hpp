@@ -31,6 +31,7 @@ struct SurfaceTopology {
   struct Node {
     NodeKind kind = NodeKind::flat;
     bool on_rim = false;      ///< of a sheet
+    bool is_saddle = false;   ///< a valley runs into it
     bool is_between = false;  ///< it is within a flat face, or on a line between two neighbours
     double size = 0;          ///< its shortest edge, slivers aside
     /// At a sharp node the normals all but cancel. The way inward is then the sum of the unit
@@ -46,6 +47,7 @@ struct SurfaceTopology {
     int brinks = 0;               ///< a bit for each of those that is one
     std::array<int, 4> beyond{};  ///< the face there
     int patch = 0;           ///< shared on one smooth surface, and by those that only crests join
+    int round_patch = 0;     ///< shared across gentle valleys too, as on the facets of a hole
     int whole = 0;           ///< the element's face that it is, or is a part of
     bool by_valley = false;  ///< a valley borders its plane
     double size = 0;         ///< its shortest edge, slivers aside

@@ -16,6 +16,13 @@ add_test(NAME drivers_validate_hertz
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/drivers/validate_hertz.py
           --cairn $<TARGET_FILE:cairn> --meshes 2 --mortar-only)
 
+# Debian's VTK and NumPy are for its own Python, which the script's first line names.
+add_test(NAME drivers_validate_random
+  COMMAND ${PROJECT_SOURCE_DIR}/drivers/validate_random.py --cairn $<TARGET_FILE:cairn> --count 48
+          --jobs 1)
+set_tests_properties(drivers_validate_random PROPERTIES TIMEOUT 900
+  ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+
 foreach(case Kills Damage Continuing Failures)
   add_test(NAME restart.${case}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/restart/restart_test.py ${case})

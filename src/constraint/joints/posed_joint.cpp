@@ -7,6 +7,12 @@
 namespace cairn {
 namespace {
 
+// An opening that a rigid move closes, as a share of a body's size or in radians: the least, and
+// the most in one step, so that H still holds.
+constexpr double notable_opening = 1e-4;
+constexpr double longest_closing = 0.5;
+constexpr double widest_closing = 0.02;
+
 constexpr std::array signs{1.0, -1.0};
 
 /// The explicit stiffness is stable while h² K < 4 (I + added). Each anchor may use a quarter of I,
@@ -105,13 +111,14 @@ void PosedJoint::set_rows(const JointError& values, std::span<Vec3> free_velocit
   if (angular_row_ >= 0) free_velocity[angular_row_] = size_ * values.turn;
 }
 
-void PosedJoint::aim_at(const Twists& guess, std::span<Vec3> free_velocity) {
+void PosedJoint::aim_at(const Twists& guess, std::span<Vec3> free_velocity) const {
+  if (acts_on_mean_) return;
   const JointError next = kinematics_.error({next_pose(0, guess[0]), next_pose(1, guess[1])});
   const JointError free = kinematics_.rate(free_);
   const JointError guessed = kinematics_.rate(guess);
-  aimed_ = {next.shift / time_step_ + free.shift - guessed.shift,
-            next.turn / time_step_ + free.turn - guessed.turn};
-  if (!acts_on_mean_) set_rows(aimed_, free_velocity);
+  set_rows({next.shift / time_step_ + free.shift - guessed.shift,
+            next.turn / time_step_ + free.turn - guessed.turn},
+           free_velocity);
 }
 
 JointError PosedJoint::mean_law() const {
@@ -151,18 +158,40 @@ void PosedJoint::act_on_mean(std::span<Vec3> free_velocity) {
   set_rows(mean_law(), free_velocity);
 }
 
-bool PosedJoint::will_open() const {
-  constexpr double notable_opening = 1e-4;  // of a body's size
-  if (!acts_on_mean_) return false;
-  const JointError mean = mean_law();
-  return time_step_ * (norm(aimed_.shift - mean.shift) / size_ + norm(aimed_.turn - mean.turn)) >
-         notable_opening;
+/// The half steps then swing about it, as the body rings, and no rigid move should follow them.
+JointError PosedJoint::standing_error() const {
+  Twists relative = last_;
+  for (int side = 0; side < 2; ++side) {
+    const Twist& driven = anchors_[side].driven_motion;
+    relative[side] = {last_[side].velocity + driven.velocity, last_[side].spin + driven.spin};
+  }
+  const JointError now = kinematics_.error({anchors_[0].pose, anchors_[1].pose});
+  const JointError rate = kinematics_.rate(relative);
+  return {now.shift - time_step_ / 2 * rate.shift, now.turn - time_step_ / 2 * rate.turn};
 }
 
+double PosedJoint::standing_share() const {
+  const auto [shift, turn] = standing_error();
+  return norm(shift) / size_ + norm(turn);
+}
+
+bool PosedJoint::will_open() const { return acts_on_mean_ && standing_share() > notable_opening; }
+
 void PosedJoint::aim_separation(std::span<Vec3> free_velocity) const {
-  if (!acts_on_mean_) return;
-  const JointError mean = mean_law();
-  set_rows({aimed_.shift - mean.shift, aimed_.turn - mean.turn}, free_velocity);
+  if (!will_open()) return;
+  const auto [shift, turn] = standing_error();
+  const auto rate = [&](const Vec3& error, double most) {
+    return most / std::max(norm(error), most) / time_step_ * error;
+  };
+  set_rows({rate(shift, longest_closing * size_), rate(turn, widest_closing)}, free_velocity);
+}
+
+std::pair<int, double> PosedJoint::opening() const {
+  const auto thickness = [&](const PosedAnchor& anchor) {
+    return anchor.grip ? bodies_->all()[anchor.grip->body].figure().thickness() : BoundingBox::far;
+  };
+  return {std::ranges::min(anchors_, {}, thickness).grip.value_or(Grip{}).body,
+          norm(standing_error().shift)};
 }
 
 double PosedJoint::aim(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {

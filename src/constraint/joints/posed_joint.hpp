@@ -77,6 +77,9 @@ class PosedJoint {
   [[nodiscard]] bool will_open() const;
   void aim_separation(std::span<Vec3> free_velocity) const;
 
+  /// The thinner of its bodies, and how far it stood open at the start of the step.
+  [[nodiscard]] std::pair<int, double> opening() const;
+
   [[nodiscard]] JointRecord record(std::span<const Vec3> impulses) const;
 
  private:
@@ -84,9 +87,12 @@ class PosedJoint {
 
   [[nodiscard]] Twists twists_of(std::span<const Vec3> velocities) const;
   [[nodiscard]] RigidMap next_pose(int side, const Twist& twist) const;
-  void aim_at(const Twists& guess, std::span<Vec3> free_velocity);
+  void aim_at(const Twists& guess, std::span<Vec3> free_velocity) const;
   /// B for rows that act on the mean velocity.
   [[nodiscard]] JointError mean_law() const;
+  /// At the start of the step, which is where rows on the mean velocity leave it.
+  [[nodiscard]] JointError standing_error() const;
+  [[nodiscard]] double standing_share() const;
   void set_rows(const JointError& values, std::span<Vec3> free_velocity) const;
   void add_sides(const Mat3& linear, const Mat3& angular, WrenchRows& wrenches) const;
 
@@ -104,8 +110,7 @@ class PosedJoint {
   Twists last_{};
   Twists free_{};
   Twists arcs_{};
-  Twists tangents_{};   ///< the free velocities without the bodies' arcs
-  JointError aimed_{};  ///< B for rows that close it
+  Twists tangents_{};  ///< the free velocities without the bodies' arcs
   bool deforms_ = false;
   bool acts_on_mean_ = false;
   int linear_row_ = 0;

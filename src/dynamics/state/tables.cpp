@@ -120,6 +120,7 @@ constexpr auto finding_columns = [](const MotionFindings& findings, const auto& 
   add("crossing", findings.crossing);
   add("travel", findings.travel);
   add("turn", findings.turn);
+  add("opening", findings.opening);
 };
 
 constexpr auto piece_columns = [](const PieceRecord& piece, const auto& column) {

@@ -28,6 +28,7 @@ Curving curving_of_element(const Surface& surface, int facet) {
     curving.span = std::max(curving.span, 2 * norm(arm));
     curving.turn = std::max(curving.turn, 2 * norm(centre.bend(arm, normalized(arm))));
   }
+  curving.length = curving.span;
   // A parabola misses its circle by R θ⁴ / 512, and an irregular mesh by several times that.
   curving.sag = curving.span * std::pow(curving.turn, 3) / 128;
   return curving;
@@ -49,6 +50,7 @@ Curving Curving::at(const Surface& surface, int facet) {
     curving.least = std::min(curving.least, product / squared_norm(way));
     curving.turn = std::max(curving.turn, norm(turn));
     curving.sag = std::max(curving.sag, std::abs(product) / 8);
+    curving.length = std::max(curving.length, norm(way));
   }
   curving.scale = std::max(curving.most, -curving.least);
   if (surface.topology().whole_face(facet).is_quadratic()) curving.turn *= 3;
@@ -66,7 +68,8 @@ Conformity::Conformity(const Curving& first, const Curving& second) {
   // A curved element may border on a flattened one, whose rows need it whole.
   const bool has_curved = first.span > 0 || second.span > 0;
   turn = (has_curved ? 1 : share) * (first.turn + second.turn);
-  sag = 3 * share * (first.sag + second.sag);
+  // A face spans at most one crease of much larger facets.
+  sag = 2 * share * (first.sag + std::min(second.sag, first.length * second.turn / 4));
   crease = second.span > 0 ? 0 : (1 - share) * second.turn;
   if (has_curved) bulge = scale * std::pow(std::max(first.span, second.span), 2) / 8;
 }

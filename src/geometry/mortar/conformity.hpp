@@ -11,7 +11,8 @@ struct Curving {
   double scale = 0;  ///< the greater in size of those two, or of the curvature that it started with
   double turn = 0;   ///< the angle to the next face
   double sag = 0;    ///< how far points between its nodes are from the surface that it stands for
-  double span = 0;   ///< the diameter of a curved quadratic face, and zero for any other
+  double length = 0;  ///< over which it turns
+  double span = 0;    ///< the diameter of a curved quadratic face, and zero for any other
 
   /// `facet` is the last of the whole face.
   [[nodiscard]] static Curving at(const Surface& surface, int facet);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace cairn {
 namespace {
@@ -38,6 +39,14 @@ double least_height(const ElementFace& face, std::span<const Vec3> positions, co
 double warp_of(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
   return -std::min(least_height(face, positions, plane),
                    least_height(face, positions, {plane.point, -plane.normal}));
+}
+
+bool follows(const Surface& first, const Surface& second, const FeaturePair& pair) {
+  const Curving own = Curving::at(first, pair.feature);
+  const bool is_round = first.topology().faces[pair.feature].is_curved() ||
+                        std::ranges::count(first.topology().faces[pair.feature].bends,
+                                           SurfaceTopology::Bend::crest) > 0;
+  return is_round && Conformity(own, Curving::at(second, pair.target)).share > 0.5;
 }
 
 Plane plane_of(const Surface& surface, int facet) {
@@ -102,7 +111,8 @@ std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& 
       pairs.push_back({facet, middle_facet(other, found)});
     });
     std::ranges::sort(pairs.begin() + begin, pairs.end(), {}, [&](const FeaturePair& pair) {
-      return std::pair(other.faces[pair.target].patch, pair.target);
+      const SurfaceTopology::Face& target = other.faces[pair.target];
+      return std::tuple(target.round_patch, target.patch, pair.target);
     });
     const auto same = [](const FeaturePair& a, const FeaturePair& b) {
       return a.target == b.target;
@@ -119,9 +129,10 @@ int Mortar::interface_between(std::pair<int, int> patches) {
   return index;
 }
 
-/// The pairs have one face of the first surface, and one patch of the second.
+/// The pairs have one face of the first surface, and one patch of the second, which may be a round
+/// one.
 void Mortar::clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
-                  const TouchLimits& limits) {
+                  int patch, bool is_round, const TouchLimits& limits) {
   const int facet = pairs.front().feature;
   const ElementFace face = first.topology().whole_face(facet);
   const double size = first.topology().faces[facet].size;
@@ -142,8 +153,7 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
 
   const FacePlane axes = axes_of(first, facet);
   Cover cover{facet, FlatFace(face, first.positions(), axes),
-              interface_between({first.topology().faces[facet].patch,
-                                 second.topology().faces[pairs.front().target].patch}),
+              interface_between({first.topology().faces[facet].patch, patch}),
               static_cast<int>(segments_.size())};
   Interface& interface = interfaces_[cover.interface];
   const double least_area = least_cover * cover.flat.area();
@@ -156,7 +166,7 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const double bend = conformity.turn;
     const SurfaceTopology::Face& links = second.topology().faces[target];
     // Each slope of a valley has rows of its own, which leave no point deeper than they are.
-    if (links.by_valley && !links.is_curved() && curving.span == 0) conformity.sag = 0;
+    if (links.by_valley && !links.is_curved() && !is_round) conformity.sag = 0;
     if (links.by_valley)
       conformity.crease = std::max(conformity.crease, (1 - conformity.share) * flat_angle);
     if (!lie_together(plane.normal, under.normal, bend)) continue;
@@ -191,14 +201,17 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
   segments_.clear();
   covers_.clear();
   interfaces_.clear();
-  const auto cover_of = [&](const FeaturePair& pair) {
-    return std::pair(pair.feature, second.topology().faces[pair.target].patch);
-  };
+  const auto& faces = second.topology().faces;
   for (auto begin = pairs.begin(); begin != pairs.end();) {
+    const SurfaceTopology::Face& target = faces[begin->target];
+    // A face that follows a faceted hole lies on all of it. Any other has rows on each slope.
+    const bool is_round = target.by_valley && follows(first, second, *begin);
+    const auto patch =
+        is_round ? &SurfaceTopology::Face::round_patch : &SurfaceTopology::Face::patch;
     const auto end = std::find_if(begin, pairs.end(), [&](const FeaturePair& pair) {
-      return cover_of(pair) != cover_of(*begin);
+      return pair.feature != begin->feature || faces[pair.target].*patch != target.*patch;
     });
-    clip(first, second, {begin, end}, limits);
+    clip(first, second, {begin, end}, target.*patch, is_round, limits);
     begin = end;
   }
 

@@ -54,7 +54,7 @@ class Mortar {
   };
 
   void clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
-            const TouchLimits& limits);
+            int patch, bool is_round, const TouchLimits& limits);
   [[nodiscard]] int interface_between(std::pair<int, int> patches);
 
   std::vector<Segment> segments_;

@@ -215,7 +215,8 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
   std::size_t term_count = 0;
   for (Row& row : rows) {
     measure(row, second, flush);
-    if (-row.touch.gap > 2 * (deepest_point_ + flush) + row.sag) {
+    // A face that is seen edge-on has no gap at all.
+    if (!(-row.touch.gap <= 2 * (deepest_point_ + flush) + row.sag)) {
       row.touch.gap = BoundingBox::far;
       row.touch.normal = {};  // so that it stands for no point
     }

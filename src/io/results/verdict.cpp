@@ -20,6 +20,8 @@ constexpr double advised_travel = 0.25;
 constexpr double doubtful_turn = 0.5;
 constexpr double excessive_turn = 1.5;
 constexpr double advised_turn = 0.1;
+constexpr double doubtful_opening = 0.05;
+constexpr double excessive_opening = 0.25;
 
 /// Contacts that are not meant to give have failed at this share of a body's thickness.
 constexpr double excessive_overlap = 0.1;
@@ -121,7 +123,7 @@ Verdict verdict_on_energy(const EnergyFindings& energy) {
               " of that came from moving overlapping bodies apart, which no real force does. "
               "Remove any overlap at the start, or shorten Time/Step.";
   }
-  const double share = energy.error / in_play;
+  const double share = energy.error / std::max(in_play, least / acceptable_share);
   return {"energy", lifts ? warning : good,
           share < 1e-11
               ? "The energy balance closes to round-off."
@@ -150,14 +152,17 @@ Verdict verdict_on_overlap(const Model& model, const MotionFindings& motion, dou
   }
   if (const Extreme& overlap = motion.overlap; overlap.share > 0) {
     const bool is_soft = has_soft_contacts(model);
-    return {"overlap", !is_soft && overlap.share > excessive_overlap ? bad : warning,
-            "An overlap reached " + number_text(overlap.length) + '.',
-            account(overlap) +
-                (overlap.time <= model.time.step ? "It was there at the start: move the bodies "
-                                                   "apart, or set Contact/Initial Overlap."
-                 : is_soft ? "Unless the contacts are meant to be that soft, stiffen them, or "
-                             "shorten Time/Step."
-                           : shortening(model, std::min(acceptable_share / overlap.share, 0.5)))};
+    return {
+        "overlap", !is_soft && overlap.share > excessive_overlap ? bad : warning,
+        "An overlap reached " + number_text(overlap.length) + '.',
+        account(overlap) +
+            (overlap.time <= model.time.step ? "It was there at the start: move the bodies "
+                                               "apart, or set Contact/Initial Overlap."
+             : is_soft ? "Unless the contacts are meant to be that soft, stiffen them, or "
+                         "shorten Time/Step."
+                       : shortening(model, std::clamp(acceptable_share / overlap.share, 0.1, 0.5)) +
+                             " If coarse meshes of a round surface cut each other, refine them "
+                             "instead.")};
   }
   if (deepest <= 0) return {"overlap", good, "No bodies overlapped.", ""};
   return {"overlap", good, "The deepest overlap was " + number_text(deepest) + '.',
@@ -168,9 +173,11 @@ Verdict verdict_on_step(const Model& model, const MotionFindings& motion) {
   const Extreme& travel =
       motion.crossing.share > motion.travel.share ? motion.crossing : motion.travel;
   const Extreme& turn = motion.turn;
-  const bool is_bad =
-      motion.crossing.share > 0 || travel.share > excessive_travel || turn.share > excessive_turn;
-  if (!is_bad && travel.share <= doubtful_travel && turn.share <= doubtful_turn) {
+  const Extreme& opening = motion.opening;
+  const bool is_bad = motion.crossing.share > 0 || travel.share > excessive_travel ||
+                      turn.share > excessive_turn || opening.share > excessive_opening;
+  if (!is_bad && travel.share <= doubtful_travel && turn.share <= doubtful_turn &&
+      opening.share <= doubtful_opening) {
     return {"step", good, "The step was short enough for the motion.", ""};
   }
   std::string detail;
@@ -184,7 +191,13 @@ Verdict verdict_on_step(const Model& model, const MotionFindings& motion) {
     detail += fmt::format("In the step {}, a body of {} turned by {} radians. ", at_time(turn.time),
                           in_quotes(model.groups[turn.group].name), number_text(turn.share, 2));
   }
-  const double excess = std::max({travel.share / advised_travel, turn.share / advised_turn, 2.0});
+  if (opening.share > doubtful_opening) {
+    detail += fmt::format("A joint of {} stood open by {} {}, which is {} of a body's thickness. ",
+                          in_quotes(model.groups[opening.group].name), number_text(opening.length),
+                          at_time(opening.time), percent_text(opening.share));
+  }
+  const double excess = std::max({travel.share / advised_travel, turn.share / advised_turn,
+                                  opening.share / acceptable_share, 2.0});
   return {"step", is_bad ? bad : warning, "The step was too long for the motion.",
           detail + shortening(model, 1 / excess)};
 }

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "dynamics/jointed_scenes.hpp"
+#include "dynamics/rings.hpp"
 #include "dynamics/sliding_scene.hpp"
 #include "io/checkpoint/checkpoints.hpp"
 #include "io/checkpoint/model_record.hpp"
@@ -58,6 +59,25 @@ class CheckpointTest : public SharedFolderTest {
     EXPECT_EQ(broken->statistics().rebalances, unbroken.statistics().rebalances);
   }
 };
+
+TEST_F(CheckpointTest, AFitAndWhatRingsGoOnWithTheSameBits) {
+  Model model = empty_world();
+  model.time.end = 12 * model.time.step;
+  model.materials["stone"].damping = 0;
+  const auto meshed = [](const std::string& name, const Shape& shape, const Vec3& position) {
+    return body(name, Kinematics::finite_element, shape, position);
+  };
+  model.groups = {meshed("shaft", ring(0.02, 0.0401, 0.02, {1, 20, 1}, ElementType::hex8), {}),
+                  meshed("hub", ring(0.04, 0.06, 0.02, {1, 24, 1}, ElementType::hex8), {}),
+                  meshed("roller", ring(0.02, 0.05, 0.05, {1, 8, 1}), {0.3, 0, -0.05}),
+                  cube("tethered", {0.6, 0, -0.049}, 1), plane("floor", {0, 0, 1}, {0, 0, -0.1})};
+  model.groups[2].rotation = {90, 0, 0};
+  model.groups[2].velocity = {1, 0, 0};
+  model.groups[3].formulation = Formulation::total_lagrangian;
+  model.groups[3].velocity = {0.5, 0, -1};
+  model.joints = {{.name = "tether", .groups = {"tethered"}, .point = {0.65, 0, 0}}};
+  expect_the_same_bits(model, 1);
+}
 
 TEST_F(CheckpointTest, EveryKindOfBodyGoesOnWithTheSameBitsAlsoInTheMiddleOfARebalance) {
   Model model = sliding_lanes();
