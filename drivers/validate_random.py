@@ -35,8 +35,8 @@ def try_scene(options: argparse.Namespace, scratch: Path, seed: int) -> Measures
                              capture_output=True, text=True, check=False)
     except subprocess.TimeoutExpired:
         return "it did not end"
-    outcome = (measure(scene, folder / "results") if run.returncode == 0
-               else f"status {run.returncode}: {run.stderr.strip()}")
+    outcome: Measures | str = (measure(scene, folder / "results") if run.returncode == 0
+                               else f"status {run.returncode}: {run.stderr.strip()}")
     if not options.keep:
         shutil.rmtree(folder)
     return outcome

@@ -55,7 +55,8 @@ double Constraints::doubtful_arc(int contact) const {
   const double arc = arc_of(contact);
   const Locus locus = contacts_[contact].touch.locus;
   if (locus == Locus::tangency) return arc;
-  if (locus == Locus::on_curve || arc <= 0) return 0;
+  const bool is_slight = time_step_ * arc <= 1e-6 * contacts_[contact].touch.size;
+  if (locus == Locus::on_curve || is_slight) return 0;
   return std::max(0.0, arc - std::max(0.0, last_velocities_[contact][2]) -
                            flush_tolerance_of(contacts_[contact]) / (2 * time_step_));
 }

@@ -223,6 +223,10 @@ void Constraints::for_each_overlap(
 
 double Constraints::find_deepest_overlap() const {
   if (!offsets_.any() && !bodies_.kinds().deform()) return search_.deepest_overlap();
+  // What is about flush is not worth a pass over the contacts.
+  const double searched = search_.deepest_overlap();
+  const bool is_slight = searched < bodies_.least_thickness() / 4000 && !contacts_.empty();
+  if (!offsets_.any() && is_slight) return delassus_.ranks().max(searched);
   double deepest = 0;
   for_each_overlap(
       [&](const NearPair& /*pair*/, double depth) { deepest = std::max(deepest, depth); });

@@ -192,9 +192,11 @@ Verdict verdict_on_step(const Model& model, const MotionFindings& motion) {
                           in_quotes(model.groups[turn.group].name), number_text(turn.share, 2));
   }
   if (opening.share > doubtful_opening) {
-    detail += fmt::format("A joint of {} stood open by {} {}, which is {} of a body's thickness. ",
-                          in_quotes(model.groups[opening.group].name), number_text(opening.length),
-                          at_time(opening.time), percent_text(opening.share));
+    detail += fmt::format(
+        "A joint of {} stood open by {} {}, which is {} of a body's thickness. A larger Radius or "
+        "some Damping would steady it. ",
+        in_quotes(model.groups[opening.group].name), number_text(opening.length),
+        at_time(opening.time), percent_text(opening.share));
   }
   const double excess = std::max({travel.share / advised_travel, turn.share / advised_turn,
                                   opening.share / acceptable_share, 2.0});
