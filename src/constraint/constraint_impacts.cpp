@@ -18,6 +18,11 @@ constexpr double tolerated_share_of_loss = 0.05;
 /// And this share of Σ |R · B|, which is ten times what the default tolerance leaves in doubt.
 constexpr double tolerated_share_of_scale = 1e-3;
 
+template <class Array>
+auto run_of(const Array& all, int begin, int end) {
+  return std::span(all).subspan(begin, end - begin);
+}
+
 }  // namespace
 
 bool Constraints::may_gain() const {
@@ -61,7 +66,7 @@ double Constraints::doubtful_arc(int contact) const {
                            flush_tolerance_of(contacts_[contact]) / (2 * time_step_));
 }
 
-void Constraints::add_impacts(double gravity) {
+std::vector<Rocking::Past> Constraints::rocking_pasts() const {
   std::vector<Rocking::Past> pasts(bodies_.kinds().has_facets ? contacts_.size() : 0);
   for_each_index(std::ssize(pasts), least_threaded_contacts, [&](int c) {
     const auto& [last, before, oldest] = histories_[c].impulses;
@@ -71,23 +76,30 @@ void Constraints::add_impacts(double gravity) {
     pasts[c] = {load, dot(last - oldest, contacts_[c].touch.normal), elastic_gap(c),
                 last_velocities_[c][2]};
   });
-  const auto part = [](auto& all, int begin, int end) {
-    return std::span(all).subspan(begin, end - begin);
-  };
-  std::vector<std::pair<int, Rocking>> rockings;  // each with its first contact
-  if (!pasts.empty()) {
-    for_each_pair(contacts_, [&](int begin, int end) {
-      const ContactLaw& law = law_of(contacts_[begin]);
-      if (end - begin < 2 || law.indents() ||
-          std::ranges::count(part(bonded_, begin, end), 1) > 0 ||
-          bodies_.all()[contacts_[begin].first_body].figure().is_round())
-        return;
-      if (const auto rocking = Rocking::of(part(contacts_, begin, end), part(pasts, begin, end),
-                                           bodies_, law.friction, time_step_)) {
-        rockings.emplace_back(begin, *rocking);
-      }
-    });
-  }
+  return pasts;
+}
+
+std::vector<std::pair<int, Rocking>> Constraints::find_rockings(
+    std::span<const Rocking::Past> pasts) const {
+  std::vector<std::pair<int, Rocking>> rockings;
+  if (pasts.empty()) return rockings;
+  for_each_pair(contacts_, [&](int begin, int end) {
+    const ContactLaw& law = law_of(contacts_[begin]);
+    if (end - begin < 2 || law.indents() ||
+        std::ranges::count(run_of(bonded_, begin, end), 1) > 0 ||
+        bodies_.all()[contacts_[begin].first_body].figure().is_round())
+      return;
+    if (const auto rocking = Rocking::of(run_of(contacts_, begin, end), run_of(pasts, begin, end),
+                                         bodies_, law.friction, time_step_)) {
+      rockings.emplace_back(begin, *rocking);
+    }
+  });
+  return rockings;
+}
+
+void Constraints::add_impacts(double gravity) {
+  const std::vector<Rocking::Past> pasts = rocking_pasts();
+  std::vector<std::pair<int, Rocking>> rockings = find_rockings(pasts);
   const bool may_rock = bodies_.kinds().has_facets && delassus_.ranks().any(!rockings.empty());
   const bool may_rebound = laws_.greatest().restitution > 0;
   has_preloads_ = false;
@@ -116,7 +128,7 @@ void Constraints::add_impacts(double gravity) {
       ++rocking;
     } else if (restitution > 0) {
       const bool rests =
-          !pasts.empty() && std::ranges::any_of(part(histories_, begin, end), [](auto& past) {
+          !pasts.empty() && std::ranges::any_of(run_of(histories_, begin, end), [](auto& past) {
             return past.impulses[0] != Vec3{} && past.impulses[1] != Vec3{};
           });
       for (int c = begin; c < end; ++c) add_rebound(c, gain(c), gravity, rests);
@@ -166,6 +178,40 @@ Vec3 Constraints::lag_of(int contact) const {
   return lag;
 }
 
+std::array<double, 2> Constraints::works_of(int contact, std::span<const Vec3> velocities) const {
+  const Vec3& impulse = impulses_[contact];
+  if (impulse == Vec3{}) return {};
+  const Vec3 sum = velocities[contact] + lag_of(contact);
+  double friction = impulse[0] * sum[0] + impulse[1] * sum[1];
+  if (const int row = couple_row(contact); row >= 0 && acts_on_mean_[contact] == 0) {
+    friction += dot(impulses_[row], velocities[row] + last_velocities_[row]);
+  }
+  if (may_push(contact)) return {friction, 0};
+  // The gentle push on an overlap, in this step and the last, is no gain.
+  const double normal = impulse[2] * sum[2];
+  const double push = 2 * std::abs(impulse[2] * creep_of(contact)) / time_step_;
+  return {friction, std::min(normal, std::max(0.0, normal - push))};
+}
+
+/// A spring gives back what it stored, and an interference is a load.
+bool Constraints::may_push(int contact) const {
+  return law_of(contacts_[contact]).stiffness > 0 || offsets_.mean_take_up(contact) > 0;
+}
+
+void Constraints::act_on_mean(int contact, std::span<const Vec3> velocities, bool is_last) {
+  const auto [friction, normal] = works_of(contact, velocities);
+  const Vec3 lag = lag_of(contact);
+  if ((friction > 0 || is_last) && acts_on_mean_[contact] == 0) {
+    acts_on_mean_[contact] = 1;
+    free_velocity_[contact] += {lag[0], lag[1], 0};
+    if (const int row = couple_row(contact); row >= 0) free_velocity_[row] += last_velocities_[row];
+  }
+  if (normal > 0 || (is_last && lag[2] > 0 && !may_push(contact))) {
+    free_velocity_[contact][2] += lag[2];
+    allowances_[contact] += time_step_ * lag[2];
+  }
+}
+
 /// A step changes the energy by R · (U⁻ + U⁺) / 2, but the laws bind R to U⁺ alone, which is what
 /// lets a contact come to rest. Where a stiff mode rings, U⁻ may be the greater and point the other
 /// way. A law on the mean (Acary, "Energy conservation and dissipation properties of
@@ -173,24 +219,6 @@ Vec3 Constraints::lag_of(int contact) const {
 /// keep every stuck contact trembling. So it is taken where it is needed, and nowhere else.
 bool Constraints::forbid_gains(std::span<const Vec3> velocities, bool is_last) {
   if (!may_gain()) return false;
-  // Twice the work of its friction, and of its normal force.
-  const auto works_of = [&](int c) -> std::array<double, 2> {
-    const Vec3& impulse = impulses_[c];
-    if (impulse == Vec3{}) return {};
-    const Vec3 lag = lag_of(c);
-    const Vec3 sum = velocities[c] + lag;
-    double friction = impulse[0] * sum[0] + impulse[1] * sum[1];
-    if (const int row = couple_row(c); row >= 0 && acts_on_mean_[c] == 0) {
-      friction += dot(impulses_[row], velocities[row] + last_velocities_[row]);
-    }
-    // A spring gives back what it stored, and an interference is a load.
-    if (law_of(contacts_[c]).stiffness > 0 || offsets_.mean_take_up(c) > 0) return {friction, 0};
-    // So is the gentle push on an overlap, in this step and the last.
-    const double normal = impulse[2] * sum[2];
-    return {friction,
-            std::min(normal,
-                     std::max(0.0, normal - 2 * std::abs(impulse[2] * creep_of(c)) / time_step_))};
-  };
   const auto is_rocking = [&](int begin, int end) {
     return has_preloads_ && std::any_of(&preloads_[begin], &preloads_[begin] + (end - begin),
                                         [](const Vec3& preload) { return preload != Vec3{}; });
@@ -202,7 +230,7 @@ bool Constraints::forbid_gains(std::span<const Vec3> velocities, bool is_last) {
     double work = 0;
     double scale = 0;
     for (int c = begin; c < end; ++c) {
-      const auto [friction, normal] = works_of(c);
+      const auto [friction, normal] = works_of(c, velocities);
       work += friction + (law_of(contacts_[c]).has_springs() ? std::max(normal, 0.0) : normal);
       scale += std::abs(dot(impulses_[c], free_velocity_[c]));
     }
@@ -215,20 +243,7 @@ bool Constraints::forbid_gains(std::span<const Vec3> velocities, bool is_last) {
   if (sums[0] <= sums[1]) return false;
 
   for (const auto& [begin, end] : gainers) {
-    for (int c = begin; c < end; ++c) {
-      const auto [friction, normal] = works_of(c);
-      const Vec3 lag = lag_of(c);
-      if ((friction > 0 || is_last) && acts_on_mean_[c] == 0) {
-        acts_on_mean_[c] = 1;
-        free_velocity_[c] += {lag[0], lag[1], 0};
-        if (const int row = couple_row(c); row >= 0) free_velocity_[row] += last_velocities_[row];
-      }
-      const bool is_rigid = law_of(contacts_[c]).stiffness == 0 && offsets_.mean_take_up(c) == 0;
-      if (normal > 0 || (is_last && is_rigid && lag[2] > 0)) {
-        free_velocity_[c][2] += lag[2];
-        allowances_[c] += time_step_ * lag[2];
-      }
-    }
+    for (int c = begin; c < end; ++c) act_on_mean(c, velocities, is_last);
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include "constraint/contact_laws.hpp"
 #include "constraint/contact_search.hpp"
 #include "constraint/glancing.hpp"
+#include "constraint/impacts/rocking.hpp"
 #include "constraint/joints/joints.hpp"
 #include "constraint/overlap_offsets.hpp"
 #include "constraint/warm_start.hpp"
@@ -212,11 +213,20 @@ class Constraints {
   [[nodiscard]] double arc_of(int contact) const { return arcs_.empty() ? 0 : arcs_[contact][2]; }
   /// The part of the arc in its B_N that a contact must not count on.
   [[nodiscard]] double doubtful_arc(int contact) const;
+  [[nodiscard]] std::vector<Rocking::Past> rocking_pasts() const;
+  /// Each with the first contact of its pair.
+  [[nodiscard]] std::vector<std::pair<int, Rocking>> find_rockings(
+      std::span<const Rocking::Past> pasts) const;
   /// Adds the preloads of rocking, and the rebounds. Collective.
   void add_impacts(double gravity);
   void add_rebound(int contact, double gain, double gravity, bool rests);
   /// What, added to a row's solution, gives twice its mean velocity over the step.
   [[nodiscard]] Vec3 lag_of(int contact) const;
+  /// Twice the work of its friction, and of its normal force, if `velocities` solve the problem.
+  [[nodiscard]] std::array<double, 2> works_of(int contact, std::span<const Vec3> velocities) const;
+  /// Whether its normal force may rightly do work.
+  [[nodiscard]] bool may_push(int contact) const;
+  void act_on_mean(int contact, std::span<const Vec3> velocities, bool is_last);
 
   // In constraint_laws.cpp, for the laws beyond Coulomb's:
   void flag_couples(std::span<char> used);

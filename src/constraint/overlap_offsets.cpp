@@ -9,8 +9,10 @@ void OverlapOffsets::recall(std::span<const ContactMemory> memories,
   histories_.assign(any_ ? contacts.size() : 0, {.quantity = Remembered::offset});
   if (!any_) return;
   for_each_pair(contacts, [&](int begin, int end) {
-    const auto own =
-        std::ranges::equal_range(memories, contacts[begin].pair, std::less(), &ContactMemory::pair);
+    const PairKey& pair = contacts[begin].pair;
+    const std::span own(
+        std::ranges::lower_bound(memories, pair, std::less(), &ContactMemory::pair),
+        std::ranges::upper_bound(memories, pair, std::less(), &ContactMemory::pair));
     std::optional<OverlapOffset> most;
     for (const ContactMemory& memory : own) {
       if (memory.history.quantity != Remembered::offset || memory.history.is_blank()) continue;

@@ -57,6 +57,8 @@ class OverlapJudge {
 
  private:
   void measure();
+  /// For a rigid move. It also marks the pairs that supports hold in their overlap as wedged.
+  [[nodiscard]] std::vector<double> gaps_to_open();
   [[nodiscard]] const ContactLaw& law_of(const Fit& fit) const {
     return scene_.constraints.law_of(contacts_[fit.begin]);
   }
@@ -100,10 +102,8 @@ void OverlapJudge::measure() {
   });
 }
 
-void OverlapJudge::find_wedged_pairs() {
-  Constraints& constraints = scene_.constraints;
+std::vector<double> OverlapJudge::gaps_to_open() {
   std::vector<double> gaps(contacts_.size());
-  std::vector<double> softness(contacts_.size());
   for (Fit& fit : fits_) {
     const ContactLaw& law = law_of(fit);
     for (int c = fit.begin; c < fit.end; ++c) {
@@ -112,12 +112,20 @@ void OverlapJudge::find_wedged_pairs() {
       if (law.initial_overlap == InitialOverlap::ignore || -gaps[c] <= least_overlap * touch.size) {
         gaps[c] = std::max(gaps[c], 0.0);
       }
-      fit.is_wedged = fit.is_wedged || (gaps[c] < 0 && constraints.is_held(c));
-      if (law.stiffness > 0 || constraints.is_held(c)) gaps[c] = touch.size;  // it takes no part
-      softness[c] = first_softness * (fit.deforms ? 1 : rigid_softness_share);
+      const bool is_held = scene_.constraints.is_held(c);
+      fit.is_wedged = fit.is_wedged || (gaps[c] < 0 && is_held);
+      if (law.stiffness > 0 || is_held) gaps[c] = touch.size;  // it takes no part
     }
   }
-  constraints.pose_start(gaps);
+  return gaps;
+}
+
+void OverlapJudge::find_wedged_pairs() {
+  Constraints& constraints = scene_.constraints;
+  constraints.pose_start(gaps_to_open());
+  std::vector<double> softness;
+  for (const Fit& fit : fits_)
+    softness.resize(fit.end, first_softness * (fit.deforms ? 1 : rigid_softness_share));
   ContactSolver solver({.tolerance = 1e-14, .maximum_iterations = 100}, scene_.ranks);
   const ContactProblem problem = constraints.starting_problem(softness);
   std::vector<Vec3> soft(problem.size());

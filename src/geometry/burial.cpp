@@ -7,18 +7,6 @@
 namespace cairn {
 namespace {
 
-/// How far the outline reaches behind a plane.
-double depth_behind(const Outline& outline, const Plane& plane) {
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline)) {
-    return (*round)->extent(plane.normal) - plane.distance_to((*round)->centre);
-  }
-  double depth = 0;
-  for (const Vec3& x : std::get<const Surface*>(outline)->positions()) {
-    depth = std::max(depth, -plane.distance_to(x));
-  }
-  return depth;
-}
-
 /// The least shift that takes `inner` out through the plane of a face of `outer`.
 double way_out(const Outline& inner, const IndexedOutline& outer) {
   double least = BoundingBox::far;
@@ -39,6 +27,17 @@ bool is_inside(const Outline& inner, const IndexedOutline& outer) {
 }
 
 }  // namespace
+
+double depth_behind(const Outline& outline, const Plane& plane) {
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline)) {
+    return (*round)->extent(plane.normal) - plane.distance_to((*round)->centre);
+  }
+  double depth = 0;
+  for (const Vec3& x : std::get<const Surface*>(outline)->positions()) {
+    depth = std::max(depth, -plane.distance_to(x));
+  }
+  return depth;
+}
 
 std::optional<double> burial_depth(const IndexedOutline& first, const IndexedOutline& second,
                                    double seen, double size) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "geometry/burial.hpp"
 #include "geometry/containment.hpp"
 #include "geometry/separation.hpp"
 
@@ -44,10 +45,12 @@ Vec3 nearest_on_triangle(const Vec3& point, const Triangle& t) {
     const Vec3 normal = normalized(area_of(t));
     return point - dot(point - t[0], normal) * normal;
   }
-  return std::ranges::min(
-      {nearest_on_segment(point, t[0], t[1]), nearest_on_segment(point, t[1], t[2]),
-       nearest_on_segment(point, t[2], t[0])},
-      {}, [&](const Vec3& x) { return squared_norm(x - point); });
+  Vec3 nearest = t[0];
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 on_side = nearest_on_segment(point, t[i], t[(i + 1) % 3]);
+    if (squared_norm(on_side - point) < squared_norm(nearest - point)) nearest = on_side;
+  }
+  return nearest;
 }
 
 std::optional<Vec3> piercing(const Vec3& from, const Vec3& to, const Triangle& t) {
@@ -133,20 +136,9 @@ double depth_in_ellipsoid(const Ellipsoid& round, const SurfaceIndex& solid) {
   return contains(solid, round.centre) ? least_radius : std::min(depth, least_radius);
 }
 
-double depth_behind_plane(const Outline& outline, const Plane& plane) {
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline)) {
-    return (*round)->extent(plane.normal) - plane.distance_to((*round)->centre);
-  }
-  double depth = 0;
-  for (const Vec3& x : std::get<const Surface*>(outline)->positions()) {
-    depth = std::max(depth, -plane.distance_to(x));
-  }
-  return depth;
-}
-
 double exact_depth(const IndexedOutline& first, const IndexedOutline& second) {
   if (const auto* const* plane = std::get_if<const Plane*>(&second.outline)) {
-    return depth_behind_plane(first.outline, **plane);
+    return depth_behind(first.outline, **plane);
   }
   const auto round = [](const IndexedOutline& one) -> auto& {
     return *std::get<const Ellipsoid*>(one.outline);

@@ -119,6 +119,19 @@ bool is_on_this_side(const Hover& hover, const Surface& first, const Surface& se
   return hover.height >= -middle || is_in_front(first, hover.node, shape, middle);
 }
 
+/// Of a node's hovers over one patch, one that is inside its face, or `end`.
+template <class Iterator>
+Iterator inside_of(Iterator begin, Iterator end, const Surface& first, const Surface& second) {
+  auto best = std::find_if(begin, end, [&](const Hover& hover) {
+    return hover.is_inside && is_on_this_side(hover, first, second);
+  });
+  // A round hole is one patch, whose far side is in front of the node too.
+  for (auto other = best; other != end && second.topology().sag > 0; ++other) {
+    if (other->is_inside && std::abs(other->height) < std::abs(best->height)) best = other;
+  }
+  return best;
+}
+
 }  // namespace
 
 /// Where blocks stand in line, most of these tests fail by a hair, which no branch foresees.
@@ -171,15 +184,7 @@ std::span<const Hover> HoverSearch::find(const Surface& first, const Surface& se
   for (auto begin = near.begin(), end = begin; begin != near.end(); begin = end) {
     while (end != near.end() && end->node == begin->node && patch(*end) == patch(*begin)) ++end;
     auto best = end;
-    if (!first.topology().nodes[begin->node].on_rim) {
-      best = std::find_if(begin, end, [&](const Hover& hover) {
-        return hover.is_inside && is_on_this_side(hover, first, second);
-      });
-      // A round hole is one patch, whose far side is in front of the node too.
-      for (auto other = best; other != end && second.topology().sag > 0; ++other) {
-        if (other->is_inside && std::abs(other->height) < std::abs(best->height)) best = other;
-      }
-    }
+    if (!first.topology().nodes[begin->node].on_rim) best = inside_of(begin, end, first, second);
     for (auto hover = best == end ? begin : end; hover != end; ++hover) {
       if (is_on_this_side(*hover, first, second) &&
           measure_overhang(*hover, first, second, limits) &&

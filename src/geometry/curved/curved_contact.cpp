@@ -23,6 +23,12 @@ constexpr double repeat_merge_share = 0.02;
 constexpr double cos_near_seed = 0.8;
 constexpr int most_glide_steps = 5;
 
+double own_curvature(const SmoothPoint& a, const SmoothPoint& b) {
+  double sum = 0;
+  for (int k = 0; k < 3; ++k) sum += norm(a.bends[k]) + norm(b.bends[k]);
+  return sum;
+}
+
 /// Newton's step, along the tangents of `mover`, towards the least gap from `face`. None if the gap
 /// does not curve upward in any of those directions.
 std::optional<Vec3> glide_step(const SmoothPoint& mover, const SmoothPoint& face) {
@@ -31,9 +37,7 @@ std::optional<Vec3> glide_step(const SmoothPoint& mover, const SmoothPoint& face
     return dot(face.normal, mover.bend(x, y) - face.bend(x, y));
   };
   const auto [most, least, angle] = Principals::of(curving(a, a), curving(a, b), curving(b, b));
-  double own = 0;
-  for (int k = 0; k < 3; ++k) own += norm(mover.bends[k]) + norm(face.bends[k]);
-  if (most <= conforming_share * own) return std::nullopt;
+  if (most <= conforming_share * own_curvature(mover, face)) return std::nullopt;
   const Vec3 steep = std::cos(angle) * a + std::sin(angle) * b;
   const Vec3 gentle = std::cos(angle) * b - std::sin(angle) * a;
   const Vec3 step = -dot(face.normal, steep) / most * steep;
@@ -74,11 +78,13 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
     candidate.merge_radius = repeat_merge_share * span;
     return candidate;
   };
-  const SmoothPoint start = mover.nearest(seed.point - (is_swapped ? seed.gap : 0) * seed.normal);
+  const Vec3 outward = is_swapped ? -seed.normal : seed.normal;  // of the face
+  const SmoothPoint start =
+      mover.nearest(is_swapped ? seed.point + seed.gap * outward : seed.point);
   const SmoothPoint under = face.nearest(start.position);
   // A touch beyond a rim, or deep in a body, may have no foot near its own.
   const auto is_near_seed = [&](const SmoothPoint& own, const SmoothPoint& foot) {
-    return (is_swapped ? -1 : 1) * dot(foot.normal, seed.normal) > cos_near_seed &&
+    return dot(foot.normal, outward) > cos_near_seed &&
            std::abs(gap_between(own, foot) - seed.gap) < 2 * sag_ + span / 50;
   };
   if (!is_near_seed(start, under)) {
@@ -89,12 +95,9 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   const bool is_feature =
       seed.key.kind != FeatureKey::Kind::ridges || mover.kind() != Track::Kind::face;
   std::optional<Vec3> step = glide_step(start, under);
-  if (!step) {
-    if (is_feature)
-      add_pair(start, under).touch.locus =
-          face.curved_span() > 0 ? Locus::tangency : Locus::feature;
-    return;
-  }
+  const Locus standing = face.curved_span() > 0 ? Locus::tangency : Locus::feature;
+  if (!step && is_feature) add_pair(start, under).touch.locus = standing;
+  if (!step) return;
 
   SmoothPoint own = start;
   SmoothPoint foot = under;
@@ -123,9 +126,7 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   Candidate& guard = add_pair(start, under);
   guard.touch.locus = Locus::on_curve;
   // It must not take the load from a tangency as that rolls by.
-  double curvature = 0;
-  for (int k = 0; k < 3; ++k) curvature += norm(start.bends[k]) + norm(under.bends[k]);
-  guard.slack = std::min(flush_ / 4, curvature * span * span / 32);
+  guard.slack = std::min(flush_ / 4, own_curvature(start, under) * span * span / 32);
 }
 
 /// Newton's method makes the line between the two points normal to both ridges.

@@ -104,16 +104,19 @@ bool Track::pass_node(bool is_forward) {
   const auto positions = surface_->positions();
   const int end = node(is_forward ? 1 : 0);
   const Vec3 ahead = normalized(positions[end] - positions[node(is_forward ? 0 : 1)]);
-  for (const auto& around : topology.nodes[end].faces) {
-    const SurfaceTopology::Face& face = topology.faces[around.face];
-    const Track next(*surface_, Kind::ridge, around.face, corner_of(face.nodes, end));
-    if (!face.is_smooth(next.side_) &&
-        dot(normalized(positions[next.node(1)] - positions[end]), ahead) > cos_onward) {
-      *this = next;
-      return true;
-    }
-  }
-  return false;
+  const auto side_at = [&](const SurfaceTopology::WeightedFace& around) {
+    return Track(*surface_, Kind::ridge, around.face,
+                 corner_of(topology.faces[around.face].nodes, end));
+  };
+  const auto& faces = topology.nodes[end].faces;
+  const auto onward = std::ranges::find_if(faces, [&](const auto& around) {
+    const Track next = side_at(around);
+    return !topology.faces[around.face].is_smooth(next.side_) &&
+           dot(normalized(positions[next.node(1)] - positions[end]), ahead) > cos_onward;
+  });
+  if (onward == faces.end()) return false;
+  *this = side_at(*onward);
+  return true;
 }
 
 void Track::follow_ridge(const Vec3& point) {

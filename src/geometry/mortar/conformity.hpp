@@ -30,6 +30,9 @@ struct Conformity {
 
   Conformity() = default;
   Conformity(const Curving& first, const Curving& second);
+
+  /// How far mortar rows stand in for points. On facets they are exact however those part.
+  [[nodiscard]] double share_of_rows() const { return bulge > 0 ? share : 1; }
 };
 
 }  // namespace cairn

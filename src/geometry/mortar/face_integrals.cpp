@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 #include "core/gauss_jordan.hpp"
 #include "geometry/curved/face_map.hpp"
@@ -114,6 +113,14 @@ CornerIntegrals mixed(const Square& mixture, const CornerIntegrals& standard) {
   return integrals;
 }
 
+std::array<Vec3, 4> mixed(const Square& mixture, const std::array<Vec3, 4>& standard) {
+  std::array<Vec3, 4> integrals{};
+  for (int j = 0; j < 4; ++j) {
+    for (int i = 0; i < 4; ++i) integrals[j] += mixture[j][i] * standard[i];
+  }
+  return integrals;
+}
+
 }  // namespace
 
 CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& flat,
@@ -158,11 +165,7 @@ CornerIntegrals integrate_multipliers(const ElementFace& face, const FlatFace& f
       mixture(products, flat.side_count(), dual_share(flat, segments, products, cover));
   for (Segment& segment : segments) {
     segment.integrals = mixed(mix, segment.integrals);
-    if (!segment.is_curved) continue;
-    const std::array<Vec3, 4> normals = std::exchange(segment.normals, {});
-    for (int j = 0; j < 4; ++j) {
-      for (int i = 0; i < 4; ++i) segment.normals[j] += mix[j][i] * normals[i];
-    }
+    if (segment.is_curved) segment.normals = mixed(mix, segment.normals);
   }
   return mixed(mix, face.is_quadratic() ? quadratic : products);
 }

@@ -49,6 +49,16 @@ bool follows(const Surface& first, const Surface& second, const FeaturePair& pai
   return is_round && Conformity(own, Curving::at(second, pair.target)).share > 0.5;
 }
 
+Conformity conformity_on(const Surface& second, int facet, const Curving& first, bool is_round) {
+  Conformity conformity(first, Curving::at(second, facet));
+  const SurfaceTopology::Face& face = second.topology().faces[facet];
+  if (!face.by_valley) return conformity;
+  // Each slope of a valley has rows of its own, which leave no point deeper than they are.
+  if (!face.is_curved() && !is_round) conformity.sag = 0;
+  conformity.crease = std::max(conformity.crease, (1 - conformity.share) * flat_angle);
+  return conformity;
+}
+
 Plane plane_of(const Surface& surface, int facet) {
   return {surface.face(facet).centre, surface.face(facet).normal};
 }
@@ -162,13 +172,8 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const ElementFace other = second.topology().whole_face(target);
     if (bounds.common_area({other, second.positions(), axes}) <= least_area) continue;
     const Plane under = plane_of(second, target);
-    Conformity conformity(curving, Curving::at(second, target));
+    const Conformity conformity = conformity_on(second, target, curving, is_round);
     const double bend = conformity.turn;
-    const SurfaceTopology::Face& links = second.topology().faces[target];
-    // Each slope of a valley has rows of its own, which leave no point deeper than they are.
-    if (links.by_valley && !links.is_curved() && !is_round) conformity.sag = 0;
-    if (links.by_valley)
-      conformity.crease = std::max(conformity.crease, (1 - conformity.share) * flat_angle);
     if (!lie_together(plane.normal, under.normal, bend)) continue;
     const FlatFace flat(other, second.positions(), axes);
     for_each_overlap(cover.flat, flat, 1e-9 * size, [&](const ConvexPolygon& polygon) {
@@ -179,16 +184,15 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
       if (gap < -limits.depth - size * bend) return;
 
       segments_.push_back({polygon, other, flat, under.normal, conformity, conformity.bulge > 0});
-      interface.conforming =
-          std::max(interface.conforming, conformity.bulge > 0 ? conformity.share : 1);
-      if (conformity.crease * size > limits.flush && conformity.bulge == 0) cover.is_creased = true;
+      interface.conforming = std::max(interface.conforming, conformity.share_of_rows());
+      cover.is_creased |= conformity.crease * size > limits.flush;
+      interface.area += area;
+      interface.gap_integral += area * gap;
       for (const Vec2 vertex : polygon.vertices()) {
+        interface.bounds.include(axes.at(vertex));
         cover.least_gap =
             std::min(cover.least_gap, under.distance_to(axes.at(vertex)) - conformity.sag);
       }
-      interface.area += area;
-      interface.gap_integral += area * gap;
-      for (const Vec2 vertex : polygon.vertices()) interface.bounds.include(axes.at(vertex));
     });
   }
   cover.end = static_cast<int>(segments_.size());
@@ -261,7 +265,7 @@ MortarRows& Mortar::integrate(const Surface& first, const Plane& plane, const To
     }
     near.emplace_back(facet, conformity);
     double& share = conforming[topology.faces[facet].patch];
-    share = std::max(share, conformity.bulge > 0 ? conformity.share : 1);
+    share = std::max(share, conformity.share_of_rows());
   }
   rows_.clear(first);
   for (const auto& [facet, conformity] : near) {

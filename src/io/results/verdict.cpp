@@ -66,10 +66,10 @@ Verdict verdict_on_run(std::string_view status, const std::string& reached,
 }
 
 Verdict verdict_on_convergence(const Convergence& convergence) {
-  const auto& [steps, missed, worst, tolerance, first_time] = convergence;
+  const auto& [steps, missed, worst, aim, first_time] = convergence;
   if (steps == 0) return {"convergence", good, "No step has been taken.", ""};
   std::string merit = "The largest merit was " + number_text(worst);
-  if (tolerance) merit += ", against a tolerance of " + number_text(*tolerance);
+  if (aim) merit += ", against a tolerance of " + number_text(*aim);
   if (missed == 0) {
     return {
         "convergence", good,
