@@ -83,7 +83,8 @@ std::string move_note(const StartingOverlaps& overlaps) {
   if (overlaps.count <= overlaps.jammed) return "";
   return fmt::format(
       "cairn: note: the overlap of {} at the start is removed by moving the bodies apart, without "
-      "stress. A spring of Contact/Stiffness starts compressed instead.\n",
+      "stress. For a fit that friction holds, such as a taper, set Contact/Initial Overlap to "
+      "Interference.\n",
       pairs_text(overlaps.count - overlaps.jammed));
 }
 

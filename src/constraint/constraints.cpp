@@ -1,7 +1,9 @@
 #include "constraint/constraints.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -57,8 +59,7 @@ Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, Gh
 }
 
 int Constraints::memories_a_contact() const {
-  return 1 + (couple_histories_.empty() ? 0 : 1) + (dents_.empty() ? 0 : 1) +
-         (offsets_.any() ? 1 : 0);
+  return 1 + (couple_histories_.empty() ? 0 : 1) + (dents_.empty() ? 0 : 1);
 }
 
 void Constraints::write_memories(int contact, ContactMemory* memories) const {
@@ -78,10 +79,14 @@ void Constraints::write_memories(int contact, ContactMemory* memories) const {
   history.quantity = Remembered::impulse;
   if (!couple_histories_.empty()) next_history() = couple_histories_[contact];
   if (!dents_.empty()) next_history() = dents_[contact];
-  if (offsets_.any()) next_history() = offsets_.next_history(contact);
 }
 
 void Constraints::for_each_memory(const std::function<void(const ContactMemory&)>& visit) const {
+  for_each_history(visit);
+  std::ranges::for_each(offsets_.memories(), visit);
+}
+
+void Constraints::for_each_history(const std::function<void(const ContactMemory&)>& visit) const {
   const auto offer = [&](const ContactMemory& memory) {
     if (!memory.history.is_blank()) visit(memory);
   };
@@ -103,7 +108,7 @@ void Constraints::retire_contacts() {
     // To leave out the blank ones takes one thread, and often half the memory.
     memories_.clear();
     memories_.reserve(contacts_.size());
-    for_each_memory([&](const ContactMemory& memory) { memories_.push_back(memory); });
+    for_each_history([&](const ContactMemory& memory) { memories_.push_back(memory); });
     is_retired_ = true;
     return;
   }
@@ -125,6 +130,7 @@ std::vector<ContactMemory> Constraints::take_memories() {
   retire_contacts();
   forget_contacts();
   std::erase_if(memories_, [](const ContactMemory& memory) { return memory.history.is_blank(); });
+  memories_.insert(memories_.end(), offsets_.memories().begin(), offsets_.memories().end());
   return std::exchange(memories_, {});
 }
 
@@ -132,15 +138,18 @@ void Constraints::set_memories(std::vector<ContactMemory> memories) {
   forget_contacts();
   memories_ = std::move(memories);
   std::ranges::stable_sort(memories_, {}, [](auto& one) { return std::tie(one.pair, one.key); });
-  offsets_.expect(delassus_.ranks().any(std::ranges::any_of(
-      memories_, [](auto& one) { return one.history.quantity == Remembered::offset; })));
-  if (!offsets_.any()) return;
-  double widest = 0;  // of the gaps that count as closed
-  for (const ContactMemory& memory : memories_) {
-    if (memory.history.quantity != Remembered::offset) continue;
-    widest = std::max(widest, -OverlapOffset::of(memory.history).ignored);
-  }
-  search_.extend_reach(delassus_.ranks().max(widest));
+  const auto is_offset = [](const ContactMemory& one) {
+    return one.history.quantity == Remembered::offset;
+  };
+  std::vector<ContactMemory> offsets;
+  std::ranges::copy_if(memories_, std::back_inserter(offsets), is_offset);
+  std::erase_if(memories_, is_offset);
+  std::array most{offsets.empty() ? 0.0 : 1.0, 0.0};  // and the widest gap that counts as closed
+  for (const ContactMemory& memory : offsets)
+    most[1] = std::max(most[1], -OverlapOffset::of(memory.history).ignored);
+  delassus_.ranks().max_each(most);
+  offsets_.assign(std::move(offsets), most[0] > 0);
+  search_.extend_reach(most[1]);
 }
 
 void Constraints::update(const Vec3& gravity, bool is_first_step, double least_reach) {
@@ -160,7 +169,7 @@ void Constraints::update(const Vec3& gravity, bool is_first_step, double least_r
       return true;
     });
   }
-  offsets_.recall(memories_, contacts_);
+  offsets_.recall(search_.lists().pairs(), contacts_);
   share_points_of_fits();
   std::vector<char> used = used_nodes(contacts_, bodies_);
   flag_couples(used);

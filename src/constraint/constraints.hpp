@@ -49,7 +49,7 @@ class Constraints {
   /// Follows Bodies::add or Bodies::assign on any rank.
   void notice_new_bodies() { search_.notice_new_bodies(); }
 
-  // Between steps, what the last step's contacts pass on. It is in the order of the pairs and keys.
+  // Between steps, what the last step's contacts pass on.
   void for_each_memory(const std::function<void(const ContactMemory&)>& visit) const;
   /// The contacts are then gone.
   [[nodiscard]] std::vector<ContactMemory> take_memories();
@@ -80,7 +80,10 @@ class Constraints {
   /// that solve that problem. Collective.
   void take_solution(std::span<const Vec3> velocities);
 
-  /// In place of those three, for the penalty law, which takes the gaps beside B. Collective.
+  /// Follows that, or the penalty law's solve.
+  void take_up_interference() { offsets_.advance(); }
+
+  /// In place of those, for the penalty law, which takes the gaps beside B. Collective.
   [[nodiscard]] ContactProblem penalty_problem();
 
   /// Keeps the contacts whose bonds the penalty law has stretched but not broken.
@@ -172,6 +175,8 @@ class Constraints {
   /// In this model, blank or not.
   [[nodiscard]] int memories_a_contact() const;
   void write_memories(int contact, ContactMemory* memories) const;
+  /// The memories but for the offsets, in the order of the pairs and keys.
+  void for_each_history(const std::function<void(const ContactMemory&)>& visit) const;
   /// Turns the contacts into memories.
   void retire_contacts();
   void forget_contacts();

@@ -1,40 +1,56 @@
 #include "constraint/overlap_offsets.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace cairn {
 
-void OverlapOffsets::recall(std::span<const ContactMemory> memories,
-                            std::span<const Contact> contacts) {
+void OverlapOffsets::recall(std::span<const NearPair> pairs, std::span<const Contact> contacts) {
   histories_.assign(any_ ? contacts.size() : 0, {.quantity = Remembered::offset});
   if (!any_) return;
+  std::erase_if(memories_, [&](const ContactMemory& memory) {
+    return !std::ranges::binary_search(pairs, memory.pair, std::less(), &NearPair::pair);
+  });
+  std::vector<ContactMemory> added;
   for_each_pair(contacts, [&](int begin, int end) {
     const PairKey& pair = contacts[begin].pair;
     const std::span own(
-        std::ranges::lower_bound(memories, pair, std::less(), &ContactMemory::pair),
-        std::ranges::upper_bound(memories, pair, std::less(), &ContactMemory::pair));
-    std::optional<OverlapOffset> most;
+        std::ranges::lower_bound(memories_, pair, std::less(), &ContactMemory::pair),
+        std::ranges::upper_bound(memories_, pair, std::less(), &ContactMemory::pair));
+    if (own.empty()) return;
+    OverlapOffset most;
     for (const ContactMemory& memory : own) {
-      if (memory.history.quantity != Remembered::offset || memory.history.is_blank()) continue;
       const OverlapOffset offset = OverlapOffset::of(memory.history);
-      const OverlapOffset before = most.value_or(OverlapOffset{});
-      most = {std::max(before.ignored, offset.ignored), std::max(before.pending, offset.pending),
-              std::max(before.rate, offset.rate)};
-      const auto run = contacts.subspan(begin, end - begin);
-      const auto heir = std::ranges::lower_bound(run, memory.key, {},
-                                                 [](const Contact& c) { return c.touch.key; });
-      if (heir != run.end() && heir->touch.key == memory.key) {
-        histories_[begin + (heir - run.begin())] = memory.history;
-      }
+      most = {std::max(most.ignored, offset.ignored), std::max(most.pending, offset.pending),
+              std::max(most.rate, offset.rate)};
     }
-    for (int c = begin; c < end && most; ++c) {
-      if (has(c)) continue;
-      const double depth = std::max(0.0, -contacts[c].touch.gap);
-      const double pending = std::min(depth, most->pending);
+    for (int c = begin; c < end; ++c) {
+      const Touch& touch = contacts[c].touch;
+      const auto known = std::ranges::lower_bound(own, touch.key, {}, &ContactMemory::key);
+      if (known != own.end() && known->key == touch.key) {
+        histories_[c] = known->history;
+        continue;
+      }
+      const double depth = std::max(0.0, -touch.gap);
+      const double pending = std::min(depth, most.pending);
       histories_[c] =
-          OverlapOffset{std::min(depth - pending, most->ignored), pending, most->rate}.history();
+          OverlapOffset{std::min(depth - pending, most.ignored), pending, most.rate}.history();
+      added.push_back({pair, touch.key, touch.point, touch.normal, histories_[c]});
     }
   });
+  if (added.empty()) return;
+  const auto middle = memories_.insert(memories_.end(), added.begin(), added.end());
+  std::ranges::inplace_merge(memories_, middle, {},
+                             [](auto& one) { return std::tie(one.pair, one.key); });
+}
+
+void OverlapOffsets::advance() {
+  for (ContactMemory& memory : memories_) {
+    OverlapOffset offset = OverlapOffset::of(memory.history);
+    offset.taken = std::min(offset.pending, offset.rate);
+    offset.pending -= offset.taken;
+    memory.history = offset.history();
+  }
 }
 
 bool OverlapOffsets::is_strained(int begin, int end) const {
@@ -42,12 +58,6 @@ bool OverlapOffsets::is_strained(int begin, int end) const {
     if (of(c).rate > 0) return true;
   }
   return false;
-}
-
-ImpulseHistory OverlapOffsets::next_history(int contact) const {
-  if (!has(contact)) return histories_[contact];
-  const auto [ignored, pending, rate, taken] = of(contact);
-  return OverlapOffset{ignored, pending - due(contact), rate, due(contact)}.history();
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "constraint/neighbour_lists.hpp"
 #include "constraint/selection.hpp"
 #include "constraint/warm_start.hpp"
 
@@ -25,20 +26,30 @@ struct OverlapOffset {
   }
 };
 
-/// The offsets of one step's contacts. Without any in the model it is empty, and does nothing.
+/// The offsets of this rank's contacts. They outlast a contact that opens, for as long as its pair
+/// stays near. Without any in the model it is empty, and does nothing.
 class OverlapOffsets {
  public:
   /// Whether any rank has offsets.
   [[nodiscard]] bool any() const { return any_; }
-  void expect(bool any) { any_ = any; }
 
-  /// A contact that is new to a pair with offsets gets its own depth, up to the pair's greatest.
-  void recall(std::span<const ContactMemory> memories, std::span<const Contact> contacts);
+  /// Between steps, in the order of their pairs and keys.
+  [[nodiscard]] std::span<const ContactMemory> memories() const { return memories_; }
+  void assign(std::vector<ContactMemory> memories, bool any) {
+    memories_ = std::move(memories);
+    any_ = any;
+  }
+
+  /// Gives a step's contacts their offsets. One that is new to a pair with offsets gets its own
+  /// depth, up to the pair's greatest.
+  void recall(std::span<const NearPair> pairs, std::span<const Contact> contacts);
+  /// Takes up what is due in this step. The contacts' offsets stay as they were recalled.
+  void advance();
   void keep(const Selection& kept) { kept.keep_in(histories_); }
 
   /// Whether the contact's pair has offsets.
   [[nodiscard]] bool has(int contact) const { return any_ && histories_[contact].bonded; }
-  /// Whether any of these contacts started with an interference.
+  /// Whether any of these contacts bears an interference, of its own pair or passed on.
   [[nodiscard]] bool is_strained(int begin, int end) const;
   /// What is added to its gap.
   [[nodiscard]] double length(int contact) const {
@@ -52,8 +63,6 @@ class OverlapOffsets {
   [[nodiscard]] double mean_take_up(int contact) const {
     return any_ ? (due(contact) + of(contact).taken) / 2 : 0;
   }
-  /// What it passes on to the next step.
-  [[nodiscard]] ImpulseHistory next_history(int contact) const;
 
  private:
   [[nodiscard]] OverlapOffset of(int contact) const {
@@ -61,7 +70,8 @@ class OverlapOffsets {
   }
 
   bool any_ = false;
-  std::vector<ImpulseHistory> histories_;
+  std::vector<ContactMemory> memories_;
+  std::vector<ImpulseHistory> histories_;  ///< for each contact
 };
 
 }  // namespace cairn

@@ -20,6 +20,10 @@ constexpr std::array extremes{&MotionFindings::overlap,  &MotionFindings::missed
                               &MotionFindings::crossing, &MotionFindings::travel,
                               &MotionFindings::turn,     &MotionFindings::opening};
 
+/// An overlap counts from this share of a body's thickness. Where bodies deform it may be a little
+/// deeper between two half steps than at either.
+double notable_overlap(const Scene& scene) { return scene.bodies.kinds().deform() ? 0.008 : 0.01; }
+
 const Figure& figure_of(const Scene& scene, int body) { return scene.bodies.all()[body].figure(); }
 
 bool is_second_thinner(const Scene& scene, const ContactPartners& pair) {
@@ -41,7 +45,7 @@ double unseen_overlap(const Scene& scene, const NearPair& pair,
   for (const IndexedOutline& outline : outlines) {
     if (outline.index != nullptr) excused += outline.index->surface->topology().sag;
   }
-  const double notable = Audit::notable_overlap * thickness_of(scene, pair);
+  const double notable = notable_overlap(scene) * thickness_of(scene, pair);
   const double seen = std::max(0.0, pair.overlap - offset);
   const double least = excused + (seen > notable ? Audit::missed_ratio * seen : notable);
   const int first = is_second_thinner(scene, pair) ? 1 : 0;
@@ -59,9 +63,9 @@ void Audit::inspect(long long step, bool is_last) {
   const Bodies& bodies = scene_.bodies;
   const double thinnest = bodies.least_thickness();
   const bool is_fast = scene_.constraints.search().reach() > notable_travel * thinnest;
-  if (scene_.constraints.deepest_overlap() > notable_overlap * thinnest) {
+  if (scene_.constraints.deepest_overlap() > notable_overlap(scene_) * thinnest) {
     scene_.constraints.for_each_overlap([&](const NearPair& pair, double depth) {
-      if (depth > notable_overlap * thickness_of(scene_, pair))
+      if (depth > notable_overlap(scene_) * thickness_of(scene_, pair))
         own_.overlap.include(extreme_of(pair, depth));
     });
   }
@@ -97,7 +101,7 @@ void Audit::inspect_joints() {
   for (const auto& [index, joint] : scene_.constraints.joints().posed()) {
     const auto [body, length] = joint.opening();
     const double share = length / figure_of(scene_, body).thickness();
-    if (share > notable_overlap)
+    if (share > notable_overlap(scene_))
       own_.opening.include({share, length, time_, scene_.bodies.all()[body].identity.group});
   }
 }

@@ -12,9 +12,6 @@ namespace cairn {
 /// and motion that is too fast for the step. It changes nothing in the motion.
 class Audit {
  public:
-  /// An overlap counts from this share of a body's thickness, so that one which peaks at 1% between
-  /// two half steps is not passed over.
-  static constexpr double notable_overlap = 0.008;
   /// The search has missed an overlap that is this many times deeper than it says.
   static constexpr double missed_ratio = 2;
 

@@ -106,9 +106,10 @@ void EnergyLedger::count_contact(int contact, double& friction, double& impact) 
   if (const int row = constraints.couple_row(contact); row >= 0) {
     friction -= dot(constraints.impulses()[row], row_velocities_[row]);
   }
-  // An interference is a load, which parts the bodies by as much as it takes up.
-  const double fitting =
-      impulse[2] * constraints.offsets().mean_take_up(contact) / scene_.time_step;
+  // An interference is a load, which parts the bodies by as much as it takes up, and by what the
+  // facets ride up on each other meanwhile.
+  const double take_up = constraints.offsets().mean_take_up(contact) / scene_.time_step;
+  const double fitting = take_up > 0 ? impulse[2] * std::max(take_up, velocity[2]) : 0;
   step_.load_work += fitting;
   impact += fitting - impulse[2] * velocity[2];
 

@@ -27,7 +27,8 @@ constexpr double wave_crossings = 8;
 constexpr int least_take_up_steps = 4;
 constexpr int most_take_up_steps = 1000;
 
-enum class Outcome : std::uint8_t { moved, strained, faceted, ignored, jammed };
+/// A pair that is `loaded` has no overlap of its own, but bears another's.
+enum class Outcome : std::uint8_t { moved, strained, faceted, ignored, jammed, loaded };
 
 /// The contacts of one pair.
 struct Fit {
@@ -85,11 +86,14 @@ void OverlapJudge::measure() {
       view.look_at(lead, bodies, scene_.obstacles);
       outlines = view.indexed(trees);
     }
+    std::vector<Touch> touches;
+    for (int c = begin; c < end && corrects; ++c)
+      touches.push_back(view.in_frame(contacts_[c].touch));
+    std::vector<FacetingError> errors = faceting_errors(outlines[0], outlines[1], touches);
+    errors.resize(end - begin);
     for (int c = begin; c < end; ++c) {
       const Touch& touch = contacts_[c].touch;
-      const FacetingError error =
-          corrects ? faceting_error(outlines[0], outlines[1], view.in_frame(touch))
-                   : FacetingError{};
+      const FacetingError& error = errors[c - begin];
       true_gaps_.push_back(touch.gap + error.correction);
       const auto depth_of = [&](double gap) {
         return -gap > least_overlap * touch.size ? -gap : 0;
@@ -158,7 +162,10 @@ void OverlapJudge::find_wedged_pairs() {
 void OverlapJudge::decide(bool may_strain) {
   for (Fit& fit : fits_) {
     const ContactLaw& law = law_of(fit);
-    if (std::max(fit.depth, fit.true_depth) == 0) continue;
+    if (std::max(fit.depth, fit.true_depth) == 0) {
+      if (may_strain && fit.is_wedged) fit.outcome = Outcome::loaded;
+      continue;
+    }
     const bool is_asked = law.initial_overlap == InitialOverlap::interference && fit.deforms;
     if (law.initial_overlap == InitialOverlap::ignore) {
       fit.outcome = Outcome::ignored;
@@ -194,8 +201,9 @@ std::vector<ContactMemory> OverlapJudge::offsets(int steps) const {
       const Touch& touch = contacts_[c].touch;
       const double depth = std::max(0.0, -true_gaps_[c]);
       const double pending = fit.outcome == Outcome::strained ? depth : 0;
-      const OverlapOffset offset{true_gaps_[c] - touch.gap + depth - pending, pending,
-                                 pending / steps};
+      const double rate =
+          fit.outcome == Outcome::loaded ? least_overlap * touch.size : pending / steps;
+      const OverlapOffset offset{true_gaps_[c] - touch.gap + depth - pending, pending, rate};
       memories.push_back(
           {contacts_[c].pair, touch.key, touch.point, touch.normal, offset.history()});
     }
@@ -214,11 +222,11 @@ std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scen
   // Under the penalty law an overlap is a force already.
   const bool may_strain =
       scene.bodies.kinds().deform() && model.solver.method != SolverMethod::penalty;
-  if (may_strain) judge.find_wedged_pairs();
+  if (model.solver.method != SolverMethod::penalty) judge.find_wedged_pairs();
   judge.decide(may_strain);
 
   std::set<PairKey> unmoved;
-  std::array<double, 5> counts{};
+  std::array<double, 6> counts{};
   for (const Fit& fit : judge.fits()) {
     ++counts[static_cast<int>(fit.outcome)];
     if (fit.outcome != Outcome::moved && fit.outcome != Outcome::jammed) {

@@ -15,6 +15,7 @@ namespace cairn {
 namespace {
 
 constexpr int most_listed = 10;
+constexpr long long most_jammed_pairs = 500;
 
 /// The later body comes first.
 Overlap overlap_of(const NearPair& pair, const Scene& scene) {
@@ -79,13 +80,16 @@ double settling_reach(const Model& model, const Scene& scene, std::span<const Ne
       model.contact.initial_overlap == InitialOverlap::ignore ||
       std::ranges::any_of(model.contact.initial_overlap_of_pairs,
                           [](const auto& own) { return own.second == InitialOverlap::ignore; });
-  if (!scene.bodies.kinds().deform() && !ignores) return 0;
+  const bool is_plain = !scene.bodies.kinds().deform() && !ignores;
   double reach = 0;
   for (const NearPair& pair : pairs) {
-    const double rounding = 1e-6 * scene.bodies.all()[pair.first_body].figure().feature_size();
+    const Figure& figure = scene.bodies.all()[pair.first_body].figure();
     const double own = std::max(2 * pair.overlap, pair.memory.mismatch());
-    if (own > rounding) reach = std::max(reach, own);
+    if (own > (is_plain ? 2 * figure.flush_tolerance() : 1e-6 * figure.feature_size()))
+      reach = std::max(reach, own);
   }
+  // Of rigid bodies it would only tell whether they are jammed, which takes too long in a heap.
+  if (is_plain && scene.ranks.count(std::ssize(pairs)) > most_jammed_pairs) return 0;
   return scene.ranks.max(reach);
 }
 

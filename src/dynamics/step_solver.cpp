@@ -36,6 +36,7 @@ SolveReport StepSolver::solve(const ContactProblem& problem, long long step) {
 
 void StepSolver::accept() {
   if (!needs_overlap()) scene_.constraints.take_solution(solver_.velocities());
+  scene_.constraints.take_up_interference();
 }
 
 SolveReport StepSolver::solve_and_watch(const ContactProblem& problem, long long step) {

@@ -14,7 +14,7 @@ namespace {
 
 /// The nodes of a facet, and of two rings of facets around it that no edge parts from it.
 std::vector<Vec3> nodes_around(const Surface& surface, int facet) {
-  constexpr double cos_greatest_faceting = 0.85;
+  constexpr double cos_greatest_faceting = 0.8;
   const SurfaceTopology& topology = surface.topology();
   std::set<int> faces{facet};
   for (int ring = 0; ring < 2; ++ring) {
@@ -133,28 +133,38 @@ Rounding rounding_at(const IndexedOutline& outline, const Vec3& point, const Vec
   for (const Vec3& x : points)
     rounding.doubt = std::max(rounding.doubt, size * std::abs(quadric.miss_at(x)));
   rounding.height = size * quadric.height_of({});
-  // No round surface through the nodes is further from the facets than this.
-  const double most = rounding.curving.span * rounding.curving.turn / 4 + 4 * rounding.curving.sag;
+  // No round surface through the nodes is further from the facets than this, even where they
+  // zigzag.
+  const double most = rounding.curving.span * rounding.curving.turn / 4 + 16 * rounding.curving.sag;
   if (!(std::abs(rounding.height) <= most)) return {0, rounding.curving.sag, rounding.curving};
   return rounding;
 }
 
 }  // namespace
 
-FacetingError faceting_error(const IndexedOutline& first, const IndexedOutline& second,
-                             const Touch& touch) {
-  const Rounding a = rounding_at(first, touch.point, -touch.normal, touch.size);
-  const Rounding b = rounding_at(second, second_point(touch), touch.normal, touch.size);
+std::vector<FacetingError> faceting_errors(const IndexedOutline& first,
+                                           const IndexedOutline& second,
+                                           std::span<const Touch> touches) {
+  std::vector<std::array<Rounding, 2>> roundings;
+  roundings.reserve(touches.size());
+  for (const Touch& touch : touches) {
+    roundings.push_back({rounding_at(first, touch.point, -touch.normal, touch.size),
+                         rounding_at(second, second_point(touch), touch.normal, touch.size)});
+  }
   // A convex facet may be a real flat between chamfers. Only a partner that follows it shows that
   // it was meant to be round.
-  const bool follows = Conformity(a.curving, b.curving).share > 0.5;
-  FacetingError error;
-  for (const auto& [height, doubt, curving] : {a, b}) {
-    if (!follows && height < 0) continue;
-    error.correction += height;
-    error.doubt += std::min(doubt, std::abs(height));
+  const bool follows = std::ranges::any_of(roundings, [](const auto& both) {
+    return both[0].curving.turn > 1e-3 && Conformity(both[0].curving, both[1].curving).share > 0.5;
+  });
+  std::vector<FacetingError> errors(touches.size());
+  for (std::size_t t = 0; t < touches.size(); ++t) {
+    for (const auto& [height, doubt, curving] : roundings[t]) {
+      if (!follows && height < 0) continue;
+      errors[t].correction += height;
+      errors[t].doubt += std::min(doubt, std::abs(height));
+    }
   }
-  return error;
+  return errors;
 }
 
 }  // namespace cairn

@@ -11,8 +11,9 @@ struct FacetingError {
 };
 
 /// Facets that meet at less than 30° are taken to stand for a round surface through their nodes.
-/// The touch is in the outlines' frame.
-[[nodiscard]] FacetingError faceting_error(const IndexedOutline& first,
-                                           const IndexedOutline& second, const Touch& touch);
+/// The touches are in the outlines' frame.
+[[nodiscard]] std::vector<FacetingError> faceting_errors(const IndexedOutline& first,
+                                                         const IndexedOutline& second,
+                                                         std::span<const Touch> touches);
 
 }  // namespace cairn

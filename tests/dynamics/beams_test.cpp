@@ -140,5 +140,13 @@ TEST(Bars, EqualBarsPartAfterAWaveHasRunThereAndBack) {
   }
 }
 
+TEST(Beams, ALargeBodyIsFactorisedByItsOwnRankAlone) {
+  // Its band is too wide for the banded factors, and on several ranks only one of them holds it.
+  Model model = empty_world();
+  model.groups = {cube("block", {0, 0, 1}, 9)};
+  Simulation simulation(model);
+  EXPECT_NEAR(run_to(simulation, 1e-3)[0].velocity[2], -gravity * 1e-3, 1e-12);
+}
+
 }  // namespace
 }  // namespace cairn

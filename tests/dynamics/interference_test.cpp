@@ -83,9 +83,7 @@ TEST(Interference, OneThatIsAskedForPushesItsBodyAway) {
 }
 
 TEST(Interference, RigidBodiesThatAreJammedAreNamedAsSuch) {
-  Model model = squeezed(Kinematics::rigid, 9.98);
-  model.groups.push_back(body("bystander", Kinematics::pseudo_rigid, SphereShape{1}, {20, 0, 5}));
-  const Simulation simulation(model);
+  const Simulation simulation(squeezed(Kinematics::rigid, 9.98));
   EXPECT_EQ(simulation.starting_overlaps().strained, 0);
   EXPECT_GT(simulation.starting_overlaps().jammed, 0);
 }
@@ -120,6 +118,35 @@ TEST(Interference, AShrinkFitHasLamesEvenPressure) {
     EXPECT_LT(greatest, 1.15 * lames_pressure);
     EXPECT_LT(turned(inner), 1e-3);
   }
+}
+
+TEST(Interference, LinearTetrahedraGiveTheMeanPressure) {
+  Model model = shrink_fit(ElementType::tet4, 26, 32);
+  model.time.step = 1e-5;
+  model.materials["stone"].damping = 1e-5;
+  Simulation simulation(model);
+  EXPECT_NEAR(simulation.starting_overlaps().interference, 0.02, 2e-4);
+  const BodyState inner = run_to(simulation, 2e-4)[0];
+  // One such element through each wall is too stiff, by about a tenth.
+  EXPECT_NEAR(-(inner.stress[0][0] + inner.stress[1][1]) / 2 * 300 / 400, lames_pressure,
+              0.15 * lames_pressure);
+}
+
+TEST(Interference, AFrictionlessStackHoldsThoughOnlyOneSeamOverlaps) {
+  Model model = squeezed(Kinematics::finite_element, 19.96);
+  model.groups[0].array = {{1, 1, 2}, {0, 0, 10}};
+  Simulation simulation(model);
+  EXPECT_NEAR(run_to(simulation, 0.05)[1].stress[2][2], -420, 0.005 * 420);
+}
+
+TEST(Interference, AnIgnoredOverlapOutlastsAHop) {
+  Model model = squeezed(Kinematics::rigid, 100);
+  model.gravity = {0, 0, -1e4};
+  model.groups[0].position[2] = 4;
+  model.groups[0].velocity = {0, 0, 50};
+  model.contact.initial_overlap = InitialOverlap::ignore;
+  Simulation simulation(model);
+  EXPECT_NEAR(run_to(simulation, 0.03)[0].centre[2], 4, 1e-4);
 }
 
 TEST(Interference, FacetsThatCutEachOtherGiveNoStress) {

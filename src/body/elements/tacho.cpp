@@ -3,18 +3,31 @@
 #include <Amesos2_Tacho_decl.hpp>
 // The definitions do not include their own declarations.
 #include <Amesos2_Tacho_def.hpp>
+#include <Teuchos_DefaultSerialComm.hpp>
 #include <mutex>
 #include <stdexcept>
 #include <string_view>
 
 namespace {
 
-// Amesos2's library holds no solver for this pair of types, so two members can be replaced here.
+// Amesos2's library holds no solver for this pair of types, so some members can be replaced here.
 using Matrix = KokkosSparse::CrsMatrix<double, int, Kokkos::Serial, void, std::size_t>;
 using Vectors = Kokkos::View<double**, Kokkos::LayoutLeft, Kokkos::Serial>;
 using Solver = Amesos2::TachoSolver<Matrix, Vectors>;
 
 }  // namespace
+
+// The adapters for Kokkos's types take all ranks to share the matrix, and would wait for them.
+template <>
+// NOLINTNEXTLINE(readability-const-return-type): as Amesos2 declares it
+const Teuchos::RCP<const Teuchos::Comm<int>> Amesos2::ConcreteMatrixAdapter<Matrix>::getComm_impl()
+    const {
+  return Teuchos::rcp(new Teuchos::SerialComm<int>());
+}
+template <>
+Teuchos::RCP<const Teuchos::Comm<int>> Amesos2::MultiVecAdapter<Vectors>::getComm() const {
+  return Teuchos::rcp(new Teuchos::SerialComm<int>());
+}
 
 /// Amesos2 13.2 leaves out Tacho's initialize(), and so crashes from 1024 rows on.
 template <>

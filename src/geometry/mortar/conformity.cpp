@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <optional>
 
+#include "core/gauss_jordan.hpp"
+#include "core/rotation.hpp"
 #include "geometry/curved/face_map.hpp"
 
 namespace cairn {
@@ -34,6 +38,36 @@ Curving curving_of_element(const Surface& surface, int facet) {
   return curving;
 }
 
+/// Of the paraboloid that fits the nodes around a facet best. None if those are too few.
+std::optional<Principals> mean_curvatures(const Surface& surface, int facet) {
+  const SurfaceTopology& topology = surface.topology();
+  const BilinearFace& own = surface.face(facet);
+  const double length = std::sqrt(own.unit_area);
+  const Mat3 frame = 1 / length * frame_around(own.normal);
+  std::array<std::array<double, 6>, 6> products{};
+  std::array<double, 6> sums{};
+  const auto add = [&](int node) {
+    const auto [x, y, z] = (frame * (surface.positions()[node] - own.centre)).components;
+    const std::array terms{x * x / 2, x * y, y * y / 2, x, y, 1.0};
+    for (int i = 0; i < 6; ++i) {
+      sums[i] -= terms[i] * z;
+      for (int j = 0; j < 6; ++j) products[i][j] += terms[i] * terms[j];
+    }
+  };
+  for (int corner = 0; corner < 3; ++corner) {
+    for (const auto& around : topology.nodes[topology.faces[facet].nodes[corner]].faces) {
+      if (dot(surface.face(around.face).normal, own.normal) < 0.7) continue;
+      std::ranges::for_each(topology.faces[around.face].nodes, add);
+    }
+  }
+  for (int i = 0; i < 3; ++i) products[i][i] += 1e-4;  // for a strip that is one facet wide
+  if (!invert_definite(products)) return std::nullopt;
+  const auto curvature = [&](int i) {
+    return std::inner_product(sums.begin(), sums.end(), products[i].begin(), 0.0) / length;
+  };
+  return Principals::of(curvature(0), curvature(1), curvature(2));
+}
+
 }  // namespace
 
 Curving Curving::at(const Surface& surface, int facet) {
@@ -51,6 +85,13 @@ Curving Curving::at(const Surface& surface, int facet) {
     curving.turn = std::max(curving.turn, norm(turn));
     curving.sag = std::max(curving.sag, std::abs(product) / 8);
     curving.length = std::max(curving.length, norm(way));
+  }
+  // The facets of an unstructured mesh zigzag about their surface, so each alone says little.
+  if (side_count(face.nodes) == 3 && curving.turn > 1e-3) {
+    if (const auto mean = mean_curvatures(surface, facet)) {
+      curving.most = mean->most;
+      curving.least = mean->least;
+    }
   }
   curving.scale = std::max(curving.most, -curving.least);
   if (surface.topology().whole_face(facet).is_quadratic()) curving.turn *= 3;

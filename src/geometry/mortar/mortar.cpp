@@ -43,10 +43,12 @@ double warp_of(const ElementFace& face, std::span<const Vec3> positions, const P
 
 bool follows(const Surface& first, const Surface& second, const FeaturePair& pair) {
   const Curving own = Curving::at(first, pair.feature);
-  const bool is_round = first.topology().faces[pair.feature].is_curved() ||
-                        std::ranges::count(first.topology().faces[pair.feature].bends,
-                                           SurfaceTopology::Bend::crest) > 0;
-  return is_round && Conformity(own, Curving::at(second, pair.target)).share > 0.5;
+  const SurfaceTopology::Face& face = first.topology().faces[pair.feature];
+  const bool is_round =
+      face.is_curved() || std::ranges::any_of(face.bends, [](auto bend) {
+        return bend == SurfaceTopology::Bend::crest || bend == SurfaceTopology::Bend::valley;
+      });
+  return is_round && Conformity(own, Curving::at(second, pair.target)).share > 0;
 }
 
 Conformity conformity_on(const Surface& second, int facet, const Curving& first, bool is_round) {

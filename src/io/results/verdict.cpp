@@ -43,6 +43,12 @@ std::string shortening(const Model& model, double factor) {
   return fmt::format("Shorten Time/Step to {:.1g} or less.", unit * std::floor(step / unit));
 }
 
+bool has_meshes(const Model& model) {
+  return std::ranges::any_of(model.groups, [](const Group& group) {
+    return std::holds_alternative<MeshShape>(group.shape);
+  });
+}
+
 bool has_soft_contacts(const Model& model) {
   const auto gives = [](const auto& law) { return law.stiffness > 0 || law.crushing_force > 0; };
   return model.solver.method == SolverMethod::penalty || gives(model.contact) ||
@@ -156,13 +162,16 @@ Verdict verdict_on_overlap(const Model& model, const MotionFindings& motion, dou
         "overlap", !is_soft && overlap.share > excessive_overlap ? bad : warning,
         "An overlap reached " + number_text(overlap.length) + '.',
         account(overlap) +
-            (overlap.time <= model.time.step ? "It was there at the start: move the bodies "
-                                               "apart, or set Contact/Initial Overlap."
-             : is_soft ? "Unless the contacts are meant to be that soft, stiffen them, or "
-                         "shorten Time/Step."
-                       : shortening(model, std::clamp(acceptable_share / overlap.share, 0.1, 0.5)) +
-                             " If coarse meshes of a round surface cut each other, refine them "
-                             "instead.")};
+            (overlap.time < 3.5 * model.time.step ? "It was there at the start: move the bodies "
+                                                    "apart, or set Contact/Initial Overlap."
+             : is_soft
+                 ? "Unless the contacts are meant to be that soft, stiffen them, or "
+                   "shorten Time/Step."
+                 : shortening(model, std::clamp(acceptable_share / overlap.share, 0.1, 0.5)) +
+                       (has_meshes(model)
+                            ? " If coarse meshes of a round surface cut each other, refine them "
+                              "instead."
+                            : ""))};
   }
   if (deepest <= 0) return {"overlap", good, "No bodies overlapped.", ""};
   return {"overlap", good, "The deepest overlap was " + number_text(deepest) + '.',
