@@ -410,9 +410,9 @@ double Constraints::next_gap(int contact, std::span<const Vec3> velocities) cons
 }
 
 double Constraints::unborne_gap(int contact, double gap) const {
-  if (!dents_.empty()) gap += norm(dents_[contact].last());
-  if (law_of(contacts_[contact]).stiffness == 0) return gap;
-  return std::max(gap, -spring_slacks_[contact]);
+  const ContactLaw& law = law_of(contacts_[contact]);
+  if (law.stiffness > 0) return std::max(gap, -spring_slacks_[contact]);
+  return law.crushing_force > 0 ? std::max(gap, 0.0) : gap;
 }
 
 bool Constraints::is_deep(int contact, double gap) const {
