@@ -208,7 +208,7 @@ std::optional<double> Constraints::take_back_if_outrun() {
 /// A mode that is too fast for the step overshoots at the half step, where the body never is. So
 /// with bodies that deform, an overlap counts only as far as the step began with it.
 double Constraints::overlap_of(int contact) const {
-  const bool may_ring = bodies_.kinds().deform() && !last_velocities_.empty();
+  const bool may_ring = may_overshoot() && !last_velocities_.empty();
   return -counted_gap(contact) +
          (may_ring ? time_step_ / 2 * std::min(last_velocities_[contact][2], 0.0) : 0);
 }
@@ -231,7 +231,7 @@ void Constraints::for_each_overlap(
 }
 
 double Constraints::find_deepest_overlap() const {
-  if (!offsets_.any() && !bodies_.kinds().deform()) return search_.deepest_overlap();
+  if (!offsets_.any() && !may_overshoot()) return search_.deepest_overlap();
   // What is about flush is not worth a pass over the contacts.
   const double searched = search_.deepest_overlap();
   const bool is_slight = searched < bodies_.least_thickness() / 4000 && !contacts_.empty();

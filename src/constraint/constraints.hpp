@@ -199,6 +199,10 @@ class Constraints {
   }
   /// The most that an overlap is pushed out by in a step, as a negative gap.
   [[nodiscard]] double creep_of(int contact) const;
+  /// It is corners that whip far enough to matter.
+  [[nodiscard]] bool may_overshoot() const {
+    return bodies_.kinds().deform() && bodies_.kinds().has_facets;
+  }
   [[nodiscard]] double overlap_of(int contact) const;
   [[nodiscard]] double find_deepest_overlap() const;
   /// Such a gap, without the overlap that is a dent or the compression of a spring.

@@ -19,9 +19,9 @@ inline MeshShape ring(double inner, double outer, double length, const std::arra
     const std::array place{std::lround(1e6 * x[0]), std::lround(1e6 * (x[1] + 0.5)) % 1'000'000,
                            std::lround(1e6 * x[2])};
     twins.push_back(numbers.try_emplace(place, static_cast<int>(twins.size())).first->second);
-    const double radius = inner + (x[0] + 0.5) * (outer - inner);
+    const double reach = inner + (x[0] + 0.5) * (outer - inner);
     const double angle = 2 * std::numbers::pi * x[1];
-    x = {radius * std::cos(angle), radius * std::sin(angle), length * x[2]};
+    x = {reach * std::cos(angle), reach * std::sin(angle), length * x[2]};
   }
   for (Element& element : mesh.elements) {
     for (int& node : element) node = twins[node];

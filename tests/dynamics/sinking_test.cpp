@@ -12,7 +12,7 @@ namespace {
 ConvexShape wedge(double half_width, double rise, double top, double half_length) {
   ConvexShape shape;
   for (const double y : {-half_length, half_length}) {
-    shape.vertices.push_back({0, y, 0});
+    shape.vertices.emplace_back(0, y, 0);
     for (const double x : {-half_width, half_width}) {
       shape.vertices.insert(shape.vertices.end(), {{x, y, rise}, {x, y, top}});
     }
