@@ -153,12 +153,18 @@ TEST(ContactPressure, IsEvenAlongASeam) {
                   .side_set = "zmax",
                   .type = LoadType::pressure,
                   .value = 1e5}};
-  Simulation simulation(model);
-  run_to(simulation, 0.05);
-  const Fields fields = simulation.fields();
-  for (std::size_t n = 0; n < fields.mesh.nodes.size(); ++n) {
-    if (std::abs(fields.mesh.nodes[n][2] - 0.1) > 1e-3) continue;
-    EXPECT_NEAR(fields.contact_pressure[n], 1e5, 1e3) << fields.mesh.nodes[n][0];
+  for (const double friction : {0.0, 0.3}) {
+    model.contact.friction = friction;
+    Simulation simulation(model);
+    run_to(simulation, 0.05);
+    // Three stuck faces meet at the seam. Friction under the top can press the cubes together, and
+    // theirs can then pass μ² of the load from one to the other, which statics leaves open.
+    const double tolerance = (1e-3 + friction * friction) * 1e5;
+    const Fields fields = simulation.fields();
+    for (std::size_t n = 0; n < fields.mesh.nodes.size(); ++n) {
+      if (std::abs(fields.mesh.nodes[n][2] - 0.1) > 1e-3) continue;
+      EXPECT_NEAR(fields.contact_pressure[n], 1e5, tolerance) << fields.mesh.nodes[n][0];
+    }
   }
 }
 
