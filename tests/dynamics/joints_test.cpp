@@ -197,9 +197,12 @@ TEST(Joints, AnOverlapThatAJointKeepsFromOpeningStaysAndThrowsNothing) {
         {.name = "pin", .type = hinge, .groups{"lid"}, .point{0, 0, 0.01}, .axis{0, 1, 0}}};
     Simulation simulation(model);
     run_to(simulation, 0.02);
-    // To push the deeper one out within a step would give 0.03.
-    EXPECT_LT(simulation.energies().kinetic, 1e-6);
-    EXPECT_LT(simulation.joints()[0].opening, 1e-6);
+    // The shallow overlap is flush, and is left alone. Each step tries to move the deep one out,
+    // and may open the joint by 1e-4 of it, the default tolerance's relative residual. A fall by as
+    // much gives m g times that. To push it out within a step would give an energy of 0.03.
+    const double opening = std::max(1e-8, 1e-4 * overlap);
+    EXPECT_LT(simulation.joints()[0].opening, opening);
+    EXPECT_LT(simulation.energies().kinetic, overlap < 1e-4 ? 1e-8 : 0.16 * gravity * opening);
   }
 }
 
