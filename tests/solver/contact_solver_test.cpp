@@ -9,9 +9,15 @@
 namespace cairn {
 namespace {
 
+/// Without a packed form of W, Accelerated Sweeps would be plain SOR.
+ContactProblem problem_for(const SolverSettings& settings, const KnownProblem& known) {
+  known.delassus.offers_packed = settings.method == SolverMethod::accelerated_sweeps;
+  return known.problem();
+}
+
 SolveReport solve_from_zero(const SolverSettings& settings, const KnownProblem& known) {
   std::vector<Vec3> impulses(known.free.size());
-  return ContactSolver(settings, Communicator()).solve(known.problem(), impulses);
+  return ContactSolver(settings, Communicator()).solve(problem_for(settings, known), impulses);
 }
 
 class EachMethod : public testing::TestWithParam<NamedMethod> {
@@ -27,7 +33,7 @@ class EachMethod : public testing::TestWithParam<NamedMethod> {
     settings.model = model;
     ContactSolver solver(settings, Communicator());
     std::vector<Vec3> impulses(known.free.size());
-    EXPECT_TRUE(solver.solve(known.problem(), impulses).converged);
+    EXPECT_TRUE(solver.solve(problem_for(settings, known), impulses).converged);
     for (std::size_t c = 0; c < known.velocities.size(); ++c) {
       EXPECT_TRUE(is_near(solver.velocities()[c], known.velocities[c], 1e-6));
       EXPECT_LE(tangential_norm(impulses[c]), known.friction[c] * impulses[c][2] * (1 + 1e-12));
@@ -97,9 +103,10 @@ TEST_P(EachMethod, ImprovesAStartThatAlreadyPassesUnlessItIsExact) {
   const KnownProblem known(13, 60, rough(0.3), 1);
   ContactSolver solver(GetParam().settings, Communicator());
   std::vector<Vec3> impulses = known.impulses;
-  EXPECT_EQ(solver.solve(known.problem(), impulses).iterations, 0);
+  const ContactProblem problem = problem_for(GetParam().settings, known);
+  EXPECT_EQ(solver.solve(problem, impulses).iterations, 0);
   for (Vec3& impulse : impulses) impulse = (1 + 1e-6) * impulse;
-  const SolveReport report = solver.solve(known.problem(), impulses);
+  const SolveReport report = solver.solve(problem, impulses);
   EXPECT_GT(report.iterations, 0);
   EXPECT_LT(report.merit, 1e-12);  // the start's is about (1e-6)²
 }

@@ -4,10 +4,75 @@
 #include <optional>
 #include <vector>
 
+#include "core/inner_product.hpp"
 #include "solver/contact_problem.hpp"
+#include "solver/packed/packed_delassus.hpp"
 #include "support/vectors.hpp"
 
 namespace cairn {
+
+/// The packed form of W = G Gᵀ. Every contact is coupled to every other, as if all were on one
+/// body, so each has a pack to itself. The states are Gᵀ R, one to a register.
+class PackedDense final : public PackedDelassus {
+ public:
+  explicit PackedDense(const std::vector<std::vector<Vec3>>& columns) : columns_(columns) {
+    const std::vector<Ends> ends(columns.front().size());
+    tiling_.assign(ends, 1, [](int /*body*/) { return Vec3{}; });
+    EXPECT_TRUE(colouring_.assign(ends, 1, tiling_, float_lanes));
+  }
+
+  void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) override {
+    std::ranges::fill(velocities, Vec3{});
+    for (const auto& column : columns_) {
+      const auto mode = static_cast<float>(ranks_.sum(inner_product(column, impulses)));
+      for (std::size_t c = 0; c < column.size(); ++c) velocities[c] += mode * column[c];
+    }
+  }
+
+  [[nodiscard]] const Tiling& tiling() const override { return tiling_; }
+  [[nodiscard]] const Colouring& colouring() const override { return colouring_; }
+  [[nodiscard]] int state_size() const override { return static_cast<int>(columns_.size()); }
+
+  void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+              BatchVectors& velocities) const override {
+    velocities = {};
+    for_each_entry(batch, [&](int pack, int axis, int mode, float entry) {
+      velocities[pack][axis][0] += entry * states[mode][0];
+    });
+  }
+  void push(const Colouring::Batch& batch, const BatchVectors& impulses,
+            std::span<Floats> states) const override {
+    for_each_entry(batch, [&](int pack, int axis, int mode, float entry) {
+      states[mode][0] += static_cast<float>(ranks_.size()) * entry * impulses[pack][axis][0];
+    });
+  }
+
+  void note_shared(std::span<const Floats> /*states*/) override {}
+  void reconcile(std::span<Floats> states) override {
+    std::vector<double> sums;
+    for (const Floats& state : states) sums.push_back(state[0]);
+    ranks_.sum_each(sums);
+    for (std::size_t j = 0; j < sums.size(); ++j)
+      states[j][0] = static_cast<float>(sums[j] / ranks_.size());
+  }
+
+ private:
+  template <class Visit>
+  void for_each_entry(const Colouring::Batch& batch, const Visit& visit) const {
+    for (int pack = 0; pack < batch.packs; ++pack) {
+      const int contact = colouring_.contact_or_first(batch.first_pack + pack, 0);
+      for (int entry = 0; entry < 3 * state_size(); ++entry) {
+        visit(pack, entry % 3, entry / 3,
+              static_cast<float>(columns_[entry / 3][contact][entry % 3]));
+      }
+    }
+  }
+
+  Communicator ranks_;
+  const std::vector<std::vector<Vec3>>& columns_;
+  Tiling tiling_;
+  Colouring colouring_;
+};
 
 /// W = G Gᵀ for a random G with `rank` columns. The contacts are dealt to the ranks in turn.
 class DenseDelassus final : public Delassus {
@@ -61,7 +126,12 @@ class DenseDelassus final : public Delassus {
     add(contact, ranks_.size() * impulse);
   }
 
+  [[nodiscard]] PackedDelassus* packed() const override {
+    return offers_packed ? &packed_.emplace(columns_) : nullptr;
+  }
+
   bool offers_entries = true;
+  mutable bool offers_packed = false;
 
  private:
   void add(int contact, const Vec3& impulse) const {
@@ -74,6 +144,7 @@ class DenseDelassus final : public Delassus {
   std::vector<Mat3> diagonal_;
   mutable std::vector<double> modes_;
   mutable std::optional<BlockMatrix> entries_;
+  mutable std::optional<PackedDense> packed_;
 };
 
 }  // namespace cairn

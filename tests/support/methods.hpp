@@ -31,6 +31,7 @@ inline std::vector<NamedMethod> frictional_methods() {
        {.method = gauss_seidel, .gauss_seidel{PointFormulation::velocity_equation}}},
       {"Sor", {.method = sor}},
       {"SymmetricSor", {.method = sor, .sor{.omega = 1.3, .lambda = 0.8, .symmetric = true}}},
+      {"AcceleratedSweeps", {.method = accelerated_sweeps}},
       {"Jacobi", {.method = jacobi}},
       {"Apgd", {.method = apgd}},
       {"Spg", {.method = spg}},
@@ -40,11 +41,9 @@ inline std::vector<NamedMethod> frictional_methods() {
 /// The methods that take couples, caps and joints.
 inline std::vector<NamedMethod> general_methods() {
   using enum SolverMethod;
-  return {{"Pqn", {.method = pqn}},
-          {"GaussSeidel", {.method = gauss_seidel}},
-          {"Sor", {.method = sor}},
-          {"Apgd", {.method = apgd}},
-          {"Spg", {.method = spg}}};
+  return {{"Pqn", {.method = pqn}},   {"GaussSeidel", {.method = gauss_seidel}},
+          {"Sor", {.method = sor}},   {"AcceleratedSweeps", {.method = accelerated_sweeps}},
+          {"Apgd", {.method = apgd}}, {"Spg", {.method = spg}}};
 }
 
 /// All but the penalty law.

@@ -51,7 +51,8 @@ void Colouring::place(std::span<const int> members, int first_pack, Part& part) 
   }
 }
 
-bool Colouring::assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling) {
+bool Colouring::assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling,
+                       int max_lanes_per_contact) {
   parts_.resize(tiling.parts());
   colours_.resize(contacts.size());
   crowds_.resize(contacts.size());
@@ -64,8 +65,7 @@ bool Colouring::assign(std::span<const Ends> contacts, int bodies, const Tiling&
     for (int colour = 0; colour < most_colours; ++colour) count += packs_for(part.counts[colour]);
     first_packs_.push_back(first_packs_.back() + count);
   }
-  constexpr int most_lanes_a_contact = 4;
-  if (packs() * float_lanes > most_lanes_a_contact * (std::ssize(contacts) + float_lanes)) {
+  if (packs() * float_lanes > max_lanes_per_contact * (std::ssize(contacts) + float_lanes)) {
     return false;
   }
   lanes_.assign(packs() * float_lanes, -1);

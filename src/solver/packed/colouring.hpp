@@ -19,8 +19,9 @@ class Colouring {
   };
   static constexpr int most_batch_packs = 4;
 
-  /// False if some body has too many contacts for that to pay.
-  [[nodiscard]] bool assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling);
+  /// False if some body has too many contacts for that to pay, as most lanes would be idle.
+  [[nodiscard]] bool assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling,
+                            int max_lanes_per_contact = 4);
 
   [[nodiscard]] int packs() const { return first_packs_.back(); }
   /// The contact in each lane of each pack, or −1. The first lane has one.
