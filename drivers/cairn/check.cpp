@@ -114,7 +114,7 @@ std::string blocks_text(const Group& group, const Mesh& mesh) {
 
 /// The sets that a load can name, to a count that a screen can show.
 std::string sets_text(const Mesh& mesh) {
-  constexpr std::size_t most_shown = 30;
+  constexpr std::size_t max_shown = 30;
   std::vector<std::string> lines;
   for (const SideSet& set : mesh.side_sets) {
     lines.push_back(
@@ -124,10 +124,10 @@ std::string sets_text(const Mesh& mesh) {
     lines.push_back(
         fmt::format("  {}: {} nodes\n", label_text("node set", set.label), set.nodes.size()));
   }
-  if (lines.size() > most_shown) {
-    lines[most_shown] = fmt::format("  and {} more sets, which 'cairn mesh info' lists\n",
-                                    lines.size() - most_shown);
-    lines.resize(most_shown + 1);
+  if (lines.size() > max_shown) {
+    lines[max_shown] = fmt::format("  and {} more sets, which 'cairn mesh info' lists\n",
+                                   lines.size() - max_shown);
+    lines.resize(max_shown + 1);
   }
   return lines.empty() ? "  no side set or node set\n" : fmt::format("{}", fmt::join(lines, ""));
 }
@@ -217,9 +217,9 @@ std::string signals_text(const Model& model) {
   return text.empty() ? "" : "\nsignals\n" + text;
 }
 
-std::string motions_text(const Model& model, const Outlook& outlook) {
-  std::string text = outlook.travels.empty() ? "" : "\nmotions\n";
-  for (const auto& [group, travel] : outlook.travels) {
+std::string motions_text(const Model& model, const PreflightEstimate& estimate) {
+  std::string text = estimate.travels.empty() ? "" : "\nmotions\n";
+  for (const auto& [group, travel] : estimate.travels) {
     text += fmt::format("  {}: moves up to {:.3g} from its start, at speeds up to {:.3g}\n",
                         model.groups[group].name, travel.distance, travel.speed);
   }
@@ -247,15 +247,15 @@ std::string overlaps_text(const StartingOverlaps& overlaps) {
   return parts.empty() ? "none" : fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::string description(const Model& model, const Simulation& simulation, const Outlook& outlook,
-                        double memory) {
+std::string description(const Model& model, const Simulation& simulation,
+                        const PreflightEstimate& estimate, double memory) {
   const std::vector<GroupState> groups = simulation.groups();
   const RunStatistics totals = simulation.statistics();
   double mass = 0;
   for (const GroupState& group : groups) mass += group.mass;
   return group_table(model, groups) + elements_and_loads(model) +
          joints_text(model, simulation.joints()) + signals_text(model) +
-         motions_text(model, outlook) +
+         motions_text(model, estimate) +
          fmt::format(
              "\nmoving bodies       {}\nmass                {:.6g}\ndegrees of freedom  {}\n"
              "steps               {} of {}, to time {}\ninitial overlaps    {}\nmemory             "
@@ -292,12 +292,12 @@ int check_command(const CheckOptions& options, const Communicator& ranks) {
   const double memory = estimated_memory(deck.model);
   if (ranks.rank() == 0) warn_of_memory(memory);
   const Simulation simulation = build_or_doubt_units(deck, ranks);
-  const Outlook outlook = outlook_of(deck.model, simulation, ranks);
-  const std::string text = description(deck.model, simulation, outlook, memory);
+  const PreflightEstimate estimate = preflight_estimate(deck.model, simulation, ranks);
+  const std::string text = description(deck.model, simulation, estimate, memory);
   if (ranks.rank() == 0) {
     fmt::print("{} is valid.\n\n{}", options.deck.string(), text);
     std::fflush(stdout);  // so that a terminal shows the warnings last
-    fmt::print(stderr, "{}", start_warnings(deck, simulation.starting_overlaps(), outlook));
+    fmt::print(stderr, "{}", start_warnings(deck, simulation.starting_overlaps(), estimate));
   }
   return 0;
 }

@@ -107,9 +107,9 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   const Start start(deck, options, ranks);
   Simulation simulation = start.build_simulation();
   if (simulation.steps() == 0) {
-    const Outlook outlook = outlook_of(deck.model, simulation, ranks);
+    const PreflightEstimate estimate = preflight_estimate(deck.model, simulation, ranks);
     if (ranks.rank() == 0) {
-      std::cerr << start_warnings(deck, simulation.starting_overlaps(), outlook, options.quiet)
+      std::cerr << start_warnings(deck, simulation.starting_overlaps(), estimate, options.quiet)
                 << (options.quiet ? "" : move_note(simulation.starting_overlaps()));
     }
   }

@@ -58,22 +58,22 @@ std::string overlap_warnings(const Model& model, const StartingOverlaps& overlap
 }  // namespace
 
 std::string doubt_warnings(const Deck& deck, const Doubts& doubts) {
-  constexpr std::size_t most_of_a_kind = 10;
+  constexpr std::size_t max_per_kind = 10;
   std::string text;
-  for (std::size_t d = 0; d < std::min(doubts.size(), most_of_a_kind); ++d) {
+  for (std::size_t d = 0; d < std::min(doubts.size(), max_per_kind); ++d) {
     text += fmt::format("cairn: warning: {}\n", deck.locate(doubts[d]).what());
   }
-  if (doubts.size() <= most_of_a_kind) return text;
+  if (doubts.size() <= max_per_kind) return text;
   return text + fmt::format("cairn: warning: there are {} more like those.\n",
-                            doubts.size() - most_of_a_kind);
+                            doubts.size() - max_per_kind);
 }
 
 std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
-                           const Outlook& outlook, bool quiet) {
+                           const PreflightEstimate& estimate, bool quiet) {
   std::string text = overlap_warnings(deck.model, overlaps);
   for (const Doubts& doubts :
-       {unit_doubts(deck), step_doubts(deck.model, outlook),
-        quiet ? Doubts() : support_doubts(deck.model, outlook), signal_doubts(deck.model)}) {
+       {unit_doubts(deck), step_doubts(deck.model, estimate),
+        quiet ? Doubts() : support_doubts(deck.model, estimate), signal_doubts(deck.model)}) {
     text += doubt_warnings(deck, doubts);
   }
   return text;

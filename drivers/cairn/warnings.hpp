@@ -15,7 +15,7 @@ namespace cairn {
 /// The overlaps that a model starts with, and the doubts about its deck. A fall may well be meant,
 /// so `quiet` leaves out that bodies lack support.
 [[nodiscard]] std::string start_warnings(const Deck& deck, const StartingOverlaps& overlaps,
-                                         const Outlook& outlook, bool quiet = false);
+                                         const PreflightEstimate& estimate, bool quiet = false);
 
 /// Says that a rigid move removes overlaps, if it does.
 [[nodiscard]] std::string move_note(const StartingOverlaps& overlaps);

@@ -37,7 +37,7 @@ class Batch {
   /// b = u + h A⁻¹ f, for the step from `time`. Throws a RunError if a member cannot take it.
   virtual void compute_free_velocity(double time, const Vec3& gravity) = 0;
   /// Replaces impulses on the surfaces by the changes of velocity that they give there.
-  virtual void respond(Response response, std::span<Vec3> nodal) const = 0;
+  virtual void apply_inverse(Response response, std::span<Vec3> nodal) const = 0;
   /// u = b + A⁻¹ impulses
   virtual void apply(std::span<const Vec3> impulses) = 0;
   /// After the second half step: takes back the energy that linearising the stress has added.
@@ -82,9 +82,9 @@ class Batch {
   [[nodiscard]] virtual Vec3 spin(int member) const = 0;
   /// The mean Cauchy stress in each finite element, or one for the whole of any other body.
   [[nodiscard]] virtual std::vector<Mat3> stresses(int member) const = 0;
-  /// The smoothed stress at each node of the figure's mesh.
+  /// The smoothed stress at each node of the shape's mesh.
   [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member) const {
-    return {body_of(member).figure().mesh().nodes.size(), stresses(member).front()};
+    return {body_of(member).collision_shape().mesh().nodes.size(), stresses(member).front()};
   }
   /// Gives a new member the state that goes with its RigidMotion.
   virtual void start(int /*member*/) {}
@@ -112,8 +112,8 @@ class Batch {
   }
 
   template <class Work>
-  void for_each_member(int least_threaded, const Work& work) const {
-    for_each_index(count_, least_threaded, work);
+  void for_each_member(int min_threaded, const Work& work) const {
+    for_each_index(count_, min_threaded, work);
   }
 
  private:

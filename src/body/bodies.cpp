@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-constexpr int least_threaded_bodies = 32;
+constexpr int min_threaded_bodies = 32;
 
 RigidMotion starting_motion(const BodySeed& seed, const Prototype& prototype) {
   const Mat3 inertia = inertia_from(prototype.inertia().second_moment);
@@ -29,14 +29,14 @@ auto element_batch_maker(const Prototype& prototype) {
 
 Bodies::BatchKey Bodies::key_of(const BodyIdentity& identity) const {
   const Prototype& prototype = library_.prototype(identity.prototype);
-  return {prototype.make().kinematics, prototype.is_affine() ? -1 : identity.prototype};
+  return {prototype.properties().kinematics, prototype.is_affine() ? -1 : identity.prototype};
 }
 
 void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
   const Prototype& prototype = library_.prototype(identity.prototype);
   batch_indices_[key_of(identity)] = static_cast<int>(batches_.size());
   member_counts_.push_back(0);
-  switch (prototype.make().kinematics) {
+  switch (prototype.properties().kinematics) {
     case Kinematics::rigid:
       batches_.push_back(rigid_batch(arrays_, first, count, time_step_));
       break;
@@ -52,19 +52,19 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
 
 void Bodies::add_body(const BodyIdentity& identity, bool owned) {
   const Prototype& prototype = library_.prototype(identity.prototype);
-  const Figure& figure = prototype.figure();
-  least_thickness_ = std::min(least_thickness_, figure.thickness());
+  const CollisionShape& collider = prototype.collision_shape();
+  min_thickness_ = std::min(min_thickness_, collider.thickness());
   const int batch = batch_indices_.at(key_of(identity));
   arrays_.bodies.push_back(
       {identity, &prototype, node_count(), batch, member_counts_[batch]++, {}});
-  if (!figure.is_round()) arrays_.bodies.back().outline = Surface(figure.surface());
+  if (!collider.is_round()) arrays_.bodies.back().posed = Surface(collider.surface());
   arrays_.positions.resize(node_count() +
                            (owned ? prototype.node_count() : prototype.contact_node_count()));
   if (!prototype.is_affine()) {
     arrays_.rotations.resize(all().size());
-  } else if (!figure.is_round()) {
+  } else if (!collider.is_round()) {
     vertices_.resize(all().size());
-    vertices_.back().resize(figure.surface_node_count());
+    vertices_.back().resize(collider.surface_node_count());
   }
 }
 
@@ -79,7 +79,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state) {
   const Body& body = all().back();
   if (!body.prototype->is_affine()) {
     arrays_.resultants.resize(all().size());
-    arrays_.resultants.back().resize(body.prototype->make().loads.size());
+    arrays_.resultants.back().resize(body.prototype->properties().loads.size());
   }
   Batch& batch = *batches_.back();
   if (state.empty()) return batch.start(body.member);
@@ -133,7 +133,7 @@ void Bodies::assign(const BodyRecords& records) {
   arrays_.shifts.resize(kinds().deform() ? node_count() : 0);
   arrays_.arcs.resize(kinds().has_facets ? node_count() : 0);
   place();
-  move_outlines();
+  pose_shapes();
 }
 
 void Bodies::add(std::span<const BodySeed> seeds) {
@@ -182,7 +182,7 @@ void Bodies::set_ghosts(std::span<const BodyIdentity> ghosts) {
     if (!batch_indices_.contains(key_of(ghost))) add_batch(ghost, 0, 0);
     add_body(ghost, false);
   }
-  if (arrays_.positions.data() != old_positions) move_outlines();  // surfaces view the positions
+  if (arrays_.positions.data() != old_positions) pose_shapes();  // surfaces view the positions
 }
 
 void Bodies::advance(double half_step) {
@@ -193,8 +193,8 @@ void Bodies::compute_free_velocity(double time, const Vec3& gravity) {
   for (const auto& batch : batches_) batch->compute_free_velocity(time, gravity);
 }
 
-void Bodies::respond(Response response, std::span<Vec3> nodal) const {
-  for (const auto& batch : batches_) batch->respond(response, nodal);
+void Bodies::apply_inverse(Response response, std::span<Vec3> nodal) const {
+  for (const auto& batch : batches_) batch->apply_inverse(response, nodal);
 }
 
 void Bodies::apply(std::span<const Vec3> impulses) {
@@ -229,7 +229,7 @@ void Bodies::expect_contacts(std::span<const char> used) const {
 
 void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
   const auto count = std::ssize(owned());
-  for_each_index(count, kinds().has_elements ? count + 1 : least_threaded_bodies, [&](int b) {
+  for_each_index(count, kinds().has_elements ? count + 1 : min_threaded_bodies, [&](int b) {
     const Body& body = all()[b];
     Batch& batch = *batches_[body.batch];
     batch.displace(body.member, batch.rigid_response(body, impulses));
@@ -241,33 +241,34 @@ void Bodies::place() {
   for (const auto& batch : batches_) batch->place();
 }
 
-void Bodies::move_outline(int body) {
+void Bodies::pose_shape(int body) {
   Body& moved = arrays_.bodies[body];
   const auto nodal = moved.surface_of(arrays_.positions);
   if (!moved.prototype->is_affine()) {
-    std::get<Surface>(moved.outline).move_to(nodal);
+    std::get<Surface>(moved.posed).move_to(nodal);
     return;
   }
   const AffineField map = AffineField::read(nodal);
-  const Figure& figure = moved.figure();
-  if (!figure.is_round()) {
+  const CollisionShape& collider = moved.collision_shape();
+  if (!collider.is_round()) {
     std::vector<Vec3>& vertices = vertices_[body];
-    for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i] = map.at(figure.mesh().nodes[i]);
-    std::get<Surface>(moved.outline).move_to(vertices);
-  } else if (moved.prototype->make().kinematics == Kinematics::rigid) {
-    moved.outline = figure.turned(map.vector, map.matrix);
+    for (std::size_t i = 0; i < vertices.size(); ++i)
+      vertices[i] = map.at(collider.mesh().nodes[i]);
+    std::get<Surface>(moved.posed).move_to(vertices);
+  } else if (moved.prototype->properties().kinematics == Kinematics::rigid) {
+    moved.posed = collider.turned(map.vector, map.matrix);
   } else {
-    moved.outline = Ellipsoid::with_axes(map.vector, figure.axes(map.matrix));
+    moved.posed = Ellipsoid::with_axes(map.vector, collider.axes(map.matrix));
   }
 }
 
-void Bodies::move_outlines() {
-  for_each_index(std::ssize(starts_), least_threaded_bodies, [&](int b) { move_outline(b); });
+void Bodies::pose_shapes() {
+  for_each_index(std::ssize(starts_), min_threaded_bodies, [&](int b) { pose_shape(b); });
 }
 
 void Bodies::move_ghosts() {
   for (int b = static_cast<int>(starts_.size()); b < std::ssize(all()); ++b) {
-    move_outline(b);
+    pose_shape(b);
     batches_[all()[b].batch]->follow_ghost(all()[b]);
   }
 }

@@ -45,14 +45,14 @@ class Bodies {
   // The stages of a step, for the owned bodies; see Batch.
   void advance(double half_step);
   void compute_free_velocity(double time, const Vec3& gravity);
-  void respond(Response response, std::span<Vec3> nodal) const;
+  void apply_inverse(Response response, std::span<Vec3> nodal) const;
   void apply(std::span<const Vec3> impulses);
   bool shed_surpluses();
 
   /// Adds to the momenta of an owned body without supports, before compute_free_velocity().
   void push(int body, const Vec3& impulse, const Vec3& angular_impulse);
 
-  /// Readies respond() before the first step, as compute_free_velocity() does in each.
+  /// Readies apply_inverse() before the first step, as compute_free_velocity() does in each.
   void prepare_responses();
 
   /// See Batch. It is for the ghosts too.
@@ -65,8 +65,8 @@ class Bodies {
   /// Computes the owned bodies' positions and velocities from their state.
   void place();
 
-  /// Brings the owned bodies' outlines up to date with their positions.
-  void move_outlines();
+  /// Brings the owned bodies' shapes up to date with their positions.
+  void pose_shapes();
   /// The same for the ghosts, and for their compliance.
   void move_ghosts();
 
@@ -81,7 +81,7 @@ class Bodies {
   [[nodiscard]] const BodyKinds& kinds() const { return library_.kinds(); }
   [[nodiscard]] bool are_rigid_spheres() const { return library_.has_only_rigid_spheres(); }
   /// Of any body that this rank has held or touched.
-  [[nodiscard]] double least_thickness() const { return least_thickness_; }
+  [[nodiscard]] double min_thickness() const { return min_thickness_; }
   [[nodiscard]] int node_count() const { return static_cast<int>(arrays_.positions.size()); }
   [[nodiscard]] int owned_node_count() const { return static_cast<int>(arrays_.velocities.size()); }
 
@@ -104,7 +104,7 @@ class Bodies {
   [[nodiscard]] std::span<const Vec3> arcs() const { return arrays_.arcs; }
   /// How far shed_surpluses() has moved the place that each point has at the next half step.
   [[nodiscard]] std::span<const Vec3> shifts() const { return arrays_.shifts; }
-  /// Of each of the body's Make::loads, over the last step. A support's is its reaction.
+  /// Of each of the body's BodyProperties::loads, over the last step. A support's is its reaction.
   [[nodiscard]] std::span<const Resultant> resultants(int body) const {
     return arrays_.resultants[body];
   }
@@ -128,14 +128,14 @@ class Bodies {
   void add_owned(const BodyRecord& record, std::span<const Vec3> state);
   void add_record(std::size_t body, BodyRecords& records) const;
   void make_room(const BodyRecords& records);
-  void move_outline(int body);
+  void pose_shape(int body);
 
   PrototypeLibrary& library_;
   double time_step_;
   std::vector<Start> starts_;
   std::vector<Mat3> start_rotations_;
   BodyArrays arrays_;
-  double least_thickness_ = BoundingBox::far;
+  double min_thickness_ = BoundingBox::far;
   bool has_shifts_ = false;
   std::vector<std::unique_ptr<Batch>> batches_;
   std::vector<const AffineResponder*> responders_;  ///< the same, or null

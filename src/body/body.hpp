@@ -6,7 +6,7 @@
 
 #include "body/prototype.hpp"
 #include "body/rigid_motion.hpp"
-#include "geometry/outline.hpp"
+#include "geometry/shapes/posed_shape.hpp"
 
 namespace cairn {
 
@@ -14,8 +14,8 @@ namespace cairn {
 struct BodyIdentity {
   long long id = 0;
   int group = 0;
-  int prototype = 0;  ///< an index into the PrototypeLibrary
-  int host = 0;       ///< the rank that has the contacts that it leads, which need not own it
+  int prototype = 0;     ///< an index into the PrototypeLibrary
+  int contact_rank = 0;  ///< which has the contacts that it leads, and need not own it
 };
 
 /// How a body starts.
@@ -34,14 +34,16 @@ struct Body {
   int first_node;  ///< in every nodal array
   int batch;
   int member;  ///< its place in that batch
-  std::variant<Ellipsoid, Surface> outline;
+  std::variant<Ellipsoid, Surface> posed;
 
-  [[nodiscard]] const Figure& figure() const { return prototype->figure(); }
-  [[nodiscard]] Outline view() const {
-    return std::visit([](const auto& shape) { return Outline(&shape); }, outline);
+  [[nodiscard]] const CollisionShape& collision_shape() const {
+    return prototype->collision_shape();
+  }
+  [[nodiscard]] PosedShape view() const {
+    return std::visit([](const auto& shape) { return PosedShape(&shape); }, posed);
   }
   [[nodiscard]] BoundingBox bounds() const {
-    return std::visit([](const auto& shape) -> BoundingBox { return shape.bounds(); }, outline);
+    return std::visit([](const auto& shape) -> BoundingBox { return shape.bounds(); }, posed);
   }
 
   /// This body's part of a nodal array. A ghost has only the nodes that contacts can act on.
@@ -64,7 +66,7 @@ struct BodyArrays {
 
   // Owned bodies only:
   std::vector<RigidMotion> motions;
-  /// Of Make::loads, over the last step, for the finite-element bodies, which come first.
+  /// Of BodyProperties::loads, over the last step, for the finite-element bodies, which come first.
   std::vector<std::vector<Resultant>> resultants;
   std::vector<Vec3> velocities;       ///< nodal
   std::vector<Vec3> free_velocities;  ///< nodal

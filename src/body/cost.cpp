@@ -18,16 +18,16 @@ double solve_cost(double nodes) {
 
 }  // namespace
 
-double step_cost(const Make& make, std::size_t nodes) {
+double step_cost(const BodyProperties& properties, std::size_t nodes) {
   const auto n = static_cast<double>(nodes);
   // An affine body places each of its vertices once.
-  if (make.kinematics == Kinematics::rigid) return 1 + n / 8;
-  if (make.kinematics == Kinematics::pseudo_rigid) return 4 + n / 8;
+  if (properties.kinematics == Kinematics::rigid) return 1 + n / 8;
+  if (properties.kinematics == Kinematics::pseudo_rigid) return 4 + n / 8;
   const double linear = n / 2 + solve_cost(n);
-  if (make.formulation == Formulation::corotational) return linear;
+  if (properties.formulation == Formulation::corotational) return linear;
   // It integrates its forces. Unless explicit, it also assembles A, factorises it in about n²
   // operations, and solves with factors that no other body shares.
-  return linear + (make.scheme == Scheme::fully_explicit ? 4 * n : 9 * n + n * n / 12);
+  return linear + (properties.scheme == Scheme::fully_explicit ? 4 * n : 9 * n + n * n / 12);
 }
 
 double arrival_cost(const Prototype& prototype) {

@@ -10,10 +10,10 @@
 namespace cairn {
 
 /// A body's share of a step. `nodes` are those of its mesh, or its vertices.
-[[nodiscard]] double step_cost(const Make& make, std::size_t nodes);
+[[nodiscard]] double step_cost(const BodyProperties& properties, std::size_t nodes);
 
 [[nodiscard]] inline double step_cost(const Prototype& prototype) {
-  return step_cost(prototype.make(), prototype.figure().mesh().nodes.size());
+  return step_cost(prototype.properties(), prototype.collision_shape().mesh().nodes.size());
 }
 
 /// What a rank may have to spend on such a body's matrices before it can step it.

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "body/figure.hpp"
-#include "body/material.hpp"
+#include "body/collision_shape.hpp"
 #include "core/mat3.hpp"
+#include "material/material.hpp"
 
 namespace cairn {
 

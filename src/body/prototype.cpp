@@ -5,8 +5,8 @@
 namespace cairn {
 namespace {
 
-Solid centred(Solid solid, const Make& make) {
-  const Vec3 centre = mass_properties(solid, make.materials()).centre;
+Solid centred(Solid solid, const BodyProperties& properties) {
+  const Vec3 centre = mass_properties(solid, properties.materials()).centre;
   const auto shift = [&](std::vector<Vec3>& nodes) {
     for (Vec3& node : nodes) node -= centre;
   };
@@ -17,22 +17,23 @@ Solid centred(Solid solid, const Make& make) {
 
 }  // namespace
 
-Prototype::Prototype(const Solid& solid, const Make& make, double time_step)
-    : make_(make),
-      figure_(centred(solid, make), make.kinematics),
+Prototype::Prototype(const Solid& solid, const BodyProperties& properties, double time_step)
+    : properties_(properties),
+      collision_shape_(centred(solid, properties), properties.kinematics),
       volume_(mass_properties(solid, 1).mass) {
-  if (make.kinematics != Kinematics::finite_element) {
-    inertia_ = mass_properties(solid, make.materials());
+  if (properties.kinematics != Kinematics::finite_element) {
+    inertia_ = mass_properties(solid, properties.materials());
     return;
   }
-  const Mesh& mesh = figure_.mesh();  // it has its own order of the nodes
-  inertia_ = mass_properties(mesh, make_.materials());
-  applied_loads_ = {mesh, make_.loads};
-  supports_ = {mesh, make_.loads};
-  elements_ = std::make_unique<ElementModel>(mesh, figure_.surface(), inertia_, make_.materials(),
-                                             make_.step_weights(time_step), supports_.held());
-  if (make.formulation == Formulation::total_lagrangian) {
-    lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, make_.materials());
+  const Mesh& mesh = collision_shape_.mesh();  // it has its own order of the nodes
+  inertia_ = mass_properties(mesh, properties_.materials());
+  applied_loads_ = {mesh, properties_.loads};
+  supports_ = {mesh, properties_.loads};
+  elements_ = std::make_unique<ElementModel>(mesh, collision_shape_.surface(), inertia_,
+                                             properties_.materials(),
+                                             properties_.step_weights(time_step), supports_.held());
+  if (properties.formulation == Formulation::total_lagrangian) {
+    lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
   }
 }
 

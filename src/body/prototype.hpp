@@ -4,20 +4,20 @@
 #include <span>
 #include <vector>
 
+#include "body/collision_shape.hpp"
 #include "body/elements/element_model.hpp"
-#include "body/figure.hpp"
 #include "body/kinematics.hpp"
 #include "body/loads/applied_loads.hpp"
 #include "body/loads/supports.hpp"
 #include "body/mass_properties.hpp"
-#include "body/material.hpp"
+#include "material/material.hpp"
 
 namespace cairn {
 
 class LagrangianElements;
 
 /// What a moving body is, apart from its shape.
-struct Make {
+struct BodyProperties {
   Kinematics kinematics = Kinematics::finite_element;
   Material material{};
   Scheme scheme = Scheme::linearly_implicit;
@@ -26,7 +26,7 @@ struct Make {
   std::vector<Material> block_materials{};
   std::vector<BodyLoad> loads{};
 
-  bool operator==(const Make&) const = default;
+  bool operator==(const BodyProperties&) const = default;
 
   [[nodiscard]] std::span<const Material> materials() const {
     return block_materials.empty() ? std::span(&material, 1) : std::span(block_materials);
@@ -52,13 +52,13 @@ inline constexpr int affine_nodes = 4;
 class Prototype {
  public:
   /// `solid` may be anywhere in space. Finite elements need a mesh.
-  Prototype(const Solid& solid, const Make& make, double time_step);
+  Prototype(const Solid& solid, const BodyProperties& properties, double time_step);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype();
 
-  [[nodiscard]] const Make& make() const { return make_; }
-  [[nodiscard]] const Figure& figure() const { return figure_; }
+  [[nodiscard]] const BodyProperties& properties() const { return properties_; }
+  [[nodiscard]] const CollisionShape& collision_shape() const { return collision_shape_; }
   [[nodiscard]] const MassProperties& inertia() const { return inertia_; }
   [[nodiscard]] double volume() const { return volume_; }
 
@@ -79,18 +79,18 @@ class Prototype {
 
   /// A body's entries in the nodal arrays, and the first of them that contacts can act on.
   [[nodiscard]] int node_count() const {
-    return is_affine() ? affine_nodes : static_cast<int>(figure_.mesh().nodes.size());
+    return is_affine() ? affine_nodes : static_cast<int>(collision_shape_.mesh().nodes.size());
   }
   [[nodiscard]] int contact_node_count() const {
-    return is_affine() ? affine_nodes : figure_.surface_node_count();
+    return is_affine() ? affine_nodes : collision_shape_.surface_node_count();
   }
   [[nodiscard]] int freedom_count() const {
-    return make_.kinematics == Kinematics::rigid ? 6 : 3 * node_count();
+    return properties_.kinematics == Kinematics::rigid ? 6 : 3 * node_count();
   }
 
  private:
-  Make make_;
-  Figure figure_;
+  BodyProperties properties_;
+  CollisionShape collision_shape_;
   double volume_;
   MassProperties inertia_;
   AppliedLoads applied_loads_;

@@ -1,5 +1,5 @@
 #include "body/prototype_library.hpp"
-#include "body/elements/compliance.hpp"
+#include "body/elements/compliance/compliance.hpp"
 
 #include <algorithm>
 #include <set>
@@ -18,15 +18,17 @@ double spread(const Mesh& mesh) {
   return sum / static_cast<double>(mesh.nodes.size());
 }
 
-/// Blocks and sets count only where `make` uses them.
-bool is_shifted_copy(const Mesh& a, const Mesh& b, const Make& make, double tolerance) {
+/// Blocks and sets count only where `properties` uses them.
+bool is_shifted_copy(const Mesh& a, const Mesh& b, const BodyProperties& properties,
+                     double tolerance) {
   const auto alike = [&](const Element& in_a, const Element& in_b) {
     return std::ranges::equal(in_a, in_b) &&
-           (make.block_materials.empty() ||
-            make.block_materials[in_a.block] == make.block_materials[in_b.block]);
+           (properties.block_materials.empty() ||
+            properties.block_materials[in_a.block] == properties.block_materials[in_b.block]);
   };
   return std::ranges::equal(a.elements, b.elements, alike) &&
-         std::ranges::all_of(make.loads, [&](auto& load) { return has_same_set(a, b, load); }) &&
+         std::ranges::all_of(properties.loads,
+                             [&](auto& load) { return has_same_set(a, b, load); }) &&
          std::ranges::equal(a.nodes, b.nodes, [&](const Vec3& in_a, const Vec3& in_b) {
            return norm((in_a - a.nodes.front()) - (in_b - b.nodes.front())) <= tolerance;
          });
@@ -34,40 +36,42 @@ bool is_shifted_copy(const Mesh& a, const Mesh& b, const Make& make, double tole
 
 }  // namespace
 
-int PrototypeLibrary::index_of(const Solid& solid, const Make& make, bool everywhere) {
+int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& properties,
+                               bool everywhere) {
   const auto index = static_cast<int>(entries_.size());
   const auto* radii = std::get_if<Radii>(&solid);
-  has_only_rigid_spheres_ = has_only_rigid_spheres_ && make.kinematics == Kinematics::rigid &&
+  has_only_rigid_spheres_ = has_only_rigid_spheres_ && properties.kinematics == Kinematics::rigid &&
                             radii != nullptr && radii->is_sphere();
   kinds_.has_facets |= radii == nullptr;
-  kinds_.has_rigid |= make.kinematics == Kinematics::rigid;
-  kinds_.has_pseudo_rigid |= make.kinematics == Kinematics::pseudo_rigid;
-  kinds_.has_elements |= make.kinematics == Kinematics::finite_element;
+  kinds_.has_rigid |= properties.kinematics == Kinematics::rigid;
+  kinds_.has_pseudo_rigid |= properties.kinematics == Kinematics::pseudo_rigid;
+  kinds_.has_elements |= properties.kinematics == Kinematics::finite_element;
   // Only a mesh comes as many pieces, and costs enough to be worth matching.
   if (const auto* piece = std::get_if<Mesh>(&solid)) {
-    kinds_.has_sparse_compliance |=
-        make.kinematics == Kinematics::finite_element && piece->nodes.size() > most_dense_nodes;
+    kinds_.has_sparse_compliance |= properties.kinematics == Kinematics::finite_element &&
+                                    piece->nodes.size() > max_dense_nodes;
     const double size = spread(*piece);
     const double tolerance = rounding * size;
     const auto end = by_spread_.upper_bound(size + tolerance);
     for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
       Entry& entry = entries_[match->second];
-      if (entry.make == make && is_shifted_copy(mesh(match->second), *piece, make, tolerance)) {
+      if (entry.properties == properties &&
+          is_shifted_copy(mesh(match->second), *piece, properties, tolerance)) {
         entry.everywhere = entry.everywhere || everywhere;
         return match->second;
       }
     }
     by_spread_.emplace(size, index);
   }
-  entries_.push_back(
-      {std::make_unique<Solid>(solid), make, everywhere || !std::holds_alternative<Mesh>(solid)});
+  entries_.push_back({std::make_unique<Solid>(solid), properties,
+                      everywhere || !std::holds_alternative<Mesh>(solid)});
   return index;
 }
 
 const Prototype& PrototypeLibrary::prototype(int index) {
   Entry& entry = entries_[index];
   if (!entry.built) {
-    entry.built = std::make_unique<Prototype>(*entry.solid, entry.make, time_step_);
+    entry.built = std::make_unique<Prototype>(*entry.solid, entry.properties, time_step_);
     replay(index, std::exchange(entry.history, {}));
   }
   return *entry.built;

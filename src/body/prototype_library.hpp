@@ -29,7 +29,7 @@ class PrototypeLibrary {
 
   /// The index of the prototype that `solid` is a shifted copy of. It is added if it is new. Unless
   /// some call for it says `everywhere`, keep_only() may drop a mesh.
-  int index_of(const Solid& solid, const Make& make, bool everywhere = true);
+  int index_of(const Solid& solid, const BodyProperties& properties, bool everywhere = true);
 
   /// It must not be lacking.
   [[nodiscard]] const Prototype& prototype(int index);
@@ -56,7 +56,7 @@ class PrototypeLibrary {
  private:
   struct Entry {
     std::unique_ptr<Solid> solid;
-    Make make;
+    BodyProperties properties;
     bool everywhere = true;
     std::unique_ptr<Prototype> built{};
     std::vector<int> history{};  ///< to replay

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "body/affine/pseudo_rigid_state.hpp"
-#include "core/inner_product.hpp"
+#include "core/algebra/inner_product.hpp"
 
 namespace cairn {
 namespace {
@@ -61,7 +61,7 @@ double highest_eigenvalue(const Prototype& prototype) {
 double stable_step(const Prototype& prototype) {
   const double frequency = margin * std::sqrt(highest_eigenvalue(prototype));
   const double damping =
-      std::ranges::max(prototype.make().materials(), {}, &Material::damping).damping;
+      std::ranges::max(prototype.properties().materials(), {}, &Material::damping).damping;
   const double ratio = damping * frequency / 2;
   return 2 / (frequency * (std::hypot(1, ratio) + ratio));
 }

@@ -7,15 +7,16 @@
 namespace cairn {
 namespace {
 
-/// A bound on the change of a round figure's extent √(nᵀ Q n) along any n, from the changes of its
+/// A bound on the change of a round shape's extent √(nᵀ Q n) along any n, from the changes of its
 /// axes A and of Q = A Aᵀ.
-double swelling(const Figure& figure, const Mat3& axes_change, const Mat3& spread_change) {
+double swelling(const CollisionShape& collider, const Mat3& axes_change,
+                const Mat3& spread_change) {
   return std::min(frobenius_norm(axes_change),
-                  frobenius_norm(spread_change) / figure.feature_size());
+                  frobenius_norm(spread_change) / collider.feature_size());
 }
 
-std::span<const Vec3> surface_nodes(const Figure& figure) {
-  return std::span(figure.mesh().nodes).first(figure.surface_node_count());
+std::span<const Vec3> surface_nodes(const CollisionShape& collider) {
+  return std::span(collider.mesh().nodes).first(collider.surface_node_count());
 }
 
 }  // namespace
@@ -32,18 +33,18 @@ std::span<const Vec3> surface_nodes(const Figure& figure) {
     return std::sqrt(squared);
   }
 
-  const Figure& figure = body.figure();
+  const CollisionShape& collider = body.collision_shape();
   const AffineField now = AffineField::read(positions);
   const AffineField then = AffineField::read(before);
   const AffineField change{now.vector - then.vector, now.matrix - then.matrix};
-  if (figure.is_round()) {
-    const Mat3 axes = figure.axes(now.matrix);
-    const Mat3 old_axes = figure.axes(then.matrix);
+  if (collider.is_round()) {
+    const Mat3 axes = collider.axes(now.matrix);
+    const Mat3 old_axes = collider.axes(then.matrix);
     return norm(change.vector) +
-           swelling(figure, axes - old_axes,
+           swelling(collider, axes - old_axes,
                     axes * transposed(axes) - old_axes * transposed(old_axes));
   }
-  for (const Vec3& node : surface_nodes(figure)) {
+  for (const Vec3& node : surface_nodes(collider)) {
     squared = std::max(squared, squared_norm(change.at(node)));
   }
   return std::sqrt(squared);
@@ -53,16 +54,16 @@ std::span<const Vec3> surface_nodes(const Figure& figure) {
                                              std::span<const Vec3> velocities) {
   if (!body.prototype->is_affine()) return BoundingBox::around(body.surface_of(velocities));
 
-  const Figure& figure = body.figure();
+  const CollisionShape& collider = body.collision_shape();
   const Mat3 placing = AffineField::read(body.all_of(positions)).matrix;
   const auto [velocity, gradient] = AffineField::read(body.all_of(velocities));
-  if (figure.is_round()) {
-    const Mat3 axes = figure.axes(placing);
+  if (collider.is_round()) {
+    const Mat3 axes = collider.axes(placing);
     const Mat3 rate = gradient * axes;
     return BoundingBox{velocity, velocity}.grown(
-        swelling(figure, rate, 2 * symmetric_part(rate * transposed(axes))));
+        swelling(collider, rate, 2 * symmetric_part(rate * transposed(axes))));
   }
-  const BoundingBox around_centre = figure.bounds(gradient * placing);
+  const BoundingBox around_centre = collider.bounds(gradient * placing);
   return {velocity + around_centre.lower, velocity + around_centre.upper};
 }
 

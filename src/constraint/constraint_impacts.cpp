@@ -41,7 +41,7 @@ void Constraints::find_last_velocities() {
     const Obstacle& obstacle = obstacles_[contacts_[c].obstacle()];
     if (!obstacle.moves()) continue;
     // With the velocity that B takes for the end of the step, this has the obstacle's true mean.
-    const Vec3& x = contacts_[c].touch.point;
+    const Vec3& x = contacts_[c].geometry.point;
     last_velocities_[c] -=
         rows_.frame(c) * (2 * obstacle.mean_velocity_at(x) - obstacle.velocity_at(x));
   }
@@ -58,9 +58,9 @@ double Constraints::approach_speed(int contact) const {
 /// One that pivots starts the step at the speed of its arc, and needs all of it to stay in place.
 double Constraints::doubtful_arc(int contact) const {
   const double arc = arc_of(contact);
-  const Locus locus = contacts_[contact].touch.locus;
+  const Locus locus = contacts_[contact].geometry.locus;
   if (locus == Locus::tangency) return arc;
-  const bool is_slight = time_step_ * arc <= 1e-6 * contacts_[contact].touch.size;
+  const bool is_slight = time_step_ * arc <= 1e-6 * contacts_[contact].geometry.size;
   if (locus == Locus::on_curve || is_slight) return 0;
   return std::max(0.0, arc - std::max(0.0, last_velocities_[contact][2]) -
                            flush_tolerance_of(contacts_[contact]) / (2 * time_step_));
@@ -68,12 +68,12 @@ double Constraints::doubtful_arc(int contact) const {
 
 std::vector<Rocking::Past> Constraints::rocking_pasts() const {
   std::vector<Rocking::Past> pasts(bodies_.kinds().has_facets ? contacts_.size() : 0);
-  for_each_index(std::ssize(pasts), least_threaded_contacts, [&](int c) {
+  for_each_index(std::ssize(pasts), min_threaded_contacts, [&](int c) {
     const auto& [last, before, oldest] = histories_[c].impulses;
     const Vec3 load = last == Vec3{} && before == Vec3{}
                           ? Vec3{}
                           : 0.5 * (impulses_[c] + rows_.frame(c) * before);
-    pasts[c] = {load, dot(last - oldest, contacts_[c].touch.normal), elastic_gap(c),
+    pasts[c] = {load, dot(last - oldest, contacts_[c].geometry.normal), elastic_gap(c),
                 last_velocities_[c][2]};
   });
   return pasts;
@@ -87,7 +87,7 @@ std::vector<std::pair<int, Rocking>> Constraints::find_rockings(
     const ContactLaw& law = law_of(contacts_[begin]);
     if (end - begin < 2 || law.indents() ||
         std::ranges::count(run_of(bonded_, begin, end), 1) > 0 ||
-        bodies_.all()[contacts_[begin].first_body].figure().is_round())
+        bodies_.all()[contacts_[begin].first_body].collision_shape().is_round())
       return;
     if (const auto rocking = Rocking::of(run_of(contacts_, begin, end), run_of(pasts, begin, end),
                                          bodies_, law.friction, time_step_)) {
@@ -149,11 +149,13 @@ void Constraints::add_rebound(int contact, double gain, double gravity, bool res
     // Another impact may still close it. To stop it at its gap would lose the rebound, and with it
     // most of the energy of a gas of grains. So a round body may overlap another, or a plane, for
     // one step, and rebound in the next.
-    const auto is_round = [&](int body) { return bodies_.all()[body].figure().is_round(); };
+    const auto is_round = [&](int body) {
+      return bodies_.all()[body].collision_shape().is_round();
+    };
     if (gap > flush_tolerance_of(own) && is_round(own.first_body) &&
         (own.on_obstacle() ? obstacles_[own.obstacle()].shape() == nullptr
                            : is_round(own.second_body))) {
-      allowances_[contact] += own.touch.size;
+      allowances_[contact] += own.geometry.size;
     }
     return;
   }

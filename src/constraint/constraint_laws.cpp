@@ -24,11 +24,11 @@ void Constraints::recall_law_states() {
   spring_slacks_.clear();
   if (laws_.greatest().has_couple()) {
     couple_histories_.resize(contacts_.size());
-    recall_histories(memories_, contacts_, couple_histories_, Remembered::couple);
+    recall_histories(memories_, contacts_, couple_histories_, HistoryKind::couple);
   }
   if (laws_.greatest().crushing_force > 0) {
     dents_.resize(contacts_.size());
-    recall_histories(memories_, contacts_, dents_, Remembered::dent);
+    recall_histories(memories_, contacts_, dents_, HistoryKind::dent);
   }
 }
 
@@ -75,8 +75,8 @@ double Constraints::elastic_gap(int contact) const {
 }
 
 double Constraints::spring_share(int contact) const {
-  const bool touches = bonded_[contact] != 0 || elastic_gap(contact) <= 0;
-  return touches ? time_step_ / (time_step_ + law_of(contacts_[contact]).damping) : 1;
+  const bool points = bonded_[contact] != 0 || elastic_gap(contact) <= 0;
+  return points ? time_step_ / (time_step_ + law_of(contacts_[contact]).damping) : 1;
 }
 
 /// With the force R / h at the end of the step, the velocity that is left for the rigid law is
@@ -134,7 +134,7 @@ void Constraints::add_extra_rows() {
   }
   row_laws_.first_bilateral = static_cast<int>(impulses_.size());
   row_laws_.has_bilateral = joints_.any();
-  row_laws_.least_speed = joints_.add_rows(delassus_, rows);
+  row_laws_.min_speed = joints_.add_rows(delassus_, rows);
   frictions_.resize(impulses_.size());
 }
 
@@ -195,7 +195,7 @@ void Constraints::take_solution(std::span<const Vec3> velocities) {
     if (dents_.empty() || impulses_[c][2] + bond_of(c) < (1 - limit_rounding) * yield.set.cap)
       continue;
     const double depth = norm(dents_[c].last()) + time_step_ * std::max(0.0, -velocities[c][2]);
-    dents_[c].impulses[0] = depth * contacts_[c].touch.normal;
+    dents_[c].impulses[0] = depth * contacts_[c].geometry.normal;
   }
 }
 

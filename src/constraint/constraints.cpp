@@ -7,7 +7,7 @@
 #include <tuple>
 #include <utility>
 
-#include "constraint/held_contact.hpp"
+#include "constraint/delassus/held_contact.hpp"
 #include "core/chunks.hpp"
 #include "solver/friction_law.hpp"
 
@@ -58,17 +58,17 @@ Constraints::Constraints(Bodies& bodies, std::span<const Obstacle> obstacles, Gh
   search_.extend_reach(laws_.longest_stretch());
 }
 
-int Constraints::memories_a_contact() const {
+int Constraints::memories_per_contact() const {
   return 1 + (couple_histories_.empty() ? 0 : 1) + (dents_.empty() ? 0 : 1);
 }
 
 void Constraints::write_memories(int contact, ContactMemory* memories) const {
-  const Touch& touch = contacts_[contact].touch;
+  const ContactPoint& geometry = contacts_[contact].geometry;
   const auto next_history = [&]() -> ImpulseHistory& {
     memories->pair = contacts_[contact].pair;
-    memories->key = touch.key;
-    memories->point = touch.point;
-    memories->normal = touch.normal;
+    memories->key = geometry.key;
+    memories->point = geometry.point;
+    memories->normal = geometry.normal;
     return memories++->history;
   };
   ImpulseHistory& history = next_history();
@@ -76,7 +76,7 @@ void Constraints::write_memories(int contact, ContactMemory* memories) const {
   for (int age = 1; age < 3; ++age)
     history.impulses[age] = has_forecast_ ? histories_[contact].impulses[age - 1] : Vec3{};
   history.bonded = penalties_.empty() ? bonded_[contact] != 0 : penalties_[contact].cohesion > 0;
-  history.quantity = Remembered::impulse;
+  history.quantity = HistoryKind::impulse;
   if (!couple_histories_.empty()) next_history() = couple_histories_[contact];
   if (!dents_.empty()) next_history() = dents_[contact];
 }
@@ -91,7 +91,7 @@ void Constraints::for_each_history(const std::function<void(const ContactMemory&
     if (!memory.history.is_blank()) visit(memory);
   };
   if (is_retired_) std::ranges::for_each(memories_, offer);
-  std::vector<ContactMemory> own(memories_a_contact());
+  std::vector<ContactMemory> own(memories_per_contact());
   for (int c = 0; c < std::ssize(contacts_); ++c) {
     write_memories(c, own.data());
     std::ranges::for_each(own, offer);
@@ -113,9 +113,9 @@ void Constraints::retire_contacts() {
     return;
   }
   is_retired_ = true;
-  const std::size_t each = memories_a_contact();
+  const std::size_t each = memories_per_contact();
   memories_.resize(each * contacts_.size());
-  for_each_index(std::ssize(contacts_), least_threaded_contacts,
+  for_each_index(std::ssize(contacts_), min_threaded_contacts,
                  [&](int c) { write_memories(c, &memories_[each * c]); });
 }
 
@@ -139,7 +139,7 @@ void Constraints::set_memories(std::vector<ContactMemory> memories) {
   memories_ = std::move(memories);
   std::ranges::stable_sort(memories_, {}, [](auto& one) { return std::tie(one.pair, one.key); });
   const auto is_offset = [](const ContactMemory& one) {
-    return one.history.quantity == Remembered::offset;
+    return one.history.quantity == HistoryKind::offset;
   };
   std::vector<ContactMemory> offsets;
   std::ranges::copy_if(memories_, std::back_inserter(offsets), is_offset);
@@ -152,20 +152,21 @@ void Constraints::set_memories(std::vector<ContactMemory> memories) {
   search_.extend_reach(most[1]);
 }
 
-void Constraints::update(const Vec3& gravity, bool is_first_step, double least_reach) {
+void Constraints::update(const Vec3& gravity, bool is_first_step, double min_reach) {
   is_first_step_ = is_first_step;
   retire_contacts();
   wrenches_.clear();
-  search_.find(gravity, time_step_, contacts_, least_reach);
+  search_.find(gravity, time_step_, contacts_, min_reach);
   has_forced_overlap_ = false;
   const auto is_fixed = [&](const Contact& contact) {
     return has_fixed_gap(contact, bodies_, Response::elastic);
   };
-  if (bodies_.kinds().has_elements && any_index(std::ssize(contacts_), least_threaded_contacts,
+  if (bodies_.kinds().has_elements && any_index(std::ssize(contacts_), min_threaded_contacts,
                                                 [&](int c) { return is_fixed(contacts_[c]); })) {
     std::erase_if(contacts_, [&](const Contact& contact) {
       if (!is_fixed(contact)) return false;
-      has_forced_overlap_ = has_forced_overlap_ || -contact.touch.gap > flush_tolerance_of(contact);
+      has_forced_overlap_ =
+          has_forced_overlap_ || -contact.geometry.gap > flush_tolerance_of(contact);
       return true;
     });
   }
@@ -192,7 +193,7 @@ std::optional<double> Constraints::take_back_if_outrun() {
   constexpr double widening = 8;
   const auto impulses = delassus_.nodal_impulses(impulses_);
   std::vector<Vec3> velocities(impulses.begin(), impulses.end());
-  bodies_.respond(Response::elastic, velocities);
+  bodies_.apply_inverse(Response::elastic, velocities);
   for (int n = 0; n < bodies_.owned_node_count(); ++n)
     velocities[n] += bodies_.free_velocities()[n];
   const auto [spread, skin] = search_.lists().spread_of(velocities);
@@ -220,10 +221,10 @@ void Constraints::for_each_overlap(
     double searched = 0;
     double counted = 0;
     for (; c < std::ssize(contacts_) && contacts_[c].pair == pair.pair; ++c) {
-      searched = std::max(searched, -contacts_[c].touch.gap);
+      searched = std::max(searched, -contacts_[c].geometry.gap);
       counted = std::max(counted, overlap_of(c));
     }
-    // The search also counts the touches that it dropped as duplicates, and without their slack.
+    // The search also counts the contacts that it dropped as duplicates, and without their slack.
     const bool has_offsets = c > 0 && contacts_[c - 1].pair == pair.pair && offsets_.has(c - 1);
     const double depth = counted + (has_offsets ? 0 : pair.overlap - searched);
     if (depth > 0) visit(pair, depth);
@@ -234,7 +235,7 @@ double Constraints::find_deepest_overlap() const {
   if (!offsets_.any() && !may_overshoot()) return search_.deepest_overlap();
   // What is about flush is not worth a pass over the contacts.
   const double searched = search_.deepest_overlap();
-  const bool is_slight = searched < bodies_.least_thickness() / 4000 && !contacts_.empty();
+  const bool is_slight = searched < bodies_.min_thickness() / 4000 && !contacts_.empty();
   if (!offsets_.any() && is_slight) return delassus_.ranks().max(searched);
   double deepest = 0;
   for_each_overlap(
@@ -247,7 +248,7 @@ void Constraints::start_contacts() {
   impulses_.resize(contacts_.size());
   forecast_.resize(has_forecast_ ? contacts_.size() : 0);
   bonded_.resize(contacts_.size());
-  for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
+  for_each_index(rows_.size(), min_threaded_contacts, [&](int c) {
     const Mat3 frame = rows_.frame(c);
     impulses_[c] = frame * histories_[c].last();
     if (has_forecast_) forecast_[c] = frame * histories_[c].forecast();
@@ -256,16 +257,18 @@ void Constraints::start_contacts() {
   if (!has_forecast_ && histories_.capacity() >= many_contacts) release(histories_);
 }
 
-std::optional<Glance> Constraints::glance_of(const Contact& contact) const {
-  return Glance::of(contact, bodies_.all(), obstacles_, delassus_.gathered_velocities());
+std::optional<CurvatureCorrection> Constraints::correction_of(const Contact& contact) const {
+  return CurvatureCorrection::of(contact, bodies_.all(), obstacles_,
+                                 delassus_.gathered_velocities());
 }
 
 /// A rebound along the normal of the half step would be too strong, or else lose energy.
 void Constraints::aim_glancing_impacts() {
   delassus_.gather_velocities(bodies_.velocities());
-  for_each_index(std::ssize(contacts_), least_threaded_contacts, [&](int c) {
+  for_each_index(std::ssize(contacts_), min_threaded_contacts, [&](int c) {
     if (law_of(contacts_[c]).restitution == 0) return;
-    if (const auto glance = glance_of(contacts_[c])) glance->aim(contacts_[c].touch, time_step_);
+    if (const auto correction = correction_of(contacts_[c]))
+      correction->aim(contacts_[c].geometry, time_step_);
   });
 }
 
@@ -287,7 +290,8 @@ void Constraints::relative_velocities(std::span<const Vec3> velocities,
   delassus_.relative_velocities(velocities, relative);
   for (int c = 0; c < rows_.size() && contacts_[c].on_obstacle(); ++c) {
     const Contact& contact = contacts_[c];
-    relative[c] -= rows_.frame(c) * obstacles_[contact.obstacle()].velocity_at(contact.touch.point);
+    relative[c] -=
+        rows_.frame(c) * obstacles_[contact.obstacle()].velocity_at(contact.geometry.point);
   }
 }
 
@@ -307,15 +311,15 @@ double Constraints::allowance_of(int contact) const {
     // A curved surface that turns or slides sinks in a little at each step. It does no work to push
     // that out as fast as it came.
     const bool is_curved =
-        contacts_[contact].touch.locus == Locus::tangency && !last_velocities_.empty();
+        contacts_[contact].geometry.locus == Locus::tangency && !last_velocities_.empty();
     const double approach = is_curved ? std::min(last_velocities_[contact][2], 0.0) : 0;
     gap = std::max(gap, std::min(creep, 0.0) + time_step_ * approach);
     // A bond closes a gap as gently as an overlap is pushed out.
     if (bonded_[contact] != 0) gap = std::min(gap, std::max(creep, 0.0));
   }
-  const auto glance = glance_of(contacts_[contact]);
+  const auto correction = correction_of(contacts_[contact]);
   return gap - offsets_.due(contact) - time_step_ * doubtful_arc(contact) +
-         (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
+         (correction ? correction->curving() : 0) * time_step_ * time_step_ / 2;
 }
 
 ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, FrictionModel model) {
@@ -325,13 +329,13 @@ ContactProblem Constraints::problem(const Vec3& gravity, OpenContacts open, Fric
   relative_velocities(bodies_.free_velocities(), free_velocity_);
   frictions_.resize(contacts_.size());
   allowances_.resize(contacts_.size());
-  for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
+  for_each_index(rows_.size(), min_threaded_contacts, [&](int c) {
     frictions_[c] = law_of(contacts_[c]).friction;
     allowances_[c] = allowance_of(c);
   });
   hold_resting_fits();
   add_impacts(norm(gravity));
-  for_each_index(rows_.size(), least_threaded_contacts,
+  for_each_index(rows_.size(), min_threaded_contacts,
                  [&](int c) { free_velocity_[c][2] += allowances_[c] / time_step_; });
   if (open == OpenContacts::near) drop_distant_contacts(model);
   acts_on_mean_.assign(may_gain() ? contacts_.size() : 0, 0);
@@ -370,11 +374,11 @@ void Constraints::drop_distant_contacts(FrictionModel model) {
     return free[2] - (model == FrictionModel::convex ? frictions_[c] * tangential_norm(free) : 0);
   };
   const double closing =
-      greatest_of(rows_.size(), least_threaded_contacts, 0, [&](int c) { return -parting(c); });
+      greatest_of(rows_.size(), min_threaded_contacts, 0, [&](int c) { return -parting(c); });
   const double greatest_change = leverage * delassus_.ranks().max(closing);
 
   stays_.resize(contacts_.size());
-  for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
+  for_each_index(rows_.size(), min_threaded_contacts, [&](int c) {
     const bool is_distant = parting(c) > greatest_change && bonded_[c] == 0 &&
                             counted_gap(c) > flush_tolerance_of(contacts_[c]);
     stays_[c] = is_distant ? 0 : 1;
@@ -382,7 +386,7 @@ void Constraints::drop_distant_contacts(FrictionModel model) {
   const Selection kept(stays_);
   if (kept.size() == rows_.size()) return;
   // The contacts are half of the bytes to move.
-  for_each_index(2, rows_.size() < least_threaded_contacts ? 3 : 2, [&](int half) {
+  for_each_index(2, rows_.size() < min_threaded_contacts ? 3 : 2, [&](int half) {
     if (half == 0) return kept.keep_in(contacts_);
     kept.keep_in(impulses_, bonded_, free_velocity_, frictions_, allowances_, forecast_,
                  couple_histories_, dents_, last_velocities_, arcs_, preloads_, spring_slacks_);
@@ -393,20 +397,22 @@ void Constraints::drop_distant_contacts(FrictionModel model) {
 }
 
 double Constraints::flush_tolerance_of(const Contact& contact) const {
-  const auto flush = [&](int body) { return bodies_.all()[body].figure().flush_tolerance(); };
+  const auto flush = [&](int body) {
+    return bodies_.all()[body].collision_shape().flush_tolerance();
+  };
   const int other = contact.on_obstacle() ? contact.first_body : contact.second_body;
   return std::min(flush(contact.first_body), flush(other));
 }
 
 double Constraints::next_gap(int contact, std::span<const Vec3> velocities) const {
-  const auto glance = glance_of(contacts_[contact]);
+  const auto correction = correction_of(contacts_[contact]);
   const double compression = law_of(contacts_[contact]).stiffness > 0
                                  ? compliances_[contact][2] * impulses_[contact][2]
                                  : 0;
   return time_step_ * (velocities[contact][2] - compression) + counted_gap(contact) -
          offsets_.due(contact) - allowances_[contact] -
-         (contacts_[contact].touch.locus == Locus::tangency ? time_step_ * arc_of(contact) : 0) +
-         (glance ? glance->curving() : 0) * time_step_ * time_step_ / 2;
+         (contacts_[contact].geometry.locus == Locus::tangency ? time_step_ * arc_of(contact) : 0) +
+         (correction ? correction->curving() : 0) * time_step_ * time_step_ / 2;
 }
 
 double Constraints::unborne_gap(int contact, double gap) const {
@@ -422,7 +428,7 @@ bool Constraints::is_deep(int contact, double gap) const {
 
 bool Constraints::has_deep_overlap(std::span<const Vec3> velocities) const {
   // A solve that stopped short leaves U_N < 0.
-  return joints_.will_open() || any_index(rows_.size(), least_threaded_contacts, [&](int c) {
+  return joints_.will_open() || any_index(rows_.size(), min_threaded_contacts, [&](int c) {
            return is_deep(c, std::min(counted_gap(c), time_step_ * velocities[c][2]));
          });
 }
@@ -442,10 +448,10 @@ ContactProblem Constraints::separation_problem(std::span<const Vec3> velocities)
   drop_laws();
   delassus_.gather_velocities(bodies_.velocities());  // an impact may have ended a glance
   if (contacts_.size() >= many_contacts) delassus_.release_scratch();
-  for_each_index(rows_.size(), least_threaded_contacts, [&](int c) {
-    const double deepest = -longest_separation * contacts_[c].touch.size;
+  for_each_index(rows_.size(), min_threaded_contacts, [&](int c) {
+    const double deepest = -longest_separation * contacts_[c].geometry.size;
     // A contact that the supports keep from opening is left out by a gap that nothing closes.
-    const double gap = is_held(c) ? contacts_[c].touch.size
+    const double gap = is_held(c) ? contacts_[c].geometry.size
                                   : std::max(unborne_gap(c, next_gap(c, velocities)), deepest);
     free_velocity_[c] = {0, 0, gap / time_step_};
   });

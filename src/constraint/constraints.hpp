@@ -4,14 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "constraint/body_delassus.hpp"
 #include "constraint/contact_laws.hpp"
-#include "constraint/contact_search.hpp"
-#include "constraint/glancing.hpp"
+#include "constraint/delassus/body_delassus.hpp"
+#include "constraint/history/overlap_offsets.hpp"
+#include "constraint/history/warm_start.hpp"
+#include "constraint/impacts/curvature_correction.hpp"
 #include "constraint/impacts/rocking.hpp"
 #include "constraint/joints/joints.hpp"
-#include "constraint/overlap_offsets.hpp"
-#include "constraint/warm_start.hpp"
+#include "constraint/search/contact_search.hpp"
 #include "constraint/wrenches/couples.hpp"
 #include "solver/laws/compliant_delassus.hpp"
 #include "solver/laws/row_laws.hpp"
@@ -38,8 +38,8 @@ class Constraints {
               const Communicator& ranks);
 
   /// Finds the contacts at the half step, builds H, recalls the impulses, and makes the bonds that
-  /// are due. See ContactSearch for `least_reach`. Collective.
-  void update(const Vec3& gravity, bool is_first_step, double least_reach = 0);
+  /// are due. See ContactSearch for `min_reach`. Collective.
+  void update(const Vec3& gravity, bool is_first_step, double min_reach = 0);
 
   /// The search reaches as far as the velocities before the step could close a gap, but a load or a
   /// lever may throw a body further. If the present impulses do, this takes back update(), and
@@ -173,7 +173,7 @@ class Constraints {
 
  private:
   /// In this model, blank or not.
-  [[nodiscard]] int memories_a_contact() const;
+  [[nodiscard]] int memories_per_contact() const;
   void write_memories(int contact, ContactMemory* memories) const;
   /// The memories but for the offsets, in the order of the pairs and keys.
   void for_each_history(const std::function<void(const ContactMemory&)>& visit) const;
@@ -185,7 +185,7 @@ class Constraints {
   /// H velocities, less the obstacles' velocities. Collective.
   void relative_velocities(std::span<const Vec3> velocities, std::vector<Vec3>& relative) const;
   /// For the velocities that were gathered last.
-  [[nodiscard]] std::optional<Glance> glance_of(const Contact& contact) const;
+  [[nodiscard]] std::optional<CurvatureCorrection> correction_of(const Contact& contact) const;
   /// At the next half step, for a solution of problem() whose nodal velocities were gathered last.
   [[nodiscard]] double next_gap(int contact, std::span<const Vec3> velocities) const;
   void aim_glancing_impacts();
@@ -195,7 +195,7 @@ class Constraints {
 
   /// The gap with its offset.
   [[nodiscard]] double counted_gap(int contact) const {
-    return contacts_[contact].touch.gap + offsets_.length(contact);
+    return contacts_[contact].geometry.gap + offsets_.length(contact);
   }
   /// The most that an overlap is pushed out by in a step, as a negative gap.
   [[nodiscard]] double creep_of(int contact) const;

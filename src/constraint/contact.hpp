@@ -3,7 +3,7 @@
 #include <compare>
 #include <cstdlib>
 
-#include "geometry/touch.hpp"
+#include "geometry/contact_point.hpp"
 
 namespace cairn {
 
@@ -43,15 +43,15 @@ void for_each_pair(const Contacts& contacts, const Visit& visit) {
   }
 }
 
-/// A touch between partners. Its points are on the bodies' entries in the nodal arrays.
+/// A contact point between partners. Its points are on the bodies' entries in the nodal arrays.
 struct Contact : ContactPartners {
-  Touch touch{};
+  ContactPoint geometry{};
 
   /// Calls visit(body, point, sign) for each moving body. The impulse on it is sign · R.
   template <class Visit>
   void for_each_side(const Visit& visit) const {
-    visit(first_body, touch.first, 1.0);
-    if (!on_obstacle()) visit(second_body, touch.second, -1.0);
+    visit(first_body, geometry.first, 1.0);
+    if (!on_obstacle()) visit(second_body, geometry.second, -1.0);
   }
 };
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/floats.hpp"
+#include "core/simd/floats.hpp"
 #include "core/vec3.hpp"
 #include "geometry/bounding_box.hpp"
 
@@ -26,7 +26,7 @@ class GhostExchange {
   /// those that it hosts.
   [[nodiscard]] virtual std::vector<BodyPair> find_pairs(std::span<const BoundingBox> boxes) = 0;
 
-  /// Brings the ghosts' positions and rotations up to date, and then their outlines.
+  /// Brings the ghosts' positions and rotations up to date, and then their shapes.
   virtual void update_ghosts() = 0;
 
   // Each of these sends early what the next update_ghosts() or add_to_owners() would, so that
@@ -44,7 +44,7 @@ class GhostExchange {
   /// as many on each rank. It does not communicate.
   virtual void set_runs(std::span<const int> starts) = 0;
   /// Gives each entry of such an array the sum of its values on all ranks.
-  virtual void add_up_runs(std::span<Floats> values) = 0;
+  virtual void add_up_runs(std::span<SimdFloat> values) = 0;
 
   /// The count of ranks that may have contacts of the body.
   [[nodiscard]] virtual int sharers(int body) const = 0;

@@ -12,12 +12,12 @@ namespace cairn {
 // A long range is cut into chunks, which the threads share. The cuts depend on its length alone, so
 // a sum over it has the same bits on any count of threads.
 
-inline constexpr int most_chunks = 64;
+inline constexpr int max_chunks = 64;
 
 /// A power of two, for chunks of at least `least` items.
 inline int chunk_count(std::ptrdiff_t count, std::ptrdiff_t least) {
   int chunks = 1;
-  while (chunks < most_chunks && count >= 2 * chunks * least) chunks *= 2;
+  while (chunks < max_chunks && count >= 2 * chunks * least) chunks *= 2;
   return chunks;
 }
 
@@ -43,7 +43,7 @@ auto reduce_chunks(std::ptrdiff_t count, std::ptrdiff_t least, const Work& work,
                    const Merge& merge) {
   const int chunks = chunk_count(count, least);
   if (chunks == 1) return work(0, static_cast<int>(count));
-  std::array<decltype(work(0, 0)), most_chunks> parts{};
+  std::array<decltype(work(0, 0)), max_chunks> parts{};
   for_each_of_chunks(count, chunks,
                      [&](int chunk, int begin, int end) { parts[chunk] = work(begin, end); });
   for (int chunk = 1; chunk < chunks; ++chunk) parts[0] = merge(parts[0], parts[chunk]);
@@ -81,12 +81,12 @@ bool any_index(std::ptrdiff_t count, std::ptrdiff_t least, const Test& holds) {
 }
 
 /// For a pass that does little but move numbers.
-inline constexpr std::ptrdiff_t least_chunk_bytes = 1 << 16;
-inline constexpr std::ptrdiff_t least_chunk_doubles = least_chunk_bytes / sizeof(double);
+inline constexpr std::ptrdiff_t min_chunk_bytes = 1 << 16;
+inline constexpr std::ptrdiff_t min_chunk_doubles = min_chunk_bytes / sizeof(double);
 
 template <class Array, class Value>
 void fill_chunks(Array&& array, const Value& value) {
-  for_each_chunk(std::ssize(array), least_chunk_bytes / sizeof(Value), [&](int begin, int end) {
+  for_each_chunk(std::ssize(array), min_chunk_bytes / sizeof(Value), [&](int begin, int end) {
     std::fill(array.begin() + begin, array.begin() + end, value);
   });
 }
@@ -94,10 +94,9 @@ void fill_chunks(Array&& array, const Value& value) {
 /// To the front of `target`.
 template <class Source, class Target>
 void copy_chunks(const Source& source, Target&& target) {
-  for_each_chunk(std::ssize(source), least_chunk_bytes / sizeof(source[0]),
-                 [&](int begin, int end) {
-                   std::copy(source.begin() + begin, source.begin() + end, target.begin() + begin);
-                 });
+  for_each_chunk(std::ssize(source), min_chunk_bytes / sizeof(source[0]), [&](int begin, int end) {
+    std::copy(source.begin() + begin, source.begin() + end, target.begin() + begin);
+  });
 }
 
 template <class Source, class Item>

@@ -56,8 +56,8 @@ std::string suggest_name(std::string_view name, std::vector<std::string> known) 
   if (2 * edit_distance(name, known.front()) <= known.front().size()) {
     return "The nearest known name is " + in_quotes(known.front());
   }
-  constexpr std::size_t most_listed = 20;
-  known.resize(std::min(known.size(), most_listed));
+  constexpr std::size_t max_listed = 20;
+  known.resize(std::min(known.size(), max_listed));
   std::ranges::transform(known, known.begin(), in_quotes);
   return fmt::format("The nearest known names are {}", fmt::join(known, ", "));
 }

@@ -6,13 +6,13 @@
 
 namespace cairn {
 
-/// Calls work(i) for each i below `count`, on all threads if `count` is at least `least_threaded`.
+/// Calls work(i) for each i below `count`, on all threads if `count` is at least `min_threaded`.
 /// The calls must be independent, so that the result does not depend on the count of threads.
 template <class Work>
-void for_each_index(std::ptrdiff_t count, std::ptrdiff_t least_threaded, const Work& work) {
+void for_each_index(std::ptrdiff_t count, std::ptrdiff_t min_threaded, const Work& work) {
   const auto end = static_cast<int>(count);
   // Even a parallel region of one thread costs a system call.
-  if (count < least_threaded || omp_get_max_threads() == 1) {
+  if (count < min_threaded || omp_get_max_threads() == 1) {
     for (int i = 0; i < end; ++i) work(i);
     return;
   }

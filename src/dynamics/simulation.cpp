@@ -10,18 +10,18 @@
 
 #include "core/error.hpp"
 #include "core/timer.hpp"
-#include "dynamics/apply_own_loads.hpp"
-#include "dynamics/audit.hpp"
-#include "dynamics/balancer.hpp"
-#include "dynamics/energy_ledger.hpp"
-#include "dynamics/observe.hpp"
-#include "dynamics/scene.hpp"
-#include "dynamics/start_check.hpp"
+#include "distribution/balancer.hpp"
+#include "distribution/scene.hpp"
+#include "dynamics/apply_external_forces.hpp"
 #include "dynamics/state/restore.hpp"
 #include "dynamics/state/save.hpp"
 #include "dynamics/step_solver.hpp"
-#include "dynamics/tally.hpp"
-#include "dynamics/validate.hpp"
+#include "model/validate.hpp"
+#include "observe/audit.hpp"
+#include "observe/energy_ledger.hpp"
+#include "observe/observe.hpp"
+#include "observe/run_counters.hpp"
+#include "setup/start_check.hpp"
 #include "solver/contact_solver.hpp"
 
 namespace cairn {
@@ -49,13 +49,13 @@ bool leaves_overlap(const Scene& scene, std::span<const Vec3> velocities) {
   const auto contacts = scene.constraints.contacts();
   bool is_left = false;
   for (std::size_t c = 0; c < contacts.size() && !is_left; ++c) {
-    is_left = -scene.time_step * velocities[c][2] > 1e-3 * contacts[c].touch.size;
+    is_left = -scene.time_step * velocities[c][2] > 1e-3 * contacts[c].geometry.size;
   }
   return scene.ranks.any(is_left);
 }
 
 /// After a hard impact, a few sweeps are too rough even for that.
-constexpr int most_sweeping_rounds = 8;
+constexpr int max_sweeping_rounds = 8;
 
 /// Room for a poured body appears over many steps, and looking for it costs as much as a step.
 constexpr int steps_between_pours = 10;
@@ -67,7 +67,7 @@ struct Simulation::State {
       : scene(model, ranks),
         solver(model.solver, scene),
         separator(separation_settings(model), ranks),
-        separation_rounds(model.solver.sweeps() ? most_sweeping_rounds : 1),
+        separation_rounds(model.solver.sweeps() ? max_sweeping_rounds : 1),
         balancer(model.parallel),
         ledger(scene),
         audit(scene),
@@ -94,16 +94,16 @@ struct Simulation::State {
   bool is_driven;  ///< by loads or through joints, and so maybe faster than its velocities tell
   long long total_steps;
   long long steps = 0;
-  Tally tally{};
+  RunCounters counters{};
   StartingOverlaps overlaps{};
-  std::vector<OwnLoad> own_loads{};
+  std::vector<ExternalForceCallback> external_forces{};
 };
 
 StepReport Simulation::State::step() {
   const double h = scene.time_step;
   Bodies& bodies = scene.bodies;
   Constraints& constraints = scene.constraints;
-  PhaseSeconds& seconds = tally.seconds();
+  PhaseSeconds& seconds = counters.seconds();
   Stopwatch clock;
   const Traffic sent_before = traffic();
   const double start = time();
@@ -117,7 +117,7 @@ StepReport Simulation::State::step() {
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(time());
   bodies.advance(h / 2);  // q += h/2 u
   scene.ranks.agree_on_failure([&] {
-    apply_own_loads(own_loads, start, h, bodies, ledger);
+    apply_external_forces(external_forces, start, h, bodies, ledger);
     bodies.compute_free_velocity(start, scene.gravity);  // b = u + h A⁻¹ f
   });
   seconds.bodies += clock.lap();
@@ -142,8 +142,8 @@ StepReport Simulation::State::step() {
   balancer.review(scene, steps, solve.matvecs);
   seconds.balance += clock.lap();
 
-  tally.add(done, sent_before);
-  tally.add_matvecs(solve.matvecs);
+  counters.add(done, sent_before);
+  counters.add_matvecs(solve.matvecs);
 
   ledger.end_step(time());
   seconds.bodies += clock.lap();
@@ -152,15 +152,15 @@ StepReport Simulation::State::step() {
 
 SolveReport Simulation::State::find_reactions(Stopwatch& clock) {
   Constraints& constraints = scene.constraints;
-  const bool may_outrun = is_driven || !own_loads.empty() || constraints.offsets().any();
+  const bool may_outrun = is_driven || !external_forces.empty() || constraints.offsets().any();
   SolveReport solve;
-  for (std::optional<double> least_reach = 0; least_reach;) {
-    constraints.update(scene.gravity, steps == 1, *least_reach);  // contacts → H
-    const ContactProblem problem = solver.problem();  // W = H A⁻¹ Hᵀ, B = H b, cones
-    tally.seconds().contact += clock.lap();
+  for (std::optional<double> min_reach = 0; min_reach;) {
+    constraints.update(scene.gravity, steps == 1, *min_reach);  // contacts → H
+    const ContactProblem problem = solver.problem();            // W = H A⁻¹ Hᵀ, B = H b, cones
+    counters.seconds().contact += clock.lap();
     solve = solver.solve(problem, steps).after(solve);
-    least_reach = may_outrun ? constraints.take_back_if_outrun() : std::nullopt;
-    tally.seconds().solver += clock.lap();
+    min_reach = may_outrun ? constraints.take_back_if_outrun() : std::nullopt;
+    counters.seconds().solver += clock.lap();
   }
   solver.accept();
   return solve;
@@ -188,7 +188,7 @@ void Simulation::State::separate_deep_overlaps(bool has_shed) {
   SolveReport solve;
   for (int round = 0; round < separation_rounds; ++round) {
     solve = separator.solve(problem, impulses);
-    tally.add_matvecs(solve.matvecs);
+    counters.add_matvecs(solve.matvecs);
     if (solve.converged || !leaves_overlap(scene, separator.velocities())) break;
   }
   if (!solve.converged && scene.constraints.joints().any()) return;
@@ -201,7 +201,7 @@ StepReport Simulation::State::report(const SolveReport& solve) const {
   const bool finite = std::ranges::all_of(
       scene.bodies.positions(), [](const Vec3& x) { return std::isfinite(squared_norm(x)); });
   const bool crushed = std::ranges::any_of(scene.bodies.owned(), [&](const Body& body) {
-    return body.prototype->make().kinematics == Kinematics::pseudo_rigid &&
+    return body.prototype->properties().kinematics == Kinematics::pseudo_rigid &&
            determinant(AffineField::read(body.all_of(scene.bodies.positions())).matrix) <= 0;
   });
   std::array counts{finite ? 0.0 : 1.0, crushed ? 1.0 : 0.0,
@@ -238,16 +238,16 @@ Simulation::Simulation(const Model& model, const Communicator& ranks) {
   state_->scene.place_bodies(model);
   state_->overlaps = check_start(model, state_->scene);
   state_->scene.keep_own_share();
-  state_->tally.seconds().setup = clock.seconds();
+  state_->counters.seconds().setup = clock.seconds();
 }
 
 Simulation::Simulation(const Model& model, const StateReader& saved, const Communicator& ranks) {
   const Stopwatch clock;
   validate(model);
   state_ = std::make_unique<State>(model, ranks);
-  state_->steps = restore_state(saved, model.parallel, state_->scene, state_->tally,
+  state_->steps = restore_state(saved, model.parallel, state_->scene, state_->counters,
                                 state_->balancer, state_->ledger, state_->audit);
-  state_->tally.seconds().setup = clock.seconds();
+  state_->counters.seconds().setup = clock.seconds();
 }
 
 Simulation::~Simulation() = default;
@@ -259,11 +259,13 @@ void Simulation::run_until(double time) {
 }
 
 void Simulation::save(StateWriter& writer) const {
-  save_state(state_->scene, state_->tally, state_->balancer, state_->ledger, state_->audit,
+  save_state(state_->scene, state_->counters, state_->balancer, state_->ledger, state_->audit,
              state_->steps, writer);
 }
 
-void Simulation::add_load(OwnLoad load) { state_->own_loads.push_back(std::move(load)); }
+void Simulation::add_load(ExternalForceCallback load) {
+  state_->external_forces.push_back(std::move(load));
+}
 
 void Simulation::watch_solves(SolveWatcher watcher) { state_->solver.watch(std::move(watcher)); }
 
@@ -304,18 +306,18 @@ std::vector<ProbeState> Simulation::probes() const {
   return state_->scene.probes.observe(state_->scene);
 }
 
-std::vector<Passage> Simulation::sinks() const {
+std::vector<FlowTotals> Simulation::sinks() const {
   const Flows& flows = state_->scene.flows;
   return {flows.totals().begin(), flows.totals().begin() + static_cast<long>(flows.sink_count())};
 }
 
-std::vector<Passage> Simulation::gauges() const {
+std::vector<FlowTotals> Simulation::gauges() const {
   const Flows& flows = state_->scene.flows;
   return {flows.totals().begin() + static_cast<long>(flows.sink_count()), flows.totals().end()};
 }
 
 RunStatistics Simulation::statistics() const {
-  RunStatistics statistics = state_->tally.statistics(state_->scene);
+  RunStatistics statistics = state_->counters.statistics(state_->scene);
   statistics.rebalances = state_->balancer.account().rebalances;
   return statistics;
 }

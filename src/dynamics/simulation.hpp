@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "core/communicator.hpp"
-#include "dynamics/energy_balance.hpp"
-#include "dynamics/findings.hpp"
-#include "dynamics/model.hpp"
-#include "dynamics/observations.hpp"
-#include "dynamics/own_load.hpp"
+#include "dynamics/external_force.hpp"
+#include "model/model.hpp"
+#include "observe/energy_balance.hpp"
+#include "observe/findings.hpp"
+#include "observe/observations.hpp"
 
 namespace cairn {
 
@@ -48,7 +48,7 @@ class Simulation {
 
   /// From the next step on, the load acts too. Every rank adds the same loads. They are not saved,
   /// so a simulation that goes on from a saved state needs them again.
-  void add_load(OwnLoad load);
+  void add_load(ExternalForceCallback load);
 
   /// Replaces the watcher. An empty one is none.
   void watch_solves(SolveWatcher watcher);
@@ -71,8 +71,8 @@ class Simulation {
   [[nodiscard]] std::vector<GroupState> groups() const;
   [[nodiscard]] std::vector<LoadState> loads() const;    ///< in the order of Model::loads
   [[nodiscard]] std::vector<JointState> joints() const;  ///< each copy of each of Model::joints
-  [[nodiscard]] std::vector<Passage> sinks() const;
-  [[nodiscard]] std::vector<Passage> gauges() const;
+  [[nodiscard]] std::vector<FlowTotals> sinks() const;
+  [[nodiscard]] std::vector<FlowTotals> gauges() const;
   [[nodiscard]] std::vector<ProbeState> probes() const;  ///< in the order of Model::probes
   [[nodiscard]] RunStatistics statistics() const;
   [[nodiscard]] std::vector<ObstacleOutline> obstacles() const;

@@ -15,19 +15,19 @@ StepSolver::StepSolver(const SolverSettings& settings, Scene& scene)
 ContactProblem StepSolver::problem() {
   if (needs_overlap()) return scene_.constraints.penalty_problem();
   // The report's merit depends on the open contacts, so its form keeps them all.
-  const OpenContacts open = settings_.follows_report() ? OpenContacts::all : OpenContacts::near;
+  const OpenContacts open = settings_.is_koziara_2017() ? OpenContacts::all : OpenContacts::near;
   return scene_.constraints.problem(scene_.gravity, open, settings_.model);
 }
 
 SolveReport StepSolver::solve(const ContactProblem& problem, long long step) {
-  constexpr int most_rounds = 4;
+  constexpr int max_rounds = 4;
   Constraints& constraints = scene_.constraints;
   SolveReport report = solve_and_watch(problem, step);
   if (needs_overlap()) return report;
-  for (int round = 1; round <= most_rounds && report.converged; ++round) {
+  for (int round = 1; round <= max_rounds && report.converged; ++round) {
     // An impact changes the spins, and so the arcs along which the joints must stay closed.
     const bool has_aimed = constraints.aim_joints();
-    if (!constraints.forbid_gains(solver_.velocities(), round == most_rounds) && !has_aimed) break;
+    if (!constraints.forbid_gains(solver_.velocities(), round == max_rounds) && !has_aimed) break;
     report = solver_.solve(problem, constraints.impulses()).after(report);
     ++report.matvecs;
   }

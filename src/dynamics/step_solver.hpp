@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include "dynamics/scene.hpp"
+#include "distribution/scene.hpp"
 #include "dynamics/simulation.hpp"
 #include "solver/contact_solver.hpp"
 

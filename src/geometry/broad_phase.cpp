@@ -214,9 +214,9 @@ std::vector<std::vector<Entry>> levels_of(std::span<const BoundingBox> boxes,
 }
 
 void find_in_grids(const Grid& grid, std::span<const Grid> coarser, Findings& findings) {
-  constexpr int least_chunk_boxes = 1024;
+  constexpr int min_chunk_boxes = 1024;
   const auto entries = grid.entries();
-  std::vector<Findings> parts(chunk_count(std::ssize(entries), least_chunk_boxes));
+  std::vector<Findings> parts(chunk_count(std::ssize(entries), min_chunk_boxes));
   for_each_of_chunks(std::ssize(entries), static_cast<int>(parts.size()),
                      [&](int chunk, int begin, int end) {
                        Findings found;

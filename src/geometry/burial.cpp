@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 /// The least shift that takes `inner` out through the plane of a face of `outer`.
-double way_out(const Outline& inner, const IndexedOutline& outer) {
+double way_out(const PosedShape& inner, const IndexedShape& outer) {
   double least = BoundingBox::far;
   if (outer.index == nullptr) return least;
   const Surface& surface = *outer.index->surface;
@@ -19,7 +19,7 @@ double way_out(const Outline& inner, const IndexedOutline& outer) {
   return least;
 }
 
-bool is_inside(const Outline& inner, const IndexedOutline& outer) {
+bool is_inside(const PosedShape& inner, const IndexedShape& outer) {
   if (outer.index == nullptr) return false;
   const auto* const* round = std::get_if<const Ellipsoid*>(&inner);
   return round != nullptr ? contains(*outer.index, (*round)->centre)
@@ -28,21 +28,21 @@ bool is_inside(const Outline& inner, const IndexedOutline& outer) {
 
 }  // namespace
 
-double depth_behind(const Outline& outline, const Plane& plane) {
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline)) {
+double depth_behind(const PosedShape& posed, const Plane& plane) {
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&posed)) {
     return (*round)->extent(plane.normal) - plane.distance_to((*round)->centre);
   }
   double depth = 0;
-  for (const Vec3& x : std::get<const Surface*>(outline)->positions()) {
+  for (const Vec3& x : std::get<const Surface*>(posed)->positions()) {
     depth = std::max(depth, -plane.distance_to(x));
   }
   return depth;
 }
 
-std::optional<double> burial_depth(const IndexedOutline& first, const IndexedOutline& second,
+std::optional<double> burial_depth(const IndexedShape& first, const IndexedShape& second,
                                    double seen, double size) {
-  if (is_inside(first.outline, second) || is_inside(second.outline, first)) {
-    return std::max(seen, std::min(way_out(first.outline, second), way_out(second.outline, first)));
+  if (is_inside(first.posed, second) || is_inside(second.posed, first)) {
+    return std::max(seen, std::min(way_out(first.posed, second), way_out(second.posed, first)));
   }
   const bool has_ellipsoid = first.index == nullptr || second.index == nullptr;
   return has_ellipsoid && seen > size / 4 ? std::optional(seen) : std::nullopt;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/near_features.hpp"
+#include "geometry/faceted/near_features.hpp"
 
 namespace cairn {
 

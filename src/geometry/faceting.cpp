@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "core/gauss_jordan.hpp"
+#include "core/algebra/gauss_jordan.hpp"
 #include "core/rotation.hpp"
 #include "geometry/mortar/conformity.hpp"
 
@@ -118,12 +118,11 @@ struct Rounding {
   Curving curving{};
 };
 
-Rounding rounding_at(const IndexedOutline& outline, const Vec3& point, const Vec3& outward,
+Rounding rounding_at(const IndexedShape& posed, const Vec3& point, const Vec3& outward,
                      double size) {
-  const int facet =
-      outline.index != nullptr ? facet_under(*outline.index, point, outward, size) : -1;
+  const int facet = posed.index != nullptr ? facet_under(*posed.index, point, outward, size) : -1;
   if (facet < 0) return {};
-  const Surface& surface = *outline.index->surface;
+  const Surface& surface = *posed.index->surface;
   Rounding rounding{.curving = Curving::at(surface, facet)};
   if (rounding.curving.turn < 1e-6) return rounding;
   std::vector<Vec3> points = nodes_around(surface, facet);
@@ -142,22 +141,21 @@ Rounding rounding_at(const IndexedOutline& outline, const Vec3& point, const Vec
 
 }  // namespace
 
-std::vector<FacetingError> faceting_errors(const IndexedOutline& first,
-                                           const IndexedOutline& second,
-                                           std::span<const Touch> touches) {
+std::vector<FacetingError> faceting_errors(const IndexedShape& first, const IndexedShape& second,
+                                           std::span<const ContactPoint> contacts) {
   std::vector<std::array<Rounding, 2>> roundings;
-  roundings.reserve(touches.size());
-  for (const Touch& touch : touches) {
-    roundings.push_back({rounding_at(first, touch.point, -touch.normal, touch.size),
-                         rounding_at(second, second_point(touch), touch.normal, touch.size)});
+  roundings.reserve(contacts.size());
+  for (const ContactPoint& contact : contacts) {
+    roundings.push_back({rounding_at(first, contact.point, -contact.normal, contact.size),
+                         rounding_at(second, second_point(contact), contact.normal, contact.size)});
   }
   // A convex facet may be a real flat between chamfers. Only a partner that follows it shows that
   // it was meant to be round.
   const bool follows = std::ranges::any_of(roundings, [](const auto& both) {
     return both[0].curving.turn > 1e-3 && Conformity(both[0].curving, both[1].curving).share > 0.5;
   });
-  std::vector<FacetingError> errors(touches.size());
-  for (std::size_t t = 0; t < touches.size(); ++t) {
+  std::vector<FacetingError> errors(contacts.size());
+  for (std::size_t t = 0; t < contacts.size(); ++t) {
     for (const auto& [height, doubt, curving] : roundings[t]) {
       if (!follows && height < 0) continue;
       errors[t].correction += height;

@@ -5,7 +5,7 @@
 
 #include "geometry/burial.hpp"
 #include "geometry/containment.hpp"
-#include "geometry/separation.hpp"
+#include "geometry/round/separation.hpp"
 
 namespace cairn {
 namespace {
@@ -132,16 +132,16 @@ double depth_in_ellipsoid(const Ellipsoid& round, const SurfaceIndex& solid) {
     depth = std::max(depth, (1 - distance) / norm(transpose_times(map, nearest / distance)));
   });
   // A long ellipsoid may have a shorter way out than along any one of those normals.
-  const double least_radius = std::sqrt(least_eigenvalue_bound(round.spread));
-  return contains(solid, round.centre) ? least_radius : std::min(depth, least_radius);
+  const double min_radius = std::sqrt(min_eigenvalue_bound(round.spread));
+  return contains(solid, round.centre) ? min_radius : std::min(depth, min_radius);
 }
 
-double exact_depth(const IndexedOutline& first, const IndexedOutline& second) {
-  if (const auto* const* plane = std::get_if<const Plane*>(&second.outline)) {
-    return depth_behind(first.outline, **plane);
+double exact_depth(const IndexedShape& first, const IndexedShape& second) {
+  if (const auto* const* plane = std::get_if<const Plane*>(&second.posed)) {
+    return depth_behind(first.posed, **plane);
   }
-  const auto round = [](const IndexedOutline& one) -> auto& {
-    return *std::get<const Ellipsoid*>(one.outline);
+  const auto round = [](const IndexedShape& one) -> auto& {
+    return *std::get<const Ellipsoid*>(one.posed);
   };
   if (first.index != nullptr) return depth_in_ellipsoid(round(second), *first.index);
   if (second.index != nullptr) return depth_in_ellipsoid(round(first), *second.index);
@@ -153,7 +153,7 @@ double exact_depth(const IndexedOutline& first, const IndexedOutline& second) {
 
 }  // namespace
 
-double intrusion_depth(const IndexedOutline& first, const IndexedOutline& second, double least) {
+double intrusion_depth(const IndexedShape& first, const IndexedShape& second, double least) {
   if (first.index == nullptr || second.index == nullptr) {
     const double depth = exact_depth(first, second);
     return depth > least ? depth : 0;
@@ -168,9 +168,9 @@ double intrusion_depth(const IndexedOutline& first, const IndexedOutline& second
   return depth;
 }
 
-Vec3 inner_point(const Outline& outline) {
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline)) return (*round)->centre;
-  const Surface& surface = *std::get<const Surface*>(outline);
+Vec3 inner_point(const PosedShape& posed) {
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&posed)) return (*round)->centre;
+  const Surface& surface = *std::get<const Surface*>(posed);
   if (surface.topology().has_valleys) {
     return surface.face(0).centre - surface.topology().half_thickness * surface.face(0).normal;
   }
@@ -179,17 +179,17 @@ Vec3 inner_point(const Outline& outline) {
   return sum / static_cast<double>(surface.positions().size());
 }
 
-bool path_enters(const Vec3& from, const Vec3& to, const IndexedOutline& outline) {
-  if (const auto* const* plane = std::get_if<const Plane*>(&outline.outline)) {
+bool path_enters(const Vec3& from, const Vec3& to, const IndexedShape& posed) {
+  if (const auto* const* plane = std::get_if<const Plane*>(&posed.posed)) {
     return (*plane)->distance_to(from) > 0 && (*plane)->distance_to(to) <= 0;
   }
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&outline.outline)) {
+  if (const auto* const* round = std::get_if<const Ellipsoid*>(&posed.posed)) {
     const Mat3 map = to_unit_sphere(**round);
     return norm(nearest_on_segment({}, map * (from - (*round)->centre),
                                    map * (to - (*round)->centre))) < 1;
   }
   bool enters = false;
-  for_each_triangle_in(*outline.index, BoundingBox::around(std::array{from, to}),
+  for_each_triangle_in(*posed.index, BoundingBox::around(std::array{from, to}),
                        [&](const Triangle& t) { enters = enters || piercing(from, to, t); });
   return enters;
 }

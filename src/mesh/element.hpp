@@ -11,7 +11,8 @@ namespace cairn {
 
 enum class ElementType : std::uint8_t { hex8, hex20, tet4, tet10, wedge6, pyramid5 };
 
-inline constexpr int most_element_nodes = 20;
+inline constexpr int max_element_nodes = 20;
+inline constexpr int most_element_nodes = max_element_nodes;  ///< its earlier name
 
 constexpr int node_count(ElementType type) {
   return std::array{8, 20, 4, 10, 6, 5}[static_cast<int>(type)];
@@ -39,7 +40,7 @@ using Hexahedron = std::array<int, 8>;
 struct Element {
   ElementType type = ElementType::hex8;
   int block = 0;  ///< an index into Mesh::blocks, if it has any
-  std::array<int, most_element_nodes> nodes{};
+  std::array<int, max_element_nodes> nodes{};
 
   Element() = default;
   Element(const Hexahedron& hexahedron) { std::ranges::copy(hexahedron, nodes.begin()); }

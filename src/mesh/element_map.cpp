@@ -22,8 +22,8 @@ Mat3 ElementMap::jacobian(const ShapeFunctions& shape) const {
   return sum;
 }
 
-std::array<Vec3, most_element_nodes> ElementMap::mean_gradients() const {
-  std::array<Vec3, most_element_nodes> means;
+std::array<Vec3, max_element_nodes> ElementMap::mean_gradients() const {
+  std::array<Vec3, max_element_nodes> means;
   double total = 0;
   for (const NaturalPoint& point : volume_rule(type_)) {
     const Mat3 j = jacobian(point.shape);

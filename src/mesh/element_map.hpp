@@ -25,7 +25,7 @@ class ElementMap {
   }
 
   /// ∫ ∇Nᵢ dV / ∫ dV
-  [[nodiscard]] std::array<Vec3, most_element_nodes> mean_gradients() const;
+  [[nodiscard]] std::array<Vec3, max_element_nodes> mean_gradients() const;
 
   /// Whether the element is inverted, folded or flat: det J is not positive at a point of the
   /// stiffness rule, or is negative at a corner. A quadratic element is tried at the points of the
@@ -35,7 +35,7 @@ class ElementMap {
  private:
   ElementType type_;
   /// From the first node, so that a distant origin costs no digits.
-  std::array<Vec3, most_element_nodes> offsets_;
+  std::array<Vec3, max_element_nodes> offsets_;
 };
 
 }  // namespace cairn

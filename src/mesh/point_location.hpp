@@ -10,7 +10,7 @@ namespace cairn {
 /// A material point of a mesh.
 struct MeshPoint {
   int element = 0;
-  std::array<double, most_element_nodes> weights{};  ///< that element's shape functions there
+  std::array<double, max_element_nodes> weights{};  ///< that element's shape functions there
 
   /// Of a field with a value at each node of the mesh.
   [[nodiscard]] Vec3 value_of(const Mesh& mesh, std::span<const Vec3> field) const {

@@ -17,7 +17,7 @@ struct NaturalPoint {
 /// Where strain is sampled: 8 points for HEX8, 27 for HEX20, 1 for TET4, 4 for TET10, 6 for WEDGE6
 /// and 8 for PYRAMID5. None leaves a mode without energy.
 [[nodiscard]] std::span<const NaturalPoint> stiffness_rule(ElementType type);
-inline constexpr int most_stiffness_points = 27;
+inline constexpr int max_stiffness_points = 27;
 
 /// Exact for ∫ dV and ∫ ∇Nᵢ dV on an element of any shape. Only for TET10 is it not the rule above.
 [[nodiscard]] std::span<const NaturalPoint> volume_rule(ElementType type);

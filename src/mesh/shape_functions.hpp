@@ -9,8 +9,8 @@ namespace cairn {
 
 /// The shape functions Nᵢ of an element at one point, and their gradients.
 struct ShapeFunctions {
-  std::array<double, most_element_nodes> values{};
-  std::array<Vec3, most_element_nodes> gradients{};
+  std::array<double, max_element_nodes> values{};
+  std::array<Vec3, max_element_nodes> gradients{};
 };
 
 /// Nᵢ and ∂Nᵢ/∂ξ at the natural coordinates ξ, which range over:

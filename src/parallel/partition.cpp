@@ -74,7 +74,7 @@ void set_links(std::size_t points, std::span<const PointLink> links, PointArrays
 /// The cost of the points of a part that have one home.
 struct Tie {
   int part = 0;
-  int home = 0;
+  int preferred_rank = 0;
   double cost = 0;
 };
 
@@ -90,14 +90,14 @@ std::vector<Tie> strongest_ties(std::span<const WeightedPoint> points, std::span
   };
   Costs costs;
   for (std::size_t i = 0; i < points.size(); ++i)
-    costs[{parts[i], points[i].home}] += points[i].cost;
+    costs[{parts[i], points[i].preferred_rank}] += points[i].cost;
   std::array<Tie, 8> own{};
   const std::vector<Tie> ties = in_order(costs);
   std::copy_n(ties.begin(), std::min(ties.size(), own.size()), own.begin());
 
   costs.clear();
   for (const auto& of_rank : ranks.all_gather(own)) {
-    for (const Tie& tie : of_rank) costs[{tie.part, tie.home}] += tie.cost;
+    for (const Tie& tie : of_rank) costs[{tie.part, tie.preferred_rank}] += tie.cost;
   }
   return in_order(costs);
 }
@@ -109,9 +109,9 @@ void send_parts_home(std::span<const WeightedPoint> points, const Communicator& 
   std::vector<int> rank_of_part(ranks.size(), -1);
   std::vector<char> is_taken(ranks.size());
   for (const Tie& tie : strongest_ties(points, parts, ranks)) {
-    if (rank_of_part[tie.part] >= 0 || is_taken[tie.home] != 0) continue;
-    rank_of_part[tie.part] = tie.home;
-    is_taken[tie.home] = 1;
+    if (rank_of_part[tie.part] >= 0 || is_taken[tie.preferred_rank] != 0) continue;
+    rank_of_part[tie.part] = tie.preferred_rank;
+    is_taken[tie.preferred_rank] = 1;
   }
   auto spare = is_taken.begin();
   for (int& rank : rank_of_part) {
@@ -154,7 +154,7 @@ std::vector<int> cut_graph_at_homes(std::span<const WeightedPoint> points,
   std::vector<Visitor> visitors;
   visitors.reserve(points.size());
   for (int i = 0; i < std::ssize(points); ++i) visitors.push_back({points[i], ranks.rank(), i});
-  visitors = migrate_by(ranks, visitors, [](const Visitor& v) { return v.point.home; });
+  visitors = migrate_by(ranks, visitors, [](const Visitor& v) { return v.point.preferred_rank; });
   std::ranges::sort(visitors, {}, [](const Visitor& v) { return v.point.id; });
   std::vector<WeightedPoint> at_home(visitors.size());
   std::ranges::transform(visitors, at_home.begin(), &Visitor::point);
@@ -163,7 +163,7 @@ std::vector<int> cut_graph_at_homes(std::span<const WeightedPoint> points,
   std::vector<int> homes;
   for (const PointLink& link : links) {
     ends.push_back({points[link.from].id, link.to});
-    homes.push_back(points[link.from].home);
+    homes.push_back(points[link.from].preferred_rank);
   }
   std::vector<PointLink> home_links;
   for (const auto [from, to] : migrate<std::array<long long, 2>>(ranks, ends, homes)) {
@@ -172,10 +172,10 @@ std::vector<int> cut_graph_at_homes(std::span<const WeightedPoint> points,
   }
 
   std::vector<int> parts = cut(at_home, Partitioner::graph, true, ranks, home_links);
-  for (std::size_t i = 0; i < parts.size(); ++i) visitors[i].point.home = parts[i];
+  for (std::size_t i = 0; i < parts.size(); ++i) visitors[i].point.preferred_rank = parts[i];
   parts.resize(points.size());
   for (const Visitor& back : migrate_by(ranks, visitors, [](const Visitor& v) { return v.rank; })) {
-    parts[back.index] = back.point.home;
+    parts[back.index] = back.point.preferred_rank;
   }
   return parts;
 }

@@ -13,7 +13,7 @@ struct WeightedPoint {
   long long id = 0;  ///< no two points, on any ranks, have the same
   Vec3 position{};
   double cost = 1;
-  int home = 0;  ///< the rank that it had best stay on
+  int preferred_rank = 0;  ///< the rank that it had best stay on
 };
 
 /// From one of this rank's points, by its index, to any point, by its id.

@@ -5,9 +5,9 @@
 namespace cairn {
 
 std::optional<BlockMatrix> BlockMatrix::coupling(int rows, const Cliques& cliques,
-                                                 std::size_t most_blocks) {
+                                                 std::size_t max_blocks) {
   const auto is_too_large = [&](const auto& clique) {
-    return clique.size() * clique.size() > most_blocks;
+    return clique.size() * clique.size() > max_blocks;
   };
   if (std::ranges::any_of(cliques, is_too_large)) return std::nullopt;
   Cliques memberships(rows);
@@ -24,7 +24,7 @@ std::optional<BlockMatrix> BlockMatrix::coupling(int rows, const Cliques& clique
     };
     add(row);
     for (const int clique : memberships[row]) std::ranges::for_each(cliques[clique], add);
-    if (matrix.columns.size() > most_blocks) return std::nullopt;
+    if (matrix.columns.size() > max_blocks) return std::nullopt;
     std::sort(matrix.columns.begin() + matrix.row_starts.back(), matrix.columns.end());
     matrix.row_starts.push_back(static_cast<int>(matrix.columns.size()));
   }

@@ -19,9 +19,9 @@ struct BlockMatrix {
   std::vector<int> columns{};
   std::vector<Mat3> blocks{};
 
-  /// Zeros, with a block for each two members of a clique. None if that is above `most_blocks`.
+  /// Zeros, with a block for each two members of a clique. None if that is above `max_blocks`.
   [[nodiscard]] static std::optional<BlockMatrix> coupling(int rows, const Cliques& cliques,
-                                                           std::size_t most_blocks);
+                                                           std::size_t max_blocks);
 
   [[nodiscard]] int rows() const { return static_cast<int>(row_starts.size()) - 1; }
   [[nodiscard]] std::span<const int> columns_of(int row) const {

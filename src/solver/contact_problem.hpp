@@ -29,8 +29,8 @@ class Delassus {
   [[nodiscard]] virtual std::span<const Mat3> diagonal() const = 0;
 
   /// The blocks between this rank's contacts, which last until W changes. Null if they would have
-  /// to be assembled, and are more than `most_blocks`.
-  [[nodiscard]] virtual const BlockMatrix* entries(std::size_t most_blocks) const = 0;
+  /// to be assembled, and are more than `max_blocks`.
+  [[nodiscard]] virtual const BlockMatrix* entries(std::size_t max_blocks) const = 0;
 
   /// Whether W is kept as those entries, on one rank. A sweep then costs about a product.
   [[nodiscard]] virtual bool is_stored() const { return false; }

@@ -56,12 +56,13 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
 
 SolveReport ContactSolver::solve_unshifted(const ContactProblem& problem, std::span<Vec3> impulses,
                                            std::optional<std::span<const Vec3>> forecast) {
-  SolveContext context{.problem = problem,
-                       .merit = merit_,
-                       .tolerance = settings_.tolerance,
-                       .form = settings_.follows_report() ? PqnForm::report : PqnForm::adaptive,
-                       .last_iteration = settings_.maximum_iterations,
-                       .goal = goal_};
+  SolveContext context{
+      .problem = problem,
+      .merit = merit_,
+      .tolerance = settings_.tolerance,
+      .form = settings_.is_koziara_2017() ? PqnForm::koziara_2017 : PqnForm::adaptive,
+      .last_iteration = settings_.maximum_iterations,
+      .goal = goal_};
   merit_.reset(problem, context.form, settings_.model);
   assign_chunks(impulses, best_.impulses);
   if (settings_.method == SolverMethod::penalty) {
@@ -126,7 +127,7 @@ void ContactSolver::iterate(SolveContext& context, std::span<Vec3> spare) {
 }
 
 void ContactSolver::iterate_pqn(SolveContext& context) {
-  if (context.form == PqnForm::report) {
+  if (context.form == PqnForm::koziara_2017) {
     if (methods_->report_pqn.solve(context, best_, settings_.pqn)) return;
   } else {
     context.goal.seconds = 0.9 * goal_.seconds;  // the rest is the fallback's

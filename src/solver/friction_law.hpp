@@ -2,14 +2,14 @@
 
 #include <limits>
 
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 #include "core/vec3.hpp"
 
 namespace cairn {
 
 // Vectors are ordered (T, T, N). A positive R_N pushes the bodies apart, and a positive U_N is a
 // speed of parting. The friction cone is K = {‖R_T‖ ≤ μ R_N, R_N ≥ 0}.
-// Number is double for one contact, or Lanes for a pack of them.
+// Number is double for one contact, or SimdDouble for a pack of them.
 
 /// Added to a divisor that can be zero only where its dividend is, so that 0 / 0 gives 0.
 inline constexpr double tiny = std::numeric_limits<double>::min();
@@ -40,11 +40,12 @@ template <class Number>
 template <class Number>
 struct Friction {
   Number mu{};
-  Number lift{};  ///< μ for Coulomb's law, and 0 for its convex relaxation
+  Number de_saxce_factor{};  ///< μ for Coulomb's law, and 0 for its convex relaxation
 
-  /// De Saxcé and Feng's F = u + (0, 0, lift ‖u_T‖), which lies in the dual cone at a solution.
+  /// De Saxcé and Feng's F = u + (0, 0, de_saxce_factor ‖u_T‖), which lies in the dual cone at a
+  /// solution.
   [[nodiscard]] Triple<Number> modified(const Triple<Number>& u) const {
-    return {u[0], u[1], u[2] + lift * tangential_norm(u)};
+    return {u[0], u[1], u[2] + de_saxce_factor * tangential_norm(u)};
   }
 };
 
@@ -104,7 +105,7 @@ template <class Number>
     double omega) {
   const Number mu = friction.mu;
   const Number speed = root(u[0] * u[0] + u[1] * u[1] + omega * omega);
-  const Triple<Number> f{u[0], u[1], u[2] + friction.lift * (speed - omega)};
+  const Triple<Number> f{u[0], u[1], u[2] + friction.de_saxce_factor * (speed - omega)};
   const Triple<Number> z = r - f;
 
   const Number s = tangential_norm(z);
@@ -126,7 +127,7 @@ template <class Number>
   const Number c = shrink * mu * (slope1 - slope2);
   const Number d = shrink * (slope1 + mu * mu * slope2);
   const Triple<Number> t = z / (s + tiny);
-  const Number slip = friction.lift / speed;
+  const Number slip = friction.de_saxce_factor / speed;
   return {f + Triple<Number>{a * z[0], a * z[1], -g1 - mu * g2},
           {slip * u[0], slip * u[1], a + (b - a) * t[0] * t[0], a + (b - a) * t[1] * t[1], d,
            (b - a) * t[0] * t[1], c * t[0], c * t[1]}};

@@ -31,7 +31,7 @@ void SolveContext::evaluate(Iterate& iterate) {
   multiply(iterate.impulses, iterate.velocities);
   const auto velocities = flat(iterate.velocities);
   const auto free = flat_view(problem.free_velocity);
-  for_each_chunk(std::ssize(free), least_chunk_doubles, [=](int begin, int end) {
+  for_each_chunk(std::ssize(free), min_chunk_doubles, [=](int begin, int end) {
     for (int i = begin; i < end; ++i) velocities[i] += free[i];
   });
   judge(iterate);
@@ -42,7 +42,7 @@ void SolveContext::project_and_evaluate(Iterate& iterate) {
     problem.laws->project(iterate.impulses);
     return evaluate(iterate);
   }
-  for_each_index(pack_count(problem.size()), least_threaded_packs, [&](int p) {
+  for_each_index(pack_count(problem.size()), min_threaded_packs, [&](int p) {
     store_pack(iterate.impulses, p,
                project_on_cone(load_pack(iterate.impulses, p), load_pack(problem.friction, p)));
   });

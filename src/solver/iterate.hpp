@@ -94,7 +94,7 @@ struct SolveContext {
   ///
   /// The report's form asks only for the tolerance, but of a do–while loop.
   [[nodiscard]] bool is_done(const Iterate& best) const {
-    if (form == PqnForm::report) return report.iterations > 0 && best.error <= tolerance;
+    if (form == PqnForm::koziara_2017) return report.iterations > 0 && best.error <= tolerance;
     const bool improved = best.merit <= first_merit / 100 || report.iterations >= 6;
     return best.error <= tolerance && (improved || best.merit <= Merit::round_off);
   }

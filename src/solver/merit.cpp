@@ -10,12 +10,12 @@ namespace cairn {
 
 double fclib_error(const ContactProblem& problem, FrictionModel model,
                    std::span<const Vec3> impulses, std::span<const Vec3> velocities) {
-  Lanes residual{};
-  Lanes free{};
+  SimdDouble residual{};
+  SimdDouble free{};
   for (int p = 0; p < pack_count(problem.size()); ++p) {
-    const Triple<Lanes> c = law_residual(load_pack(impulses, p), load_pack(velocities, p),
-                                         in_model(model, load_pack(problem.friction, p)));
-    const Triple<Lanes> b = load_pack(problem.free_velocity, p);
+    const Triple<SimdDouble> c = law_residual(load_pack(impulses, p), load_pack(velocities, p),
+                                              in_model(model, load_pack(problem.friction, p)));
+    const Triple<SimdDouble> b = load_pack(problem.free_velocity, p);
     residual += dot(c, c);
     free += dot(b, b);
   }
@@ -24,10 +24,11 @@ double fclib_error(const ContactProblem& problem, FrictionModel model,
   return std::sqrt(sums[1] > 0 ? sums[0] / sums[1] : sums[0]);
 }
 
-[[gnu::always_inline]] inline Lanes Merit::energy_of(int pack, const Triple<Lanes>& c) const {
-  const Triple<Lanes> off_diagonal =
-      off_diagonals_.empty() ? Triple<Lanes>{} : off_diagonals_[pack];
-  Lanes energy{};
+[[gnu::always_inline]] inline SimdDouble Merit::energy_of(int pack,
+                                                          const Triple<SimdDouble>& c) const {
+  const Triple<SimdDouble> off_diagonal =
+      off_diagonals_.empty() ? Triple<SimdDouble>{} : off_diagonals_[pack];
+  SimdDouble energy{};
   for (int i = 0; i < 3; ++i) {
     energy += c[i] * (packs_[pack].diagonal[i] * c[i] + off_diagonal[i] * c[(i + 1) % 3]);
   }
@@ -48,27 +49,27 @@ double fclib_error(const ContactProblem& problem, FrictionModel model,
   return blocks;
 }
 
-Lanes Merit::set_pack(int pack, const Blocks& blocks, const Lanes& rho) {
-  const Lanes zero{};
-  const Lanes padded = rho > 0 ? rho : zero + 1;
-  const Triple<Lanes> on = padded * blocks[0];
-  const Triple<Lanes> off = padded * blocks[1];
-  Triple<Lanes> on_cofactors;
-  Triple<Lanes> off_cofactors;
+SimdDouble Merit::set_pack(int pack, const Blocks& blocks, const SimdDouble& rho) {
+  const SimdDouble zero{};
+  const SimdDouble padded = rho > 0 ? rho : zero + 1;
+  const Triple<SimdDouble> on = padded * blocks[0];
+  const Triple<SimdDouble> off = padded * blocks[1];
+  Triple<SimdDouble> on_cofactors;
+  Triple<SimdDouble> off_cofactors;
   for (int i = 0; i < 3; ++i) {
     const int j = (i + 1) % 3;
     const int k = (i + 2) % 3;
     on_cofactors[i] = on[j] * on[k] - off[j] * off[j];
     off_cofactors[i] = off[j] * off[k] - off[i] * on[k];
   }
-  const Lanes determinant =
+  const SimdDouble determinant =
       on[0] * on_cofactors[0] + off[0] * off_cofactors[0] + off[2] * off_cofactors[2];
-  const Lanes weight = rho > 0 ? 1 / determinant : zero;
-  const Lanes scale = root(rho);
+  const SimdDouble weight = rho > 0 ? 1 / determinant : zero;
+  const SimdDouble scale = root(rho);
   packs_[pack] = {scale, rho > 0 ? 1 / scale : zero, weight * on_cofactors};
   if (!off_diagonals_.empty()) off_diagonals_[pack] = 2 * weight * off_cofactors;
 
-  const Lanes energy = energy_of(pack, scale * load_pack(problem_->free_velocity, pack));
+  const SimdDouble energy = energy_of(pack, scale * load_pack(problem_->free_velocity, pack));
   // A strong bond is no motion, and must not loosen the tolerance beyond its own round-off.
   const auto& unshifted = problem_->unshifted_velocity;
   if (unshifted.empty()) return energy;
@@ -76,20 +77,20 @@ Lanes Merit::set_pack(int pack, const Blocks& blocks, const Lanes& rho) {
 }
 
 Merit::FreeMotion Merit::set_cones(bool adaptive) {
-  return sum_chunks(std::ssize(packs_), least_threaded_packs, [&](int begin, int end) {
-    const Lanes zero{};
-    Lanes energy{};
-    Lanes rows{};
+  return sum_chunks(std::ssize(packs_), min_threaded_packs, [&](int begin, int end) {
+    const SimdDouble zero{};
+    SimdDouble energy{};
+    SimdDouble rows{};
     for (int p = begin; p < end; ++p) {
       const Blocks blocks = blocks_of(p);
-      const Triple<Lanes>& on = blocks[0];
-      Lanes rho = adaptive ? 3 / (on[0] + on[1] + on[2]) : zero + problem_->time_step;
+      const Triple<SimdDouble>& on = blocks[0];
+      SimdDouble rho = adaptive ? 3 / (on[0] + on[1] + on[2]) : zero + problem_->time_step;
       for (int lane = problem_->size() - p * simd_width; lane < simd_width; ++lane) rho[lane] = 0;
-      const Triple<Lanes> free = load_pack(problem_->free_velocity, p);
-      const auto [mu, lift] = friction_pack(p);
-      const auto is_open = free[2] >= (mu > lift ? mu * tangential_norm(free) : zero);
+      const Triple<SimdDouble> free = load_pack(problem_->free_velocity, p);
+      const auto [mu, de_saxce_factor] = friction_pack(p);
+      const auto is_open = free[2] >= (mu > de_saxce_factor ? mu * tangential_norm(free) : zero);
       const auto counts = adaptive ? !is_open : rho > 0;
-      const Lanes terms = set_pack(p, blocks, rho);
+      const SimdDouble terms = set_pack(p, blocks, rho);
       energy += counts ? terms : zero;
       rows += counts ? zero + 1 : zero;
     }
@@ -103,7 +104,7 @@ Merit::FreeMotion Merit::set_laws(const RowLaws& laws) {
   FreeMotion motion{};
   for (const ContactYield& contact : laws.contacts) {
     const Screw free = contact.read(problem_->free_velocity);
-    const bool closes = free.linear[2] < (1 - lift()) * contact.set.dissipation(free);
+    const bool closes = free.linear[2] < (1 - de_saxce_factor()) * contact.set.dissipation(free);
     // With one ρ for both rows, the projection in the scaled variables is the plain one.
     for (const int row : {contact.row, contact.couple}) {
       if (row < 0) continue;
@@ -114,11 +115,11 @@ Merit::FreeMotion Merit::set_laws(const RowLaws& laws) {
   for (int row = laws.first_bilateral; row < problem_->size(); ++row) {
     rhos[row] = 3 / trace(blocks_[row]);
     counts[row] = 1;
-    motion[0] += rhos[row] * laws.least_speed * laws.least_speed;
+    motion[0] += rhos[row] * laws.min_speed * laws.min_speed;
   }
   for (int p = 0; p < std::ssize(packs_); ++p) {
-    const Lanes terms = set_pack(p, blocks_of(p), load_pack(rhos, p));
-    motion[0] += sum_of(load_pack(counts, p) > 0 ? terms : Lanes{});
+    const SimdDouble terms = set_pack(p, blocks_of(p), load_pack(rhos, p));
+    motion[0] += sum_of(load_pack(counts, p) > 0 ? terms : SimdDouble{});
     motion[1] += sum_of(load_pack(counts, p));
   }
   residual_.resize(problem_->size());
@@ -131,7 +132,7 @@ void Merit::reset(const ContactProblem& problem, PqnForm form, FrictionModel mod
   blocks_ = problem.delassus.diagonal();
   packs_.resize(pack_count(problem.size()));
   const bool has_off_diagonals =
-      any_index(problem.size(), least_threaded_packs * simd_width, [&](int c) {
+      any_index(problem.size(), min_threaded_packs * simd_width, [&](int c) {
         return blocks_[c][0][1] != 0 || blocks_[c][1][2] != 0 || blocks_[c][2][0] != 0;
       });
   off_diagonals_.resize(has_off_diagonals ? packs_.size() : 0);
@@ -152,8 +153,8 @@ Merit Merit::relaxed() const {
 double Merit::operator()(std::span<const Vec3> impulses, std::span<const Vec3> velocities) const {
   const RowLaws* laws = problem_->laws;
   if (laws != nullptr) row_residuals(*laws, *this, impulses, velocities, 0, residual_);
-  const auto [sum] = sum_chunks(std::ssize(packs_), least_threaded_packs, [&](int begin, int end) {
-    Lanes energy{};
+  const auto [sum] = sum_chunks(std::ssize(packs_), min_threaded_packs, [&](int begin, int end) {
+    SimdDouble energy{};
     for (int p = begin; p < end; ++p) {
       const Pack& pack = packs_[p];
       energy +=

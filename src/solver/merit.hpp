@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 #include "solver/contact_problem.hpp"
 #include "solver/friction_law.hpp"
 #include "solver/settings.hpp"
@@ -12,7 +12,7 @@
 namespace cairn {
 
 /// With fewer, a pass over packs of contacts is not worth sharing among threads.
-inline constexpr int least_threaded_packs = 256;
+inline constexpr int min_threaded_packs = 256;
 
 template <class Number>
 [[nodiscard]] Friction<Number> in_model(FrictionModel model, Number mu) {
@@ -46,12 +46,12 @@ class Merit {
   [[nodiscard]] Merit relaxed() const;
   [[nodiscard]] FrictionModel model() const { return model_; }
   /// The share of the dissipation that is added to U_N.
-  [[nodiscard]] double lift() const { return in_model(model_, 1.0).lift; }
+  [[nodiscard]] double de_saxce_factor() const { return in_model(model_, 1.0).de_saxce_factor; }
 
   [[nodiscard]] Friction<double> friction(int contact) const {
     return in_model(model_, problem_->friction[contact]);
   }
-  [[nodiscard]] Friction<Lanes> friction_pack(int pack) const {
+  [[nodiscard]] Friction<SimdDouble> friction_pack(int pack) const {
     return in_model(model_, load_pack(problem_->friction, pack));
   }
 
@@ -63,8 +63,10 @@ class Merit {
   [[nodiscard]] bool all_open() const { return free_energy_ == 0; }
 
   /// √ρ_α and its reciprocal, in packs. Both R_α / √ρ_α and √ρ_α U_α are roots of an energy.
-  [[nodiscard]] const Lanes& scale(int pack) const { return packs_[pack].scale; }
-  [[nodiscard]] const Lanes& inverse_scale(int pack) const { return packs_[pack].inverse_scale; }
+  [[nodiscard]] const SimdDouble& scale(int pack) const { return packs_[pack].scale; }
+  [[nodiscard]] const SimdDouble& inverse_scale(int pack) const {
+    return packs_[pack].inverse_scale;
+  }
 
   /// ρ_α itself: the impulse that changes the contact's velocity by about 1.
   [[nodiscard]] double rho(int contact) const { return root_rho(contact) * root_rho(contact); }
@@ -80,31 +82,31 @@ class Merit {
  private:
   /// In the padding, all is zero.
   struct Pack {
-    Lanes scale{};
-    Lanes inverse_scale{};
-    Triple<Lanes> diagonal{};  ///< of (ρ W_αα)⁻¹
+    SimdDouble scale{};
+    SimdDouble inverse_scale{};
+    Triple<SimdDouble> diagonal{};  ///< of (ρ W_αα)⁻¹
   };
 
   /// Σ' and the count of its rows, on this rank.
   using FreeMotion = std::array<double, 2>;
 
   /// The entries 00, 11 and 22 of W_αα, and then 01, 12 and 20. In the padding it is the identity.
-  using Blocks = std::array<Triple<Lanes>, 2>;
+  using Blocks = std::array<Triple<SimdDouble>, 2>;
 
   [[nodiscard]] Blocks blocks_of(int pack) const;
   /// Sets the scales and weights. Returns the terms of Σ', whether they count or not.
-  Lanes set_pack(int pack, const Blocks& blocks, const Lanes& rho);
+  SimdDouble set_pack(int pack, const Blocks& blocks, const SimdDouble& rho);
   [[nodiscard]] FreeMotion set_cones(bool adaptive);
   [[nodiscard]] FreeMotion set_laws(const RowLaws& laws);
   /// c · (ρ W_αα)⁻¹ c
-  [[nodiscard]] Lanes energy_of(int pack, const Triple<Lanes>& c) const;
+  [[nodiscard]] SimdDouble energy_of(int pack, const Triple<SimdDouble>& c) const;
 
   const ContactProblem* problem_ = nullptr;
   std::span<const Mat3> blocks_;  ///< during a reset
   FrictionModel model_ = FrictionModel::coulomb;
   std::vector<Pack> packs_;
   /// Twice the entries 01, 12 and 20, or nothing if all are zero, as between spheres.
-  std::vector<Triple<Lanes>> off_diagonals_;
+  std::vector<Triple<SimdDouble>> off_diagonals_;
   double free_energy_ = 0;
   double closing_rows_ = 0;
   double typical_velocity_ = 0;

@@ -24,12 +24,12 @@ BlockMatrix pattern_of(std::span<const Carriers> carriers) {
     }
   }
   auto pattern =
-      BlockMatrix::coupling(static_cast<int>(carriers.size()), cliques, most_stored_blocks);
+      BlockMatrix::coupling(static_cast<int>(carriers.size()), cliques, max_stored_blocks);
   if (pattern) return std::move(*pattern);
   throw RunError(fmt::format(
       "the contact problem is too large to write: W has over {} blocks. Write that of a smaller "
       "model.",
-      most_stored_blocks));
+      max_stored_blocks));
 }
 
 /// A colour for each column, greedily, so that no row has two columns of one colour.

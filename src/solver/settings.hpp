@@ -28,8 +28,9 @@ enum class FrictionModel {
 };
 
 enum class PqnForm {
-  adaptive,  ///< scaled, and steered by its progress; it needs no settings
-  report,    ///< Koziara's Algorithm 1 as printed
+  adaptive,              ///< scaled, and steered by its progress; it needs no settings
+  koziara_2017,          ///< Algorithm 1 of Koziara's report, as printed
+  report = koziara_2017  ///< its earlier name
 };
 
 /// What δ is relative to: nothing, or the least, mean or largest entry on the diagonal of W.
@@ -99,16 +100,18 @@ struct SolverSettings {
 
   /// Whether the method can take couples, caps and joints, beside Coulomb's cones.
   [[nodiscard]] constexpr bool takes_row_laws() const {
-    return !follows_report() &&
+    return !is_koziara_2017() &&
            (method == SolverMethod::pqn || method == SolverMethod::gauss_seidel || sweeps() ||
             method == SolverMethod::apgd || method == SolverMethod::spg);
   }
 
   /// Whether the method is one of the two in Koziara's report, with that report's merit.
-  [[nodiscard]] constexpr bool follows_report() const {
-    return pqn.form == PqnForm::report &&
+  [[nodiscard]] constexpr bool is_koziara_2017() const {
+    return pqn.form == PqnForm::koziara_2017 &&
            (method == SolverMethod::pqn || method == SolverMethod::gauss_seidel);
   }
+  /// Its earlier name.
+  [[nodiscard]] constexpr bool follows_report() const { return is_koziara_2017(); }
 };
 
 }  // namespace cairn

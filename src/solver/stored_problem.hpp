@@ -23,7 +23,7 @@ class StoredDelassus final : public Delassus {
   [[nodiscard]] const Communicator& ranks() const override { return ranks_; }
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }
-  [[nodiscard]] const BlockMatrix* entries(std::size_t /*most_blocks*/) const override {
+  [[nodiscard]] const BlockMatrix* entries(std::size_t /*max_blocks*/) const override {
     return &matrix_;
   }
   [[nodiscard]] bool is_stored() const override { return true; }

@@ -10,21 +10,21 @@
 namespace cairn {
 namespace {
 
-constexpr int least_cell_contacts = 4096;
+constexpr int min_cell_contacts = 4096;
 
 /// Enough for 16 threads. Smaller cells would break up the arrays that are in the contacts' order.
-constexpr int most_cuts = 4;
+constexpr int max_cuts = 4;
 
 /// The cuts halve a sample of the contacts.
-constexpr int samples_a_cell = 256;
+constexpr int samples_per_cell = 256;
 
-struct Cut {
+struct SplitPlane {
   int axis = 0;
   double place = 0;
 };
 
 /// Through the median, across the longest side of the points' box. The lower half comes first.
-Cut halve(std::span<Vec3> points) {
+SplitPlane halve(std::span<Vec3> points) {
   Vec3 lower = points[0];
   Vec3 upper = points[0];
   for (const Vec3& point : points) {
@@ -39,14 +39,14 @@ Cut halve(std::span<Vec3> points) {
 }
 
 /// A binary tree from index 1 on, in which the halves of i are 2 i and 2 i + 1.
-std::vector<Cut> cut_tree(int depth, std::span<const Ends> contacts,
-                          const std::function<Vec3(int)>& centre_of) {
-  std::vector<Vec3> samples(samples_a_cell << depth);
+std::vector<SplitPlane> cut_tree(int depth, std::span<const BodyIndexPair> contacts,
+                                 const std::function<Vec3(int)>& centre_of) {
+  std::vector<Vec3> samples(samples_per_cell << depth);
   for_each_index(std::ssize(samples), 2, [&](int s) {
-    const Ends& ends = contacts[s * contacts.size() / samples.size()];
+    const BodyIndexPair& ends = contacts[s * contacts.size() / samples.size()];
     samples[s] = centre_of(s % 2 == 0 ? ends.first : ends.second);
   });
-  std::vector<Cut> tree(1 << depth);
+  std::vector<SplitPlane> tree(1 << depth);
   for (int level = 0; level < depth; ++level) {
     const std::size_t size = samples.size() >> level;
     for_each_index(1 << level, 2, [&](int i) {
@@ -58,11 +58,11 @@ std::vector<Cut> cut_tree(int depth, std::span<const Ends> contacts,
 
 }  // namespace
 
-void Tiling::assign(std::span<const Ends> contacts, int bodies,
+void Tiling::assign(std::span<const BodyIndexPair> contacts, int bodies,
                     const std::function<Vec3(int)>& centre_of) {
   const auto count = static_cast<int>(contacts.size());
   cuts_ = 0;
-  while (cuts_ < most_cuts && count >= least_cell_contacts * (2 << cuts_)) ++cuts_;
+  while (cuts_ < max_cuts && count >= min_cell_contacts * (2 << cuts_)) ++cuts_;
   order_.resize(count);
   if (cuts_ == 0) {
     std::iota(order_.begin(), order_.end(), 0);
@@ -70,7 +70,7 @@ void Tiling::assign(std::span<const Ends> contacts, int bodies,
     return;
   }
 
-  const std::vector<Cut> tree = cut_tree(cuts_, contacts, centre_of);
+  const std::vector<SplitPlane> tree = cut_tree(cuts_, contacts, centre_of);
   std::vector<std::uint8_t> cells(bodies);
   for_each_index(bodies, 2, [&](int body) {
     const Vec3 centre = centre_of(body);

@@ -11,7 +11,7 @@
 namespace cairn {
 
 /// The bodies that a contact moves. If it moves only one, both are that.
-struct Ends {
+struct BodyIndexPair {
   int first = 0;
   int second = 0;
 };
@@ -24,7 +24,7 @@ struct Ends {
 class Tiling {
  public:
   /// centre_of(body) is called from several threads.
-  void assign(std::span<const Ends> contacts, int bodies,
+  void assign(std::span<const BodyIndexPair> contacts, int bodies,
               const std::function<Vec3(int)>& centre_of);
 
   [[nodiscard]] int parts() const { return (2 << cuts_) - 1; }

@@ -1,4 +1,4 @@
-#include "body/elements/compliance.hpp"
+#include "body/elements/compliance/compliance.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "body/elements/cholesky.hpp"
-#include "body/elements/dissection.hpp"
+#include "body/elements/factors/cholesky.hpp"
+#include "body/elements/factors/dissection.hpp"
 #include "core/error.hpp"
 
 namespace cairn {

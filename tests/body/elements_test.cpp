@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "body/elements/cholesky.hpp"
 #include "body/elements/element_model.hpp"
+#include "body/elements/factors/cholesky.hpp"
 #include "body/elements/lagrangian_elements.hpp"
 #include "mesh/defects.hpp"
 #include "mesh/face_loads.hpp"

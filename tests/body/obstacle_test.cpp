@@ -1,4 +1,4 @@
-#include "body/obstacle.hpp"
+#include "body/obstacles/obstacle.hpp"
 
 #include <gtest/gtest.h>
 

@@ -39,14 +39,15 @@ TEST(Prototype, OneElementHasTheExactMassAndInertia) {
   EXPECT_NEAR(box.inertia().mass / mass, 1, 1e-14);
   EXPECT_NEAR(box.inertia().inverse_inertia[0][0] * about_x, 1, 1e-14);
   EXPECT_NEAR(
-      energy_form(box.elements().mass(), box.figure().mesh(), cross_matrix({1, 0, 0})) / about_x, 1,
-      1e-14);
+      energy_form(box.elements().mass(), box.collision_shape().mesh(), cross_matrix({1, 0, 0})) /
+          about_x,
+      1, 1e-14);
 }
 
 TEST(Prototype, StiffnessGivesTheEnergyOfUniformStrainAndNoneToASpin) {
   const Prototype box(distorted_box(3), {.material = steel}, time_step);
   const auto form = [&](const Mat3& gradient) {
-    return energy_form(box.elements().stiffness(), box.figure().mesh(), gradient) /
+    return energy_form(box.elements().stiffness(), box.collision_shape().mesh(), gradient) /
            (6 * steel.young_modulus);
   };
   EXPECT_NEAR(form({{1, 0, 0}, {0, -0.3, 0}, {0, 0, -0.3}}), 1, 1e-13);  // uniaxial stress: E
@@ -60,7 +61,7 @@ TEST(Prototype, StressTurnsWithTheBody) {
   const double strain = 1e-4;
   const Mat3 gradient = strain * Mat3{{1, 0, 0}, {0, -0.3, 0}, {0, 0, -0.3}};
   std::vector<Vec3> displacements;
-  for (const Vec3& x : box.figure().mesh().nodes) displacements.push_back(gradient * x);
+  for (const Vec3& x : box.collision_shape().mesh().nodes) displacements.push_back(gradient * x);
   const Vec3 axis = rotation * Vec3{1, 0, 0};
   for (const Mat3& stress : box.elements().element_stresses(displacements, rotation)) {
     EXPECT_LT(frobenius_norm(1 / (steel.young_modulus * strain) * stress - outer(axis, axis)),
@@ -77,7 +78,7 @@ TEST_P(EachSize, ComplianceInvertsTheStepMatrixForABatch) {
   for (Vec3& velocity : velocities) velocity = random.vector();
   std::vector<Vec3> impulses(velocities.size());
   const double weight = steel.damping * time_step / 2 + time_step * time_step / 4;
-  BodyMatrix(box.figure().mesh(), steel, 1, weight).multiply(velocities, impulses);
+  BodyMatrix(box.collision_shape().mesh(), steel, 1, weight).multiply(velocities, impulses);
   std::vector<Vec3> solved(velocities.size());
   box.elements().compliance().solve(impulses, solved);
   for (std::size_t i = 0; i < solved.size(); ++i) {
@@ -87,7 +88,7 @@ TEST_P(EachSize, ComplianceInvertsTheStepMatrixForABatch) {
 
 TEST_P(EachSize, LocalOperationsAgreeWithASolve) {
   const Prototype box(distorted_box(GetParam()), {.material = steel}, time_step);
-  const SurfacePoint point{{0.1, 0.2, 0.3, 0.4}, box.figure().surface().faces[5].nodes, 4};
+  const SurfacePoint point{{0.1, 0.2, 0.3, 0.4}, box.collision_shape().surface().faces[5].nodes, 4};
   const Vec3 impulse{1e4, -2e4, 3e4};
   for (const Response response : {Response::elastic, Response::rigid}) {
     const Compliance& compliance = box.elements().compliance(response);

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-const Make rubber{Kinematics::pseudo_rigid, {1000, 1e6, 0.3, 1e-3}};
+const BodyProperties rubber{Kinematics::pseudo_rigid, {1000, 1e6, 0.3, 1e-3}};
 constexpr double short_step = 2e-3;
 
 Mat3 random_matrix(Random& random) { return {random.vector(), random.vector(), random.vector()}; }

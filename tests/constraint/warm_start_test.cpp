@@ -1,4 +1,4 @@
-#include "constraint/warm_start.hpp"
+#include "constraint/history/warm_start.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ Contact contact(PairKey pair, int node, double x) {
 }
 
 ContactMemory pressed(const Contact& old, double impulse) {
-  ContactMemory memory{old.pair, old.touch.key, old.touch.point, old.touch.normal};
+  ContactMemory memory{old.pair, old.geometry.key, old.geometry.point, old.geometry.normal};
   memory.history.push({0, 0, impulse});
   return memory;
 }

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/rotation.hpp"
 #include "core/signal.hpp"
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 #include "support/vectors.hpp"
 
 namespace cairn {
@@ -66,7 +66,7 @@ TEST(Simd, PacksKeepEachItemInItsLaneAndStayInBounds) {
     for (int i = 0; i < size; ++i) items[i] = {i + 0.1, i + 0.2, i + 0.3};
     std::vector<Vec3> copies(size + 1, Vec3{-1, -1, -1});
     for (int p = 0; p < pack_count(size); ++p) {
-      const Triple<Lanes> pack = load_pack(items, p);
+      const Triple<SimdDouble> pack = load_pack(items, p);
       for (int lane = 0; lane < simd_width; ++lane) {
         const int i = p * simd_width + lane;
         EXPECT_EQ(Vec3(pack[0][lane], pack[1][lane], pack[2][lane]), i < size ? items[i] : Vec3{});

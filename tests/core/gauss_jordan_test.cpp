@@ -1,4 +1,4 @@
-#include "core/gauss_jordan.hpp"
+#include "core/algebra/gauss_jordan.hpp"
 
 #include <gtest/gtest.h>
 

@@ -124,15 +124,15 @@ TEST(Bars, EqualBarsPartAfterAWaveHasRunThereAndBack) {
 
     const double energy = total(simulation.energies());
     double duration = 0;
-    double most_energy = 0;
+    double max_energy = 0;
     while (simulation.steps() < simulation.total_steps()) {
       EXPECT_TRUE(simulation.step().converged);
       const std::vector<GroupState> bars = simulation.groups();
       if (bars[1].force[0] > 0) duration = simulation.time() - gap / 0.1;
       ASSERT_LE(norm(bars[0].velocity + bars[1].velocity - Vec3{0.1, 0, 0}), 1e-15);
-      most_energy = std::max(most_energy, total(simulation.energies()));
+      max_energy = std::max(max_energy, total(simulation.energies()));
     }
-    EXPECT_LE(most_energy, (1 + 1e-12) * energy);
+    EXPECT_LE(max_energy, (1 + 1e-12) * energy);
     RecordProperty("ratio" + std::to_string(static_cast<int>(formulation)),
                    std::to_string(duration / 2e-3));
     EXPECT_NEAR(duration, 2e-3, 0.05 * 2e-3);

@@ -59,8 +59,8 @@ TEST(Friction, CubeOnATiltingTableStartsToSlideAtTheAngleOfFriction) {
   model.groups = {plane("table"), cube("cube", {0, 0, 0.05})};
   model.groups[0].motion = {.axis = {0, 1, 0}, .angular_velocity = "tilt"};
   Simulation simulation(model);
-  const auto slid = [&](double least_angle) {
-    const Vec3 centre = run_to(simulation, least_angle / 0.2)[0].centre;
+  const auto slid = [&](double min_angle) {
+    const Vec3 centre = run_to(simulation, min_angle / 0.2)[0].centre;
     const double angle = 0.2 * simulation.time();
     return centre[0] * std::cos(angle) - centre[2] * std::sin(angle);
   };

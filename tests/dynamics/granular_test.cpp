@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "dynamics/grading.hpp"
 #include "dynamics/scenes.hpp"
+#include "setup/grading.hpp"
 #include "support/refusal.hpp"
 
 namespace cairn {

@@ -38,7 +38,7 @@ struct Tumbler {
   double young_modulus;
   double time_step;
   Scheme scheme;
-  double least_strain_energy;  ///< at its peak, as a share of the whole
+  double min_strain_energy;  ///< at its peak, as a share of the whole
   double energy_tolerance;
 };
 
@@ -68,7 +68,7 @@ TEST_P(SpinningBody, KeepsItsMomentaAndEnergy) {
   }
   RecordProperty("energy_error_ppm", std::to_string(1e6 * error));
   EXPECT_LE(error, tumbler.energy_tolerance);
-  EXPECT_GE(strain_energy, tumbler.least_strain_energy * energy);
+  EXPECT_GE(strain_energy, tumbler.min_strain_energy * energy);
   const auto [linear, angular] = momenta(simulation, 0.5);
   EXPECT_LE(norm(linear - Vec3{2, 0, 0}), 1e-12);
   EXPECT_LE(norm(angular - angular_momentum), 1e-11);

@@ -91,7 +91,7 @@ TEST(Methods, RefuseALawThatTheyCannotSolve) {
   model.solver = {.method = SolverMethod::interior_point};
   model.contact = {.rolling_friction = 1};
   EXPECT_THAT(verdict(), HasSubstr("Contact/Rolling Friction: the chosen Solver/Method cannot"));
-  model.solver = {.pqn{.form = PqnForm::report}};
+  model.solver = {.pqn{.form = PqnForm::koziara_2017}};
   model.contact = {.crushing_force = 1};
   EXPECT_THAT(verdict(), HasSubstr("Contact/Crushing Force: the report's form"));
   model.contact = {.cohesion = 1};

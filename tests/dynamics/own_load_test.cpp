@@ -22,7 +22,7 @@ Model floating_cubes() {
   return model;
 }
 
-TEST(OwnLoad, ASpringSwingsEveryKindOfBodyAtItsFrequency) {
+TEST(ExternalForceCallback, ASpringSwingsEveryKindOfBodyAtItsFrequency) {
   Simulation simulation(floating_cubes());
   const double omega = 10;
   simulation.add_load([=](double /*time*/, const LoadedBody& on) {
@@ -36,7 +36,7 @@ TEST(OwnLoad, ASpringSwingsEveryKindOfBodyAtItsFrequency) {
   }
 }
 
-TEST(OwnLoad, MomentsAddUpAndAreTakenAtTheMiddleOfTheStep) {
+TEST(ExternalForceCallback, MomentsAddUpAndAreTakenAtTheMiddleOfTheStep) {
   Simulation simulation(floating_cubes());
   simulation.add_load([](double time, const LoadedBody& /*on*/) {
     return BodyForce{.moment = {0, 0, time}};
@@ -49,7 +49,7 @@ TEST(OwnLoad, MomentsAddUpAndAreTakenAtTheMiddleOfTheStep) {
   }
 }
 
-TEST(OwnLoad, FrictionHoldsABlockUpToCoulombsLimit) {
+TEST(ExternalForceCallback, FrictionHoldsABlockUpToCoulombsLimit) {
   for (const double push : {2.9, 4.0}) {
     Model model = empty_world();
     model.groups = {plane("floor"), cube("block", {0, 0, 0.05})};
@@ -63,7 +63,7 @@ TEST(OwnLoad, FrictionHoldsABlockUpToCoulombsLimit) {
   }
 }
 
-TEST(OwnLoad, IsRefusedOnAllRanksIfItIsNotFiniteOrMeetsASupport) {
+TEST(ExternalForceCallback, IsRefusedOnAllRanksIfItIsNotFiniteOrMeetsASupport) {
   const auto step_with = [](const Model& model, double force) {
     Simulation simulation(model);
     simulation.add_load([=](double /*time*/, const LoadedBody& on) {

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "dynamics/scene.hpp"
+#include "distribution/scene.hpp"
 #include "scenes.hpp"
 #include "solver/packed/packed_delassus.hpp"
 

@@ -14,16 +14,15 @@ void expect_no_gain(Model model, double time) {
   simulation.keep_energy_balance();
   const double start = total(simulation.energies());
   double most = start;
-  double least_loss = 0;
+  double min_loss = 0;
   while (simulation.time() < time) {
     simulation.step();
     const EnergyBalance& balance = simulation.energy_balance();
     most = std::max(most, total(simulation.energies()));
-    least_loss =
-        std::min({least_loss, balance.friction_loss, balance.impact_loss, balance.joint_loss});
+    min_loss = std::min({min_loss, balance.friction_loss, balance.impact_loss, balance.joint_loss});
   }
   EXPECT_LT(most, 1.01 * start);
-  EXPECT_GT(least_loss, -0.01 * start);
+  EXPECT_GT(min_loss, -0.01 * start);
 }
 
 TEST(Undamped, ADroppedCubeGainsNoEnergy) {

@@ -1,4 +1,4 @@
-#include "dynamics/validate.hpp"
+#include "model/validate.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,9 +1,10 @@
 # Cairn's own parsers, built a second time with sanitizers, and with a call at each branch that
 # tells the fuzzer where an input went.
 set(parsers
-  core/names.cpp io/deck/peer_record.cpp io/deck/placement_file.cpp io/deck/setting.cpp
-  io/deck/signal_file.cpp io/deck/text.cpp io/stl/ascii.cpp io/stl/binary.cpp io/stl/reader.cpp
-  io/text/delimited.cpp io/text/file_text.cpp io/text/numbers.cpp io/text/table_numbers.cpp)
+  core/names.cpp io/deck/files/peer_record.cpp io/deck/files/placement_file.cpp io/deck/setting.cpp
+  io/deck/files/signal_file.cpp io/deck/syntax/text.cpp io/stl/ascii.cpp io/stl/binary.cpp
+  io/stl/reader.cpp io/text/delimited.cpp io/text/file_text.cpp io/text/numbers.cpp
+  io/text/table_numbers.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 

@@ -5,10 +5,10 @@
 #include <functional>
 #include <stdexcept>
 
-#include "io/deck/placement_file.hpp"
-#include "io/deck/signal_file.hpp"
-#include "io/deck/text.hpp"
-#include "io/deck/written.hpp"
+#include "io/deck/files/placement_file.hpp"
+#include "io/deck/files/signal_file.hpp"
+#include "io/deck/syntax/text.hpp"
+#include "io/deck/syntax/written.hpp"
 #include "io/stl/reader.hpp"
 
 namespace cairn {

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "geometry/containment.hpp"
-#include "geometry/pipe.hpp"
-#include "geometry/sheet.hpp"
+#include "geometry/shapes/pipe.hpp"
+#include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
 namespace cairn {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "geometry/outline_contact.hpp"
+#include "geometry/shape_contact.hpp"
 #include "mesh/face_loads.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
@@ -47,11 +47,11 @@ struct Search {
     const SurfaceIndex first_index(first.surface);
     const SurfaceIndex second_index(second.surface);
     memory.list_near({&first.surface, &first_index}, {&second.surface, &second_index}, 0.1, true);
-    OutlineContact(0).find(&first.surface, &second.surface, memory, {.reach = reach}, touches);
+    ShapeContact(0).find(&first.surface, &second.surface, memory, {.reach = reach}, contacts);
   }
 
   PairMemory memory;
-  std::vector<Touch> touches;
+  std::vector<ContactPoint> contacts;
 };
 
 auto shifted(const Vec3& shift) {
@@ -73,15 +73,15 @@ TEST(Mortar, EvenPressureGivesBothSidesTheirConsistentNodalForces) {
       std::vector<double> first_left = first.shares(-up);
       std::vector<double> second_left = second.shares(up);
       const Search search(first, second, 0.01);
-      ASSERT_EQ(search.touches.size(), 25U);
-      for (const Touch& touch : search.touches) {
-        EXPECT_TRUE(is_near(touch.normal, up, 1e-12));
-        EXPECT_TRUE(is_near(touch.first.value_of(first.mesh.nodes),
-                            touch.second.value_of(second.mesh.nodes), 1e-7));
-        for (int k = 0; k < touch.first.count; ++k)
-          first_left[touch.first.term(k).node] -= touch.area * touch.first.term(k).weight;
-        for (int k = 0; k < touch.second.count; ++k)
-          second_left[touch.second.term(k).node] -= touch.area * touch.second.term(k).weight;
+      ASSERT_EQ(search.contacts.size(), 25U);
+      for (const ContactPoint& contact : search.contacts) {
+        EXPECT_TRUE(is_near(contact.normal, up, 1e-12));
+        EXPECT_TRUE(is_near(contact.first.value_of(first.mesh.nodes),
+                            contact.second.value_of(second.mesh.nodes), 1e-7));
+        for (int k = 0; k < contact.first.count; ++k)
+          first_left[contact.first.term(k).node] -= contact.area * contact.first.term(k).weight;
+        for (int k = 0; k < contact.second.count; ++k)
+          second_left[contact.second.term(k).node] -= contact.area * contact.second.term(k).weight;
       }
       for (const double left : first_left) EXPECT_NEAR(left, 0, 2e-9);
       for (const double left : second_left) EXPECT_NEAR(left, 0, 2e-9);
@@ -102,10 +102,10 @@ TEST(Mortar, FacesWithCurvedSidesTouchOverTheirWholeArea) {
       const Search search(curved_is_first ? curved : wide, curved_is_first ? wide : curved, 0.01);
       double area = 0;
       Vec3 moment;
-      for (const Touch& touch : search.touches) {
-        const SurfacePoint& point = curved_is_first ? touch.first : touch.second;
-        area += touch.area;
-        moment += touch.area * point.value_of(curved.mesh.nodes);
+      for (const ContactPoint& contact : search.contacts) {
+        const SurfacePoint& point = curved_is_first ? contact.first : contact.second;
+        area += contact.area;
+        moment += contact.area * point.value_of(curved.mesh.nodes);
       }
       EXPECT_NEAR(area, 1.2, 1e-7);
       EXPECT_TRUE(is_near(moment / area, {0.07, 0.03, 0.5}, 1e-7));
@@ -115,22 +115,23 @@ TEST(Mortar, FacesWithCurvedSidesTouchOverTheirWholeArea) {
 
 TEST(Mortar, LeastGapOfABentQuadraticFaceDoesNotJumpAsItsLastSliverLeaves) {
   const Block second({1, 3, 1}, 1, hex8, shifted({}));
-  const auto least_gap = [&](double sliver) {
+  const auto min_gap = [&](double sliver) {
     const Block first({1, 1, 1}, 2, hex20, [&](const Vec3& x) {
       return x + Vec3{0.5 - sliver, 0, 1.001 - 1e-3 * x[0] * (x[0] + 1)};
     });
-    return std::ranges::min(Search(first, second, 0.01).touches, {}, &Touch::gap).gap;
+    return std::ranges::min(Search(first, second, 0.01).contacts, {}, &ContactPoint::gap).gap;
   };
   // A linear fit over a face misses the gap at its corner by 1e-3 · 0.5² / 6, which is 4e-5.
-  EXPECT_NEAR(least_gap(1e-4), least_gap(-1e-4), 1e-6);
+  EXPECT_NEAR(min_gap(1e-4), min_gap(-1e-4), 1e-6);
 }
 
 TEST(Mortar, MatchingFacesTouchNodeToNode) {
   const Block first({1, 1, 1}, 2, hex8, shifted({0, 0, 1}));
   const Block second({1, 1, 1}, 2, hex8, shifted({}));
   const Search search(first, second, 0.01);
-  ASSERT_EQ(search.touches.size(), 9U);
-  for (const Touch& touch : search.touches) EXPECT_EQ(touch.first.count + touch.second.count, 2);
+  ASSERT_EQ(search.contacts.size(), 9U);
+  for (const ContactPoint& contact : search.contacts)
+    EXPECT_EQ(contact.first.count + contact.second.count, 2);
 }
 
 TEST(Mortar, OverhangingFacesActOnTheOverlapAndReachItsRim) {
@@ -141,9 +142,9 @@ TEST(Mortar, OverhangingFacesActOnTheOverlapAndReachItsRim) {
     const Block first({1, 1, 1}, 3, hex8, shifted({overhang, random.between(-0.5, 0.5), 1}));
     double area = 0;
     double farthest = -1;
-    for (const Touch& touch : Search(first, second, 0.01).touches) {
-      area += touch.area;
-      farthest = std::max(farthest, touch.point[0]);
+    for (const ContactPoint& contact : Search(first, second, 0.01).contacts) {
+      area += contact.area;
+      farthest = std::max(farthest, contact.point[0]);
     }
     EXPECT_NEAR(area, 1 - overhang, 1e-9) << overhang;
     EXPECT_NEAR(farthest, 0.5, 0.005) << overhang;
@@ -158,8 +159,9 @@ TEST(Mortar, LeastGapStaysRightAsABlockTiltsFromItsFaceOnToItsEdge) {
       return rotation_matrix({0, -angle, 0}) * (x + Vec3{0.5, 0, 0.5}) + Vec3{-0.4, 0.1, 0.501};
     });
     const Search search(first, second, 0.002);
-    ASSERT_FALSE(search.touches.empty()) << angle;
-    EXPECT_NEAR(std::ranges::min(search.touches, {}, &Touch::gap).gap, 0.001, 1e-5) << angle;
+    ASSERT_FALSE(search.contacts.empty()) << angle;
+    EXPECT_NEAR(std::ranges::min(search.contacts, {}, &ContactPoint::gap).gap, 0.001, 1e-5)
+        << angle;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "geometry/narrow_phase.hpp"
+#include "geometry/faceted/narrow_phase.hpp"
 
 #include <gtest/gtest.h>
 
@@ -34,33 +34,34 @@ struct PlacedCube {
   Surface surface;
 };
 
-std::vector<Touch> touches(const Cube& first, const Cube& second, double reach = 1e-3) {
+std::vector<ContactPoint> contacts(const Cube& first, const Cube& second, double reach = 1e-3) {
   const PlacedCube a(first);
   const PlacedCube b(second);
   const NearFeatures near =
       find_near_features(SurfaceIndex(a.surface), SurfaceIndex(b.surface), 0.1);
-  std::vector<Touch> found;
+  std::vector<ContactPoint> found;
   NarrowPhase().find(a.surface, b.surface, near, reach, found);
-  for (const Touch& touch : found) {
-    const Vec3 between = touch.first.value_of(a.mesh.nodes) - touch.second.value_of(b.mesh.nodes);
-    EXPECT_NEAR(dot(between, touch.normal), touch.gap, 1e-9);
+  for (const ContactPoint& contact : found) {
+    const Vec3 between =
+        contact.first.value_of(a.mesh.nodes) - contact.second.value_of(b.mesh.nodes);
+    EXPECT_NEAR(dot(between, contact.normal), contact.gap, 1e-9);
     // A point within 1e-4 of a face's sides is moved on to them.
-    EXPECT_LT(norm(cross(between, touch.normal)), 1.5e-4);
+    EXPECT_LT(norm(cross(between, contact.normal)), 1.5e-4);
   }
   return found;
 }
 
-void expect_all_vertical(const std::vector<Touch>& found, double gap) {
-  for (const Touch& touch : found) {
-    EXPECT_TRUE(is_near(touch.normal, {0, 0, 1}, 1e-12)) << "at " << touch.point;
-    EXPECT_NEAR(touch.gap, gap, 1e-12);
+void expect_all_vertical(const std::vector<ContactPoint>& found, double gap) {
+  for (const ContactPoint& contact : found) {
+    EXPECT_TRUE(is_near(contact.normal, {0, 0, 1}, 1e-12)) << "at " << contact.point;
+    EXPECT_NEAR(contact.gap, gap, 1e-12);
   }
 }
 
 Mat3 yaw(double degrees) { return rotation_matrix({0, 0, degrees * std::numbers::pi / 180}); }
 
 /// The least translation that parts two cubes, by the separating axis theorem; negative if apart.
-double least_overlap(const Cube& a, const Cube& b) {
+double min_overlap(const Cube& a, const Cube& b) {
   const Mat3 a_axes = transposed(a.rotation);
   const Mat3 b_axes = transposed(b.rotation);
   std::vector<Vec3> axes;
@@ -81,7 +82,7 @@ double least_overlap(const Cube& a, const Cube& b) {
 
 TEST(NarrowPhase, AlignedFacesTouchOnceAtEachNode) {
   for (const double gap : {0.0, 1e-4, -1e-4, -1e-2}) {
-    const auto found = touches({2, {0, 0, 1 + gap}}, {2});
+    const auto found = contacts({2, {0, 0, 1 + gap}}, {2});
     EXPECT_EQ(found.size(), 9U) << "gap " << gap;
     expect_all_vertical(found, gap);
   }
@@ -89,14 +90,14 @@ TEST(NarrowPhase, AlignedFacesTouchOnceAtEachNode) {
 
 TEST(NarrowPhase, ShiftedFacesKeepNinePointsThatSpanTheOverlap) {
   for (const Vec3& shift : {Vec3{0.02, 0, 1}, Vec3{0.02, -0.03, 1}, Vec3{0.08, 0.08, 1}}) {
-    const auto found = touches({2, shift}, {2});
+    const auto found = contacts({2, shift}, {2});
     EXPECT_EQ(found.size(), 9U) << shift;
     expect_all_vertical(found, 0);
     for (const double x : {shift[0] - 0.5, 0.5}) {
       for (const double y : {std::max(shift[1], 0.0) - 0.5, std::min(shift[1], 0.0) + 0.5}) {
         EXPECT_TRUE(std::ranges::any_of(found,
-                                        [&](const Touch& touch) {
-                                          return norm(touch.point - Vec3{x, y, 0.5}) < 1e-9;
+                                        [&](const ContactPoint& contact) {
+                                          return norm(contact.point - Vec3{x, y, 0.5}) < 1e-9;
                                         }))
             << "nothing at the corner " << x << ", " << y;
       }
@@ -105,23 +106,23 @@ TEST(NarrowPhase, ShiftedFacesKeepNinePointsThatSpanTheOverlap) {
 }
 
 TEST(NarrowPhase, OneElementCubesTurnedBy45DegreesTouchWhereTheirEdgesCross) {
-  const auto found = touches({1, {0, 0, 1}, yaw(45)}, {1});
+  const auto found = contacts({1, {0, 0, 1}, yaw(45)}, {1});
   ASSERT_EQ(found.size(), 8U);
   expect_all_vertical(found, 0);
   // The corners of a regular octagon whose inner radius is 1/2.
-  for (const Touch& touch : found) {
-    EXPECT_NEAR(std::hypot(touch.point[0], touch.point[1]), 0.5 / std::cos(std::numbers::pi / 8),
-                1e-12);
+  for (const ContactPoint& contact : found) {
+    EXPECT_NEAR(std::hypot(contact.point[0], contact.point[1]),
+                0.5 / std::cos(std::numbers::pi / 8), 1e-12);
   }
 }
 
 TEST(NarrowPhase, AnyYawLeavesSupportInEachQuadrant) {
   for (const double degrees : {1e-6, 0.01, 0.05, 0.06, 0.1, 0.2, 1.0, 5.0, 30.0}) {
-    const auto found = touches({1, {0, 0, 1}, yaw(degrees)}, {1});
+    const auto found = contacts({1, {0, 0, 1}, yaw(degrees)}, {1});
     expect_all_vertical(found, 0);
     for (const Vec3& corner : {Vec3{1, 1, 0}, Vec3{1, -1, 0}, Vec3{-1, 1, 0}, Vec3{-1, -1, 0}}) {
       EXPECT_TRUE(std::ranges::any_of(
-          found, [&](const Touch& touch) { return dot(touch.point, corner) > 0.7; }))
+          found, [&](const ContactPoint& contact) { return dot(contact.point, corner) > 0.7; }))
           << degrees << " degrees";
     }
   }
@@ -130,21 +131,21 @@ TEST(NarrowPhase, AnyYawLeavesSupportInEachQuadrant) {
 TEST(NarrowPhase, TheSideOfAFlushNeighbourOffersNoNormal) {
   for (const double sunk : {0.0, 1e-9, 1e-4}) {
     for (const double overlap : {-1e-4, 0.0, 1e-4}) {
-      EXPECT_TRUE(touches({2, {-1 + overlap, 0, 1 - sunk}}, {2}).empty());
+      EXPECT_TRUE(contacts({2, {-1 + overlap, 0, 1 - sunk}}, {2}).empty());
     }
-    expect_all_vertical(touches({2, {-0.99, 0, 1 - sunk}}, {2}), -sunk);
-    expect_all_vertical(touches({2, {-1.05, 0.1, 1 - sunk}, yaw(10)}, {2}), -sunk);
+    expect_all_vertical(contacts({2, {-0.99, 0, 1 - sunk}}, {2}), -sunk);
+    expect_all_vertical(contacts({2, {-1.05, 0.1, 1 - sunk}, yaw(10)}, {2}), -sunk);
   }
 }
 
 TEST(NarrowPhase, ARealStepIsAWall) {
-  const auto found = touches({2, {-1, 0, 0.99}}, {2});
+  const auto found = contacts({2, {-1, 0, 0.99}}, {2});
   ASSERT_FALSE(found.empty());
-  for (const Touch& touch : found) EXPECT_TRUE(is_near(touch.normal, {-1, 0, 0}, 1e-12));
+  for (const ContactPoint& contact : found) EXPECT_TRUE(is_near(contact.normal, {-1, 0, 0}, 1e-12));
 }
 
 TEST(NarrowPhase, ASunkenCubeIsPushedOutTheShortWay) {
-  const auto found = touches({2, {-0.95, 0, 0.995}}, {2});
+  const auto found = contacts({2, {-0.95, 0, 0.995}}, {2});
   ASSERT_FALSE(found.empty());
   expect_all_vertical(found, -0.005);
 }
@@ -153,8 +154,8 @@ TEST(NarrowPhase, ACornerOnAFaceTouchesWhicheverGoesFirst) {
   const Cube on_corner{1,
                        {0.1, 0.1, 0.5 + std::sqrt(0.75)},
                        rotation_matrix(std::acos(std::sqrt(1.0 / 3)) * normalized({1, -1, 0}))};
-  EXPECT_EQ(touches(on_corner, {1}).size(), 1U);
-  EXPECT_EQ(touches({1}, on_corner).size(), 1U);
+  EXPECT_EQ(contacts(on_corner, {1}).size(), 1U);
+  EXPECT_EQ(contacts({1}, on_corner).size(), 1U);
 }
 
 TEST(NarrowPhase, ABarTouchesAGentleCrestBetweenItsNodes) {
@@ -168,7 +169,7 @@ TEST(NarrowPhase, ABarTouchesAGentleCrestBetweenItsNodes) {
   const PlacedCube cube({1, {0, 0, 1 + rise}});
 
   const auto near = find_near_features(SurfaceIndex(cube.surface), SurfaceIndex(surface), 0.1);
-  std::vector<Touch> found;
+  std::vector<ContactPoint> found;
   NarrowPhase().find(cube.surface, surface, near, 1e-3, found);
   EXPECT_EQ(found.size(), 2U);
   expect_all_vertical(found, 0);
@@ -186,17 +187,19 @@ TEST(NarrowPhase, OverlapOfTumbledCubesMatchesTheSeparatingAxisTheorem) {
     for (int halving = 0; halving < 50; ++halving) {
       const double distance = (inside + outside) / 2;
       moved.centre = distance * direction;
-      (least_overlap(moved, fixed) > depth ? inside : outside) = distance;
+      (min_overlap(moved, fixed) > depth ? inside : outside) = distance;
     }
     double deepest = 0;
-    for (const Touch& touch : touches(moved, fixed)) deepest = std::max(deepest, -touch.gap);
+    for (const ContactPoint& contact : contacts(moved, fixed))
+      deepest = std::max(deepest, -contact.gap);
     // Other features near the deepest one may measure the same overlap along a slanted normal.
     EXPECT_GT(deepest, 0.99 * depth) << "trial " << trial;
     EXPECT_LT(deepest, 2 * depth) << "trial " << trial;
 
     moved.centre = (outside + 4 * depth) * direction;
-    ASSERT_LT(least_overlap(moved, fixed), 0);
-    for (const Touch& touch : touches(moved, fixed)) EXPECT_GT(touch.gap, 0) << "trial " << trial;
+    ASSERT_LT(min_overlap(moved, fixed), 0);
+    for (const ContactPoint& contact : contacts(moved, fixed))
+      EXPECT_GT(contact.gap, 0) << "trial " << trial;
   }
 }
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/rotation.hpp"
-#include "geometry/convex_hull.hpp"
-#include "geometry/narrow_phase.hpp"
+#include "geometry/faceted/narrow_phase.hpp"
+#include "geometry/shapes/convex_hull.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
 #include "support/vectors.hpp"
@@ -50,11 +50,11 @@ struct Polyhedron {
   Surface surface;
 };
 
-inline std::vector<Touch> touches_of(const Polyhedron& first, const Polyhedron& second,
-                                     double reach) {
+inline std::vector<ContactPoint> contacts_of(const Polyhedron& first, const Polyhedron& second,
+                                             double reach) {
   const NearFeatures near =
       find_near_features(SurfaceIndex(first.surface), SurfaceIndex(second.surface), reach + 0.05);
-  std::vector<Touch> found;
+  std::vector<ContactPoint> found;
   NarrowPhase().find(first.surface, second.surface, near, reach, found);
   return found;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "geometry/pipe.hpp"
-#include "geometry/sheet.hpp"
+#include "geometry/shapes/pipe.hpp"
+#include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
 namespace cairn {
@@ -12,9 +12,9 @@ namespace {
 
 constexpr double degree = std::numbers::pi / 180;
 
-int count_along(const std::vector<Touch>& found, const Vec3& normal, double gap) {
-  return static_cast<int>(std::ranges::count_if(found, [&](const Touch& touch) {
-    return norm(touch.normal - normal) < 1e-6 && std::abs(touch.gap - gap) < 1e-9;
+int count_along(const std::vector<ContactPoint>& found, const Vec3& normal, double gap) {
+  return static_cast<int>(std::ranges::count_if(found, [&](const ContactPoint& contact) {
+    return norm(contact.normal - normal) < 1e-6 && std::abs(contact.gap - gap) < 1e-9;
   }));
 }
 
@@ -29,8 +29,8 @@ TEST(PolyhedronContact, LeaningCardsTouchAtBothEndsOfTheirParallelEdges) {
   for (const double thickness : {0.01, 0.05}) {
     for (const double gap : {0.0, 1e-12, -1e-12, -1e-6, 1e-4}) {
       for (const double offset : {0.0, 0.1}) {
-        const auto found = touches_of(leaning_card(-1, thickness, {gap, offset, 0}),
-                                      leaning_card(1, thickness, {}), 1e-3);
+        const auto found = contacts_of(leaning_card(-1, thickness, {gap, offset, 0}),
+                                       leaning_card(1, thickness, {}), 1e-3);
         ASSERT_EQ(found.size(), 2U) << thickness << ' ' << gap << ' ' << offset;
         EXPECT_EQ(count_along(found, {1, 0, 0}, gap), 2);  // by symmetry
         EXPECT_NEAR(std::abs(found[0].point[1] - found[1].point[1]), 0.6 - offset, 1e-9);
@@ -43,7 +43,7 @@ TEST(PolyhedronContact, AFlatCardRestsOnBothEndsOfALeaningOnesRidge) {
   const double ridge = 0.01 * std::sin(25 * degree);
   for (const double width : {0.5, 0.6, 0.7}) {
     const Polyhedron flat_card(box_facets({1, width, 0.01}), {0.3, 0, ridge + 0.005});
-    const auto found = touches_of(flat_card, leaning_card(1, 0.01, {}), 1e-3);
+    const auto found = contacts_of(flat_card, leaning_card(1, 0.01, {}), 1e-3);
     EXPECT_EQ(found.size(), 2U) << width;
     EXPECT_EQ(count_along(found, {0, 0, 1}, 0), 2) << width;
   }
@@ -53,7 +53,7 @@ TEST(PolyhedronContact, TipsThatPointAtEachOtherTouchOnce) {
   const Facets spike =
       convex_hull(std::vector<Vec3>{{}, {0.1, 0, 1}, {-0.1, 0.1, 1}, {-0.1, -0.1, 1}}).value();
   const Polyhedron lower(spike, {}, rotation_matrix({180 * degree, 0, 0}));
-  const auto found = touches_of(Polyhedron(spike, {0, 0, 0.003}), lower, 0.01);
+  const auto found = contacts_of(Polyhedron(spike, {0, 0, 0.003}), lower, 0.01);
   EXPECT_EQ(found.size(), 1U);
   EXPECT_EQ(count_along(found, {0, 0, 1}, 0.003), 1);
 }
@@ -66,7 +66,7 @@ TEST(PolyhedronContact, APlateFeelsNoSeamOnEitherSideOfATriangulatedFloor) {
       // Steps of 1/16 put its corners on the floor's nodes and edges.
       for (int step = 0; step < 16; ++step) {
         plate.place({step / 16.0, (step % 3) / 16.0, side * (0.005 + gap)});
-        const auto found = touches_of(plate, floor, 0.05);
+        const auto found = contacts_of(plate, floor, 0.05);
         EXPECT_EQ(found.size(), 4U) << side << ' ' << gap << ' ' << step;
         EXPECT_EQ(count_along(found, {0, 0, side}, gap), 4);
       }
@@ -83,7 +83,7 @@ TEST(PolyhedronContact, ABoxFlyingLowFeelsNoWallAtTheNextTile) {
         for (double x = -0.7; x < -0.4; x += 0.0047) {
           const Polyhedron box(box_facets({1, 1, 1}), {x, 0.1, 0.5 + height},
                                rotation_matrix({0, 0, yaw}));
-          const auto found = touches_of(box, *tile, 0.02);
+          const auto found = contacts_of(box, *tile, 0.02);
           EXPECT_EQ(count_along(found, {0, 0, 1}, height), std::ssize(found)) << x << ' ' << yaw;
           EXPECT_TRUE(x < -0.49 || !found.empty());
         }
@@ -94,7 +94,7 @@ TEST(PolyhedronContact, ABoxFlyingLowFeelsNoWallAtTheNextTile) {
 
 TEST(PolyhedronContact, ABoxRestsOnTheCornersOfASmallerSheet) {
   const Polyhedron sheet(two_sided_sheet(flat_terrain(0.2, 1)));
-  const auto found = touches_of(Polyhedron(box_facets({1, 1, 1}), {0, 0, 0.5}), sheet, 0.01);
+  const auto found = contacts_of(Polyhedron(box_facets({1, 1, 1}), {0, 0, 0.5}), sheet, 0.01);
   EXPECT_EQ(found.size(), 4U);
   EXPECT_EQ(count_along(found, {0, 0, 1}, 0), 4);
 }
@@ -108,7 +108,7 @@ TEST(PolyhedronContact, ACornerInAPipeSeesTheNextFacetComing) {
   const double c = std::cos(180 * degree / 32);
   const double s = std::sin(180 * degree / 32);
   for (const double away : {0.0, 0.001, 0.005, 0.05}) {
-    const auto found = touches_of(Polyhedron(spike, {1 - away * s, away * c, 0}), pipe, 0.006);
+    const auto found = contacts_of(Polyhedron(spike, {1 - away * s, away * c, 0}), pipe, 0.006);
     EXPECT_EQ(count_along(found, {-c, -s, 0}, 0), 1) << away;
     const bool within_reach = away < 0.006;
     EXPECT_EQ(count_along(found, {-c, s, 0}, away * 2 * s * c), within_reach ? 1 : 0) << away;
@@ -123,24 +123,25 @@ TEST(PolyhedronContact, ANeedleOverARoofIsHeldOnlyIfItsTipHasPassedThrough) {
       two_sided_sheet(terrain(2, 40, [](double x, double) { return -0.1 * std::abs(x); })));
   const Facets needle =
       convex_hull(std::vector<Vec3>{{}, {1, 0.1, 0}, {1, -0.1, 0}, {1, 0, 0.1}}).value();
-  for (const Touch& touch : touches_of(Polyhedron(needle, {-0.02, 0.03, 0.001}), roof, 0.01)) {
-    EXPECT_GT(touch.gap, 0) << touch.normal;
+  for (const ContactPoint& contact :
+       contacts_of(Polyhedron(needle, {-0.02, 0.03, 0.001}), roof, 0.01)) {
+    EXPECT_GT(contact.gap, 0) << contact.normal;
   }
 
   // Lower down the slope, the same needle has its tip 0.003 through the roof.
-  const auto found = touches_of(Polyhedron(needle, {0.32, 0.03, -0.035}), roof, 0.01);
+  const auto found = contacts_of(Polyhedron(needle, {0.32, 0.03, -0.035}), roof, 0.01);
   EXPECT_EQ(count_along(found, normalized({0.1, 0, 1}), -0.003 / std::sqrt(1.01)), 1);
 }
 
 TEST(PolyhedronContact, ATrayHoldsABoxInItsCornerAndOffersNoLedgeOutside) {
   const Polyhedron tray(two_sided_sheet(Polyhedron(box_facets({4, 4, 4})).triangles()), {2, 2, 2});
   Polyhedron box(box_facets({1, 1, 1}), {0.5, 0.5, 0.5});
-  auto found = touches_of(box, tray, 0.05);
+  auto found = contacts_of(box, tray, 0.05);
   EXPECT_EQ(found.size(), 12U);
   for (const Vec3& normal : Mat3::identity().rows) EXPECT_EQ(count_along(found, normal, 0), 4);
 
   box.place({-0.5, 2, 0.51});
-  found = touches_of(box, tray, 0.05);
+  found = contacts_of(box, tray, 0.05);
   EXPECT_EQ(found.size(), 4U);
   EXPECT_EQ(count_along(found, {-1, 0, 0}, 0), 4);
 }

@@ -15,8 +15,8 @@
 #include <optional>
 
 #include "brute_force.hpp"
-#include "geometry/pipe.hpp"
-#include "geometry/sheet.hpp"
+#include "geometry/shapes/pipe.hpp"
+#include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
 namespace cairn {
@@ -72,10 +72,10 @@ class Approach {
     return std::nullopt;
   }
 
-  [[nodiscard]] double least_gap() const {
+  [[nodiscard]] double min_gap() const {
     double least = BoundingBox::far;
-    for (const Touch& touch : touches_of(moving_, fixed_, search_reach))
-      least = std::min(least, touch.gap);
+    for (const ContactPoint& contact : contacts_of(moving_, fixed_, search_reach))
+      least = std::min(least, contact.gap);
     return least;
   }
   [[nodiscard]] double flush() const {
@@ -103,7 +103,7 @@ void expect_true_distances(const Maker& first, const Maker& second, bool hollow 
     const auto distance = pair.advance_to(goal, goal / 2, brute_force::distance);
     if (!distance) continue;  // it passed by
     ++compared;
-    const double gap = pair.least_gap();
+    const double gap = pair.min_gap();
     EXPECT_GT(gap, 0.965 * *distance - pair.flush()) << "trial " << trial;
     missed += gap > *distance + pair.flush() ? 1 : 0;
   }
@@ -122,7 +122,7 @@ void expect_true_depths(const Maker& first, const Maker& second) {
     if (!separation) continue;
     ++compared;
     // Another feature may measure the overlap along a slanted normal, as up to a tenth more.
-    const double gap = pair.least_gap();
+    const double gap = pair.min_gap();
     EXPECT_LT(gap, *separation + pair.flush()) << "trial " << trial;
     EXPECT_GT(gap, 1.1 * *separation - pair.flush()) << "trial " << trial;
   }

@@ -1,8 +1,8 @@
-#include "geometry/round_contact.hpp"
+#include "geometry/round/round_contact.hpp"
 
 #include <gtest/gtest.h>
 
-#include "geometry/separation_pack.hpp"
+#include "geometry/round/separation_pack.hpp"
 #include "round_shapes.hpp"
 
 namespace cairn {
@@ -22,7 +22,7 @@ double brute_force_gap(const PosedEllipsoid& a, const PosedEllipsoid& b) {
       const double value = function(i * step);
       if (value < least) std::tie(best, least) = std::pair(i * step, value);
     }
-    return std::min(least, least_value(best - step, best + step, 30, function));
+    return std::min(least, min_value(best - step, best + step, 30, function));
   };
   return -refined(std::numbers::pi, [&](double polar) {
     const double sine = std::sin(polar);
@@ -73,10 +73,11 @@ TEST(EllipsoidOnPlane, TouchesWithItsLowestPoint) {
     const double gap = random.between(-0.002, 1);
     const Vec3 foot = origin + cross(normal, random.vector());
     body.centre = foot + gap * normal + body.arm(normal);
-    const Touch touch = ellipsoid_on_plane(body.shape(), origin, normal, gap + 1e-9).value();
-    EXPECT_NEAR(touch.gap, body.distance_to(foot), 1e-10) << body;
-    EXPECT_TRUE(is_near(touch.point, foot + gap * normal, 1e-12)) << body;
-    EXPECT_EQ(touch.normal, normal);
+    const ContactPoint contact =
+        ellipsoid_on_plane(body.shape(), origin, normal, gap + 1e-9).value();
+    EXPECT_NEAR(contact.gap, body.distance_to(foot), 1e-10) << body;
+    EXPECT_TRUE(is_near(contact.point, foot + gap * normal, 1e-12)) << body;
+    EXPECT_EQ(contact.normal, normal);
     EXPECT_FALSE(ellipsoid_on_plane(body.shape(), origin, normal, gap - 1e-9)) << body;
   }
 }
@@ -88,15 +89,15 @@ TEST(EllipsoidPair, FindsThePointsThatWerePlacedFaceToFaceFromAnyStart) {
     for (const Vec3& start : {Vec3{}, normalized(pair.normal + 1e-3 * random.vector()),
                               -pair.normal, random.vector(), Vec3{std::nan(""), 0, 0}}) {
       Vec3 axis = start;
-      const Touch touch =
+      const ContactPoint contact =
           ellipsoid_on_ellipsoid(pair.first.shape(), pair.second.shape(), unlimited, axis).value();
-      ASSERT_NEAR(touch.gap, pair.gap, 1e-12 * pair.size) << pair << start;
+      ASSERT_NEAR(contact.gap, pair.gap, 1e-12 * pair.size) << pair << start;
       // Newton's last turn is under 1e-5, and its error is its square times the aspect ratio.
-      ASSERT_TRUE(is_near(touch.normal, pair.normal, 1e-7)) << pair << start;
+      ASSERT_TRUE(is_near(contact.normal, pair.normal, 1e-7)) << pair << start;
       ASSERT_TRUE(
-          is_near(touch.point, pair.first.centre - pair.first.arm(pair.normal), 1e-7 * pair.size))
+          is_near(contact.point, pair.first.centre - pair.first.arm(pair.normal), 1e-7 * pair.size))
           << pair << start;
-      ASSERT_EQ(axis, touch.normal);
+      ASSERT_EQ(axis, contact.normal);
     }
   }
 }
@@ -106,9 +107,9 @@ TEST(EllipsoidPair, KeepsItsGapAtAspectRatiosOfAThousand) {
   for (int trial = 0; trial < 500; ++trial) {
     const PlacedPair pair(random, 1000);
     Vec3 axis = (trial % 2) * random.vector();
-    const Touch touch =
+    const ContactPoint contact =
         ellipsoid_on_ellipsoid(pair.first.shape(), pair.second.shape(), unlimited, axis).value();
-    ASSERT_NEAR(touch.gap, pair.gap, 1e-10 * pair.size) << pair;
+    ASSERT_NEAR(contact.gap, pair.gap, 1e-10 * pair.size) << pair;
   }
 }
 
@@ -119,21 +120,21 @@ TEST(EllipsoidPair, AgreesWithBruteForceAtAnyDepth) {
     const double closeness = trial % 10 == 0 ? 0 : random.between(0, 1.5);
     pair.first.centre = pair.second.centre + closeness * (pair.first.centre - pair.second.centre);
     Vec3 axis = (trial % 3) * random.vector();
-    const Touch touch =
+    const ContactPoint contact =
         ellipsoid_on_ellipsoid(pair.first.shape(), pair.second.shape(), unlimited, axis).value();
     // The gap is real along its own normal, and no direction of the brute force beats it.
-    const Vec3& n = touch.normal;
+    const Vec3& n = contact.normal;
     ASSERT_NEAR(norm(n), 1, 1e-14) << pair;
-    ASSERT_NEAR(touch.gap,
+    ASSERT_NEAR(contact.gap,
                 dot(n, pair.first.centre - pair.second.centre) - pair.first.extent(n) -
                     pair.second.extent(n),
                 1e-10 * pair.size)
         << pair;
     const double expected = brute_force_gap(pair.first, pair.second);
     const double promised = 1e-3 * std::max(0.0, -expected) + 1e-12 * pair.size;
-    ASSERT_GE(touch.gap, expected - promised) << pair;
+    ASSERT_GE(contact.gap, expected - promised) << pair;
     if (expected > 0) {
-      ASSERT_NEAR(touch.gap, expected, 1e-8 * pair.size) << pair;
+      ASSERT_NEAR(contact.gap, expected, 1e-8 * pair.size) << pair;
     }
   }
 }
@@ -141,9 +142,9 @@ TEST(EllipsoidPair, AgreesWithBruteForceAtAnyDepth) {
 TEST(EllipsoidPair, LeavesAStationaryDirectionThatIsNotTheShortestWayOut) {
   const Ellipsoid shape = PosedEllipsoid{{}, {3, 1, 2}}.shape();
   for (Vec3 axis : {Vec3{}, Vec3{1, 0, 0}, Vec3{0, 0, 1}}) {
-    const Touch touch = ellipsoid_on_ellipsoid(shape, shape, 0, axis).value();
-    EXPECT_NEAR(touch.gap, -2, 1e-12);
-    EXPECT_NEAR(std::abs(touch.normal[1]), 1, 1e-12);
+    const ContactPoint contact = ellipsoid_on_ellipsoid(shape, shape, 0, axis).value();
+    EXPECT_NEAR(contact.gap, -2, 1e-12);
+    EXPECT_NEAR(std::abs(contact.normal[1]), 1, 1e-12);
   }
 }
 
@@ -151,10 +152,11 @@ TEST(EllipsoidPair, ConcentricBallsOverlapByBothRadii) {
   for (const Ellipsoid& ball :
        {Ellipsoid::sphere({}, 2), Ellipsoid::with_axes({}, Mat3::diagonal(2))}) {
     Vec3 axis;
-    const Touch touch = ellipsoid_on_ellipsoid(ball, Ellipsoid::sphere({}, 1), 0, axis).value();
-    EXPECT_NEAR(touch.gap, -3, 1e-12);
-    EXPECT_TRUE(is_near(touch.point, -2 * touch.normal, 1e-12));
-    EXPECT_NEAR(norm(touch.normal), 1, 1e-14);
+    const ContactPoint contact =
+        ellipsoid_on_ellipsoid(ball, Ellipsoid::sphere({}, 1), 0, axis).value();
+    EXPECT_NEAR(contact.gap, -3, 1e-12);
+    EXPECT_TRUE(is_near(contact.point, -2 * contact.normal, 1e-12));
+    EXPECT_NEAR(norm(contact.normal), 1, 1e-14);
   }
 }
 

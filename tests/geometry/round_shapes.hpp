@@ -4,7 +4,7 @@
 #include <ostream>
 #include <utility>
 
-#include "geometry/ellipsoid.hpp"
+#include "geometry/shapes/ellipsoid.hpp"
 #include "support/vectors.hpp"
 
 namespace cairn {
@@ -66,7 +66,7 @@ struct PosedEllipsoid {
 
 /// The least value on [low, high] of a function with one dip, by golden sections.
 template <class Function>
-double least_value(double low, double high, int sections, Function function) {
+double min_value(double low, double high, int sections, Function function) {
   const double part = std::numbers::phi - 1;
   double best = low + part * (high - low);
   double value = function(best);

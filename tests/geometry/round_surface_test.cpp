@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "geometry/facets.hpp"
-#include "geometry/round_contact.hpp"
+#include "geometry/round/round_contact.hpp"
 #include "round_shapes.hpp"
 
 namespace cairn {
@@ -24,23 +24,25 @@ class Solid {
     std::iota(faces.begin(), faces.end(), 0);
   }
 
-  /// Also checks what holds for every touch.
-  [[nodiscard]] std::vector<Touch> touches(const PosedEllipsoid& body, double reach) const {
-    std::vector<Touch> found(1);
+  /// Also checks what holds for every contact point.
+  [[nodiscard]] std::vector<ContactPoint> contacts(const PosedEllipsoid& body, double reach) const {
+    std::vector<ContactPoint> found(1);
     ellipsoid_on_surface(body.shape(), surface_, faces, reach, flush, found);
-    for (const Touch& touch : found) {
-      EXPECT_NEAR(norm(touch.normal), 1, 1e-12) << body;
-      EXPECT_TRUE(is_near(touch.point, body.centre - body.arm(touch.normal), 1e-7)) << body;
-      EXPECT_NEAR(std::accumulate(touch.second.weights.begin(), touch.second.weights.end(), 0.0), 1,
-                  1e-12);
-      EXPECT_GE(std::ranges::min(touch.second.weights), -1e-9) << body;
+    for (const ContactPoint& contact : found) {
+      EXPECT_NEAR(norm(contact.normal), 1, 1e-12) << body;
+      EXPECT_TRUE(is_near(contact.point, body.centre - body.arm(contact.normal), 1e-7)) << body;
+      EXPECT_NEAR(
+          std::accumulate(contact.second.weights.begin(), contact.second.weights.end(), 0.0), 1,
+          1e-12);
+      EXPECT_GE(std::ranges::min(contact.second.weights), -1e-9) << body;
     }
-    EXPECT_EQ(std::ranges::adjacent_find(found, std::greater_equal(), &Touch::key), found.end());
+    EXPECT_EQ(std::ranges::adjacent_find(found, std::greater_equal(), &ContactPoint::key),
+              found.end());
     return found;
   }
 
-  [[nodiscard]] Vec3 point_of(const Touch& touch) const {
-    return touch.second.value_of(facets.nodes);
+  [[nodiscard]] Vec3 point_of(const ContactPoint& contact) const {
+    return contact.second.value_of(facets.nodes);
   }
 
   Facets facets;
@@ -81,8 +83,8 @@ Facets flat_block(bool triangles) {
 
 /// The signed distance is convex over a triangle, so nested searches find its least value.
 double brute_force_gap(const PosedEllipsoid& body, const Triangle& x) {
-  return least_value(0, 1, 34, [&](double s) {
-    return least_value(0, 1 - s, 34, [&](double t) {
+  return min_value(0, 1, 34, [&](double s) {
+    return min_value(0, 1 - s, 34, [&](double t) {
       return body.distance_to(x[0] + s * (x[1] - x[0]) + t * (x[2] - x[0]));
     });
   });
@@ -106,16 +108,16 @@ TEST_P(EllipsoidOnSurface, HasOneTouchWithThePlanesNormalOverSeamsAndVertices) {
     const Vec3 foot{coordinate(), coordinate(), 0};
     const double gap = random.between(-0.2, 0.2) * body.radii[2];
     body.centre = foot + gap * up + body.arm(up);
-    const auto touches = floor.touches(body, 0.3);
-    ASSERT_EQ(touches.size(), 1) << body;
+    const auto contacts = floor.contacts(body, 0.3);
+    ASSERT_EQ(contacts.size(), 1) << body;
     // Gaps tie to round-off while normals differ by its square root.
-    ASSERT_TRUE(is_near(touches[0].normal, up, 1e-6)) << body;
-    ASSERT_NEAR(touches[0].gap, gap, 1e-12) << body;
+    ASSERT_TRUE(is_near(contacts[0].normal, up, 1e-6)) << body;
+    ASSERT_NEAR(contacts[0].gap, gap, 1e-12) << body;
     if (-gap < body.radii[2] * body.radii[2] / body.radii[0]) {
-      ASSERT_TRUE(is_near(floor.point_of(touches[0]), foot, 1e-6)) << body;
+      ASSERT_TRUE(is_near(floor.point_of(contacts[0]), foot, 1e-6)) << body;
     }
-    ASSERT_TRUE(touches[0].key == key.value_or(touches[0].key)) << body;
-    key = touches[0].key;
+    ASSERT_TRUE(contacts[0].key == key.value_or(contacts[0].key)) << body;
+    key = contacts[0].key;
   }
 }
 
@@ -135,12 +137,12 @@ TEST_P(EllipsoidOnSurface, HasOneTouchWithThePlacedNormalAllRoundAConvexSolid) {
                            ? random.between(0, 0.3)
                            : -random.between(0, 0.3) * std::min(1.0, curvature_radius);
     body.centre = foot + gap * normal + body.arm(normal);
-    const auto touches = box.touches(body, 0.5);
-    ASSERT_EQ(touches.size(), 1) << body;
-    ASSERT_NEAR(touches[0].gap, gap, 1e-10) << body;
-    ASSERT_TRUE(is_near(touches[0].normal, normal, 1e-6)) << body;
-    ASSERT_TRUE(is_near(box.point_of(touches[0]), foot, 1e-6)) << body;
-    ASSERT_TRUE(box.touches(body, gap - 1e-9).empty()) << body;
+    const auto contacts = box.contacts(body, 0.5);
+    ASSERT_EQ(contacts.size(), 1) << body;
+    ASSERT_NEAR(contacts[0].gap, gap, 1e-10) << body;
+    ASSERT_TRUE(is_near(contacts[0].normal, normal, 1e-6)) << body;
+    ASSERT_TRUE(is_near(box.point_of(contacts[0]), foot, 1e-6)) << body;
+    ASSERT_TRUE(box.contacts(body, gap - 1e-9).empty()) << body;
   }
 }
 
@@ -151,9 +153,9 @@ TEST_P(EllipsoidOnSurface, TurnsItsNormalSmoothlyOverAConvexEdge) {
     const double angle = degrees * std::numbers::pi / 180;
     const Vec3 normal{std::sin(angle), 0, std::cos(angle)};
     body.centre = Vec3{2, 0, 0} + body.arm(normal);
-    const auto touches = box.touches(body, 0.1);
-    ASSERT_EQ(touches.size(), 1) << degrees;
-    EXPECT_TRUE(is_near(touches[0].normal, normal, 1e-7)) << degrees;
+    const auto contacts = box.contacts(body, 0.1);
+    ASSERT_EQ(contacts.size(), 1) << degrees;
+    EXPECT_TRUE(is_near(contacts[0].normal, normal, 1e-7)) << degrees;
   }
 }
 
@@ -161,16 +163,16 @@ TEST_P(EllipsoidOnSurface, TouchesBothSidesOfAValleyWhateverTheOrderOfTheFaces) 
   Solid valley(block(GetParam(), [](double x, double) { return 0.75 * std::abs(x); }));
   for (const double y : {-0.3, 0.0, 1e-9, 0.5}) {
     const PosedEllipsoid ball{{0, y, 0.5}, {0.4, 0.4, 0.4}};  // r / cos θ above the floor
-    const auto touches = valley.touches(ball, 0.3);
-    ASSERT_EQ(touches.size(), 2);
+    const auto contacts = valley.contacts(ball, 0.3);
+    ASSERT_EQ(contacts.size(), 2);
     std::ranges::reverse(valley.faces);
-    const auto again = valley.touches(ball, 0.3);
+    const auto again = valley.contacts(ball, 0.3);
     ASSERT_EQ(again.size(), 2);
-    EXPECT_NEAR(touches[0].normal[0] * touches[1].normal[0], -0.36, 1e-14);
+    EXPECT_NEAR(contacts[0].normal[0] * contacts[1].normal[0], -0.36, 1e-14);
     for (int i = 0; i < 2; ++i) {
-      EXPECT_NEAR(touches[i].gap, 0, 1e-14);
-      EXPECT_TRUE(touches[i].key == again[i].key);
-      EXPECT_EQ(touches[i].normal, again[i].normal);
+      EXPECT_NEAR(contacts[i].gap, 0, 1e-14);
+      EXPECT_TRUE(contacts[i].key == again[i].key);
+      EXPECT_EQ(contacts[i].normal, again[i].normal);
     }
   }
 }
@@ -186,9 +188,9 @@ TEST_P(EllipsoidOnSurface, DoesNotFeelAFaceThatItsTipIsTuckedUnder) {
   const PosedEllipsoid needle{Vec3{2, 1, 0} + 0.06 * normal + 0.1 * along,
                               {1, 0.05, 0.05},
                               rotation_matrix({0, -std::asin(0.8), 0})};
-  const auto touches = shelf.touches(needle, 0.1);
-  ASSERT_EQ(touches.size(), 1);
-  EXPECT_NEAR(touches[0].gap, needle.distance_to({2, 1, 0}), 1e-10);
+  const auto contacts = shelf.contacts(needle, 0.1);
+  ASSERT_EQ(contacts.size(), 1);
+  EXPECT_NEAR(contacts[0].gap, needle.distance_to({2, 1, 0}), 1e-10);
 }
 
 TEST_P(EllipsoidOnSurface, AgreesWithBruteForceOnRoughGround) {
@@ -209,17 +211,20 @@ TEST_P(EllipsoidOnSurface, AgreesWithBruteForceOnRoughGround) {
     PosedEllipsoid body = PosedEllipsoid::drawn(random, 1, 1 + trial % 20);
     body.centre = 0.7 * random.vector();
     body.centre[2] = 0.4 + body.extent(up);
-    const auto nearest = [&] { return std::ranges::min(ground.touches(body, 2), {}, &Touch::gap); };
+    const auto nearest = [&] {
+      return std::ranges::min(ground.contacts(body, 2), {}, &ContactPoint::gap);
+    };
     if (trial % 3 != 0) {  // into a slight overlap
-      const Touch touch = nearest();
-      body.centre -= (touch.gap + 1e-3) * touch.normal;
+      const ContactPoint contact = nearest();
+      body.centre -= (contact.gap + 1e-3) * contact.normal;
     }
     double expected = 2;
     for (const Triangle& triangle : top)
       expected = std::min(expected, brute_force_gap(body, triangle));
-    const Touch touch = nearest();
-    ASSERT_NEAR(touch.gap, expected, flush) << body;
-    ASSERT_TRUE(is_near(ground.point_of(touch), touch.point - touch.gap * touch.normal, 1e-7))
+    const ContactPoint contact = nearest();
+    ASSERT_NEAR(contact.gap, expected, flush) << body;
+    ASSERT_TRUE(
+        is_near(ground.point_of(contact), contact.point - contact.gap * contact.normal, 1e-7))
         << body;
   }
 }
@@ -236,19 +241,19 @@ TEST(EllipsoidOnSheet, HasOneTouchOnEitherSideAndAtTheRim) {
     const Vec3 normal = normalized(outside - foot);
     const double gap = random.between(-0.3, 0.3) * body.radii[2] * body.radii[2];
     body.centre = foot + gap * normal + body.arm(normal);
-    const auto touches = sheet.touches(body, 0.5);
-    ASSERT_EQ(touches.size(), 1) << body;
-    ASSERT_NEAR(touches[0].gap, gap, 1e-10) << body;
-    ASSERT_TRUE(is_near(touches[0].normal, normal, 1e-6)) << body;
-    ASSERT_TRUE(is_near(sheet.point_of(touches[0]), foot, 1e-6)) << body;
+    const auto contacts = sheet.contacts(body, 0.5);
+    ASSERT_EQ(contacts.size(), 1) << body;
+    ASSERT_NEAR(contacts[0].gap, gap, 1e-10) << body;
+    ASSERT_TRUE(is_near(contacts[0].normal, normal, 1e-6)) << body;
+    ASSERT_TRUE(is_near(sheet.point_of(contacts[0]), foot, 1e-6)) << body;
   }
 }
 
 TEST(HiddenTouch, IsFurtherAndNoMoreThanFlushAboveTheTangentPlane) {
-  const Touch floor{.point = {0, 0, 0.1}, .normal = up, .gap = 0.1};
+  const ContactPoint floor{.point = {0, 0, 0.1}, .normal = up, .gap = 0.1};
   const auto edge_at = [](double height, double gap) {
     const Vec3 normal{-0.6, 0, 0.8};
-    return Touch{.point = Vec3{1, 0, height} + gap * normal, .normal = normal, .gap = gap};
+    return ContactPoint{.point = Vec3{1, 0, height} + gap * normal, .normal = normal, .gap = gap};
   };
   EXPECT_TRUE(hides(floor, edge_at(0.009, 0.2), 0.01));
   EXPECT_FALSE(hides(floor, edge_at(0.011, 0.2), 0.01));

@@ -42,7 +42,7 @@ std::vector<WeightedPoint> partitioned(const Lattice& lattice, Partitioner metho
   std::vector<WeightedPoint> points = points_of(lattice, holders);
   points = migrate<WeightedPoint>(ranks, points,
                                   partition(points, method, ranks, links_of(lattice, points)));
-  for (WeightedPoint& point : points) point.home = ranks.rank();
+  for (WeightedPoint& point : points) point.preferred_rank = ranks.rank();
   return points;
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/inner_product.hpp"
+#include "core/algebra/inner_product.hpp"
 #include "solver/contact_problem.hpp"
 #include "solver/packed/packed_delassus.hpp"
 #include "support/vectors.hpp"
@@ -16,7 +16,7 @@ namespace cairn {
 class PackedDense final : public PackedDelassus {
  public:
   explicit PackedDense(const std::vector<std::vector<Vec3>>& columns) : columns_(columns) {
-    const std::vector<Ends> ends(columns.front().size());
+    const std::vector<BodyIndexPair> ends(columns.front().size());
     tiling_.assign(ends, 1, [](int /*body*/) { return Vec3{}; });
     EXPECT_TRUE(colouring_.assign(ends, 1, tiling_, float_lanes));
   }
@@ -33,7 +33,7 @@ class PackedDense final : public PackedDelassus {
   [[nodiscard]] const Colouring& colouring() const override { return colouring_; }
   [[nodiscard]] int state_size() const override { return static_cast<int>(columns_.size()); }
 
-  void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+  void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override {
     velocities = {};
     for_each_entry(batch, [&](int pack, int axis, int mode, float entry) {
@@ -41,16 +41,16 @@ class PackedDense final : public PackedDelassus {
     });
   }
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
-            std::span<Floats> states) const override {
+            std::span<SimdFloat> states) const override {
     for_each_entry(batch, [&](int pack, int axis, int mode, float entry) {
       states[mode][0] += static_cast<float>(ranks_.size()) * entry * impulses[pack][axis][0];
     });
   }
 
-  void note_shared(std::span<const Floats> /*states*/) override {}
-  void reconcile(std::span<Floats> states) override {
+  void note_shared(std::span<const SimdFloat> /*states*/) override {}
+  void reconcile(std::span<SimdFloat> states) override {
     std::vector<double> sums;
-    for (const Floats& state : states) sums.push_back(state[0]);
+    for (const SimdFloat& state : states) sums.push_back(state[0]);
     ranks_.sum_each(sums);
     for (std::size_t j = 0; j < sums.size(); ++j)
       states[j][0] = static_cast<float>(sums[j] / ranks_.size());
@@ -100,11 +100,11 @@ class DenseDelassus final : public Delassus {
     for (int c = 0; c < std::ssize(impulses); ++c) velocities[c] = sweep_change(c);
   }
 
-  [[nodiscard]] const BlockMatrix* entries(std::size_t most_blocks) const override {
+  [[nodiscard]] const BlockMatrix* entries(std::size_t max_blocks) const override {
     const auto size = static_cast<int>(diagonal_.size());
     Cliques all(1, std::vector<int>(size));
     std::iota(all[0].begin(), all[0].end(), 0);
-    entries_ = BlockMatrix::coupling(size, all, offers_entries ? most_blocks : 0);
+    entries_ = BlockMatrix::coupling(size, all, offers_entries ? max_blocks : 0);
     if (!entries_) return nullptr;
     for (const auto& column : columns_) {
       for (int k = 0; k < size * size; ++k)

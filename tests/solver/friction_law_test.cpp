@@ -33,7 +33,7 @@ TEST(FrictionLaw, ResidualVanishesOnlyWhereCoulombsLawHolds) {
   EXPECT_LT(error({-0.3, -0.4, 1}, {3, 4, 0}), 1e-15);  // slip
   EXPECT_GT(error({}, {0, 0, -1}), 0.1);                // sinking
   EXPECT_GT(error({-0.15, -0.2, 1}, {3, 4, 0}), 0.1);   // slip below the limit
-  EXPECT_GT(error({-0.3, -0.4, 1}, {3, 4, 2.5}), 0.1);  // the convex model's lift
+  EXPECT_GT(error({-0.3, -0.4, 1}, {3, 4, 2.5}), 0.1);  // the convex model's de_saxce_factor
 }
 
 TEST(FrictionLaw, InTheConvexModelASlidingContactPartsAtMuTimesItsSpeed) {

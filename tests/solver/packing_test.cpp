@@ -27,7 +27,7 @@ struct ContactLattice {
   [[nodiscard]] int bodies() const { return side * side * side; }
 
   int side;
-  std::vector<Ends> contacts;
+  std::vector<BodyIndexPair> contacts;
   Tiling tiling;
 };
 
@@ -88,7 +88,7 @@ TEST(Colouring, NoBatchHasABodyTwice) {
 }
 
 TEST(Colouring, RefusesOneBodyWithAllTheContacts) {
-  const std::vector<Ends> contacts(500);
+  const std::vector<BodyIndexPair> contacts(500);
   Tiling tiling;
   tiling.assign(contacts, 1, [](int /*body*/) { return Vec3{}; });
   EXPECT_FALSE(Colouring().assign(contacts, 1, tiling));
@@ -97,12 +97,12 @@ TEST(Colouring, RefusesOneBodyWithAllTheContacts) {
 /// x ← a x + 1 has the fixed point 1 / (1 − a). With three values of a, three differences span the
 /// error. Eight plain steps would leave 43% of it.
 TEST(Anderson, FindsALinearFixedPointInAFewSteps) {
-  const Floats rates{0.9F, 0.5F, -0.4F, 0.9F, 0.5F, -0.4F, 0.9F, 0.5F};
-  std::array<Floats, 1> point{};
+  const SimdFloat rates{0.9F, 0.5F, -0.4F, 0.9F, 0.5F, -0.4F, 0.9F, 0.5F};
+  std::array<SimdFloat, 1> point{};
   Anderson anderson;
   anderson.begin(1, 1);
   for (int step = 0; step < 8; ++step) {
-    const Floats next = rates * point[0] + 1;
+    const SimdFloat next = rates * point[0] + 1;
     anderson.change()[0] = next - point[0];
     point[0] = next;
     anderson.take_change(Communicator());
@@ -115,11 +115,11 @@ TEST(Anderson, FindsALinearFixedPointInAFewSteps) {
 
 /// The error of x ← a x + 1 after `steps` steps from zero, over that at the start.
 double error_with_momentum(float rate, int steps) {
-  std::array<Floats, 1> point{};
+  std::array<SimdFloat, 1> point{};
   Momentum momentum;
   momentum.begin(1, 0);
   for (int step = 0; step < steps; ++step) {
-    const Floats change = rate * point[0] + 1 - point[0];
+    const SimdFloat change = rate * point[0] + 1 - point[0];
     point[0] = momentum.past(0, point[0] + change, change);
     momentum.note(sum_of(change * change));
   }
@@ -146,9 +146,9 @@ TEST(Momentum, LetsASettledUnknownRest) {
   constexpr float last_bit = std::numeric_limits<float>::epsilon();
   Momentum momentum;
   momentum.begin(1, 0);
-  Floats unknown = Floats{} + 1;
+  SimdFloat unknown = SimdFloat{} + 1;
   for (int step = 0; step < 500; ++step) {
-    const Floats change = Floats{} + (step == 100 ? 4 * last_bit : 0);
+    const SimdFloat change = SimdFloat{} + (step == 100 ? 4 * last_bit : 0);
     unknown = momentum.past(0, unknown + change, change);
     momentum.note(1);
   }

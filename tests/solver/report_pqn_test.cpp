@@ -21,7 +21,7 @@ constexpr double loose_tolerance = 50;
 constexpr double loose_omega = 0.05;
 
 SolverSettings report_settings(SolverMethod method = SolverMethod::pqn) {
-  return {.method = method, .pqn = {.form = PqnForm::report, .delta = 0.01}};
+  return {.method = method, .pqn = {.form = PqnForm::koziara_2017, .delta = 0.01}};
 }
 
 /// Impulses inside their cones, near enough to the solution that contacts open, stick and slip.
@@ -60,7 +60,7 @@ TEST(ReportPqn, OneIterationIsTheProjectedNewtonStepWithEachScaleOfDelta) {
                                     {DeltaScale::largest, std::ranges::max(w)}}) {
     SCOPED_TRACE(testing::Message() << "scale " << static_cast<int>(scale));
     const SolveReport report =
-        expect_step(known, {PqnForm::report, 0.02, scale, 1e-13, 1000}, 0.02 * unit);
+        expect_step(known, {PqnForm::koziara_2017, 0.02, scale, 1e-13, 1000}, 0.02 * unit);
     EXPECT_GT(report.matvecs, 15) << "A is nearly block diagonal, so the test shows little";
   }
 }
@@ -69,14 +69,14 @@ TEST(ReportPqn, OneIterationIsTheProjectedNewtonStepWithEachScaleOfDelta) {
 TEST(ReportPqn, ThePreconditionerIsExactForOneContact) {
   const KnownProblem known(1, 9, mu, 1);
   const double least = std::ranges::min(ReportOracle(known.problem(), mu).diagonal());
-  expect_step(known, {PqnForm::report, 0.1, DeltaScale::least, 1e-12, 1}, 0.1 * least);
+  expect_step(known, {PqnForm::koziara_2017, 0.1, DeltaScale::least, 1e-12, 1}, 0.1 * least);
 }
 
 TEST(ReportPqn, GmresStopsAtEpsilonOrAfterMIterations) {
   const KnownProblem known(13, 60, mu, 1, compliance);
   const auto products = [&](double epsilon, int m) {
     ContactSolver solver({.tolerance = loose_tolerance,
-                          .pqn = {PqnForm::report, 0, DeltaScale::absolute, epsilon, m}},
+                          .pqn = {PqnForm::koziara_2017, 0, DeltaScale::absolute, epsilon, m}},
                          Communicator());
     Vectors impulses(known.free.size());
     // Two more give U at the start and at the end.
@@ -101,9 +101,9 @@ TEST(ReportPqn, StopsAtTheFirstIterateWithinTheTolerance) {
     expected = oracle.step(expected, 1e-3 * tolerance, delta);
   }
 
-  ContactSolver solver(
-      {.tolerance = tolerance, .pqn = {PqnForm::report, delta, DeltaScale::absolute, 1e-10, 100}},
-      Communicator());
+  ContactSolver solver({.tolerance = tolerance,
+                        .pqn = {PqnForm::koziara_2017, delta, DeltaScale::absolute, 1e-10, 100}},
+                       Communicator());
   // The forecast is the solution itself, so any use of it would show.
   const SolveReport report = solver.solve(known.problem(), impulses, known.impulses);
   EXPECT_EQ(report.iterations, iterations);
@@ -113,11 +113,11 @@ TEST(ReportPqn, StopsAtTheFirstIterateWithinTheTolerance) {
 
 TEST(ReportPqn, FallsBackOnGaussSeidelOnlyAtItsBounds) {
   const KnownProblem known(13, 60, mu, 1, compliance);
-  const auto solve = [&](int most_iterations, int most_products) {
+  const auto solve = [&](int max_iterations, int max_products) {
     // With this δ the impulses hardly move, and each GMRES takes one iteration.
     ContactSolver solver(
-        {.maximum_iterations = most_iterations,
-         .pqn = {.form = PqnForm::report, .delta = 1e30, .linear_products = most_products}},
+        {.maximum_iterations = max_iterations,
+         .pqn = {.form = PqnForm::koziara_2017, .delta = 1e30, .linear_products = max_products}},
         Communicator());
     Vectors impulses(known.free.size());
     return solver.solve(known.problem(), impulses);

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "bound.hpp"
+#include "distribution/scene.hpp"
 #include "draws.hpp"
-#include "dynamics/scene.hpp"
-#include "dynamics/validate.hpp"
+#include "model/validate.hpp"
 #include "solver/packed/packed_delassus.hpp"
 
 namespace cairn {
@@ -41,8 +41,8 @@ Model touching_lattice(Grain grain, Numbering numbering, int side) {
 /// form's precision. Each pass reads a contact's two bodies' indices, its normal and, unless they
 /// are spheres, its two arms; one reads R and the other writes U. A body's six velocities are
 /// written once and read once, and its M⁻¹ is read.
-LeastWork least_product_work(Grain grain, Form form, double contacts, double bodies,
-                             bool is_in_cache) {
+LeastWork min_product_work(Grain grain, Form form, double contacts, double bodies,
+                           bool is_in_cache) {
   const bool is_sphere = grain == Grain::sphere;
   const double number_bytes = form == Form::exact ? sizeof(double) : sizeof(float);
   const double row_bytes = 8 + number_bytes * (is_sphere ? 3 : 9);
@@ -78,7 +78,7 @@ void delassus(benchmark::State& state, Grain grain, Numbering numbering, int sid
   std::ranges::generate(impulses, [&] { return draws.vector(); });
   std::vector<Vec3> velocities(problem.size());
   const LeastWork least =
-      least_product_work(grain, form, problem.size(), side * side * side, side == side_in_cache);
+      min_product_work(grain, form, problem.size(), side * side * side, side == side_in_cache);
   if (form == Form::exact)
     return time_beside_bound(state, least,
                              [&] { problem.delassus.multiply(impulses, velocities); });

@@ -7,7 +7,7 @@
 #include <ctime>
 #include <vector>
 
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 
 namespace cairn {
 namespace {
@@ -27,10 +27,10 @@ double best_rate(double amount, const Work& work) {
 /// a = b + s c, over three arrays that hold `bytes` together. As in McCalpin's STREAM, a store
 /// counts once, though the processor reads its line first.
 double triad_bandwidth(std::size_t bytes, int passes) {
-  const std::size_t count = bytes / (3 * sizeof(Lanes));
-  std::vector<Lanes> a(count);
-  const std::vector<Lanes> b(count, Lanes{} + 1);
-  const std::vector<Lanes> c(count, Lanes{} + 2);
+  const std::size_t count = bytes / (3 * sizeof(SimdDouble));
+  std::vector<SimdDouble> a(count);
+  const std::vector<SimdDouble> b(count, SimdDouble{} + 1);
+  const std::vector<SimdDouble> c(count, SimdDouble{} + 2);
   return best_rate(static_cast<double>(bytes) * passes, [&] {
     for (int pass = 0; pass < passes; ++pass) {
       for (std::size_t i = 0; i < count; ++i) a[i] = b[i] + 3 * c[i];
@@ -45,9 +45,9 @@ double peak_flops() {
   constexpr int chains = 12;
   constexpr int rounds = 2'000'000;
   return best_rate(2.0 * simd_width * chains * rounds, [] {
-    std::array<Lanes, chains> start{};
+    std::array<SimdDouble, chains> start{};
     benchmark::DoNotOptimize(start);  // or the compiler would see that the chains are equal
-    std::array<Lanes, chains> x = start;
+    std::array<SimdDouble, chains> x = start;
     for (int round = 0; round < rounds; ++round) {
 #pragma GCC unroll 12
       for (int chain = 0; chain < chains; ++chain) x[chain] = 0.999 * x[chain] + 0.25;

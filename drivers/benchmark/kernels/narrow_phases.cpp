@@ -5,14 +5,14 @@
 #include "bound.hpp"
 #include "core/rotation.hpp"
 #include "draws.hpp"
-#include "geometry/outline_contact.hpp"
+#include "geometry/shape_contact.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr OutlineContact::Scale search_scale{.reach = 1e-3, .flush = 5e-4, .size = 1};
+constexpr ShapeContact::Scale search_scale{.reach = 1e-3, .flush = 5e-4, .size = 1};
 constexpr double listing_distance = 0.1;  // the neighbour lists' skin, for a unit edge
 
 /// A unit cube of `cells`³ hexahedra.
@@ -43,10 +43,9 @@ class TouchingPairs {
       pair.second = place(lower, -1);
       pair.first = place(upper, 1);
       std::deque<SurfaceIndex> indices;
-      const auto indexed = [&](const Outline& outline) {
-        const auto* const* surface = std::get_if<const Surface*>(&outline);
-        return IndexedOutline{outline,
-                              surface != nullptr ? &indices.emplace_back(**surface) : nullptr};
+      const auto indexed = [&](const PosedShape& posed) {
+        const auto* const* surface = std::get_if<const Surface*>(&posed);
+        return IndexedShape{posed, surface != nullptr ? &indices.emplace_back(**surface) : nullptr};
       };
       pair.memory.list_near(indexed(pair.first), indexed(pair.second), listing_distance, mortar);
     }
@@ -59,21 +58,21 @@ class TouchingPairs {
     for (std::size_t i = 0; i < rounds_.size(); i += 2) rounds_[i].centre[0] += nudge_;
     std::size_t found = 0;
     for (Pair& pair : pairs_) {
-      contact_.find(pair.first, pair.second, pair.memory, search_scale, touches_);
-      found += touches_.size();
+      contact_.find(pair.first, pair.second, pair.memory, search_scale, contacts_);
+      found += contacts_.size();
     }
     return static_cast<double>(found) / count;
   }
 
  private:
   struct Pair {
-    Outline first;
-    Outline second;
+    PosedShape first;
+    PosedShape second;
     PairMemory memory;
   };
 
   /// It touches z = 0 from above if `side` is 1, and from below if it is −1.
-  Outline place(Solid solid, double side) {
+  PosedShape place(Solid solid, double side) {
     const Vec3 up{0, 0, side};
     if (solid == Solid::plane) return &floor_;
     if (solid == Solid::sphere) return &rounds_.emplace_back(Ellipsoid::sphere(0.5 * up, 0.5));
@@ -97,8 +96,8 @@ class TouchingPairs {
   std::deque<Ellipsoid> rounds_;
   std::deque<MeshedCube> cubes_;
   std::array<Pair, count> pairs_;
-  OutlineContact contact_{0};
-  std::vector<Touch> touches_;
+  ShapeContact contact_{0};
+  std::vector<ContactPoint> contacts_;
   double nudge_ = 5e-4;
 };
 
@@ -127,15 +126,15 @@ SolidCost cost_of(Solid solid) {
 /// the gap, and to write a point, the normal and the gap.
 void narrow(benchmark::State& state, Solid upper, Solid lower, bool mortar) {
   TouchingPairs pairs(upper, lower, mortar);
-  const double touches = pairs.search();
+  const double contacts = pairs.search();
   const SolidCost first = cost_of(upper);
   const SolidCost second = cost_of(lower);
   time_beside_bound(state,
-                    {.items = touches < 1 ? 0.0 : TouchingPairs::count,
-                     .bytes = first.bytes + second.bytes + 56 * touches,
-                     .flops = (first.flops + second.flops + 8) * touches},
+                    {.items = contacts < 1 ? 0.0 : TouchingPairs::count,
+                     .bytes = first.bytes + second.bytes + 56 * contacts,
+                     .flops = (first.flops + second.flops + 8) * contacts},
                     [&] { benchmark::DoNotOptimize(pairs.search()); });
-  state.counters["touches"] = touches;
+  state.counters["touches"] = contacts;
 }
 
 BENCHMARK_CAPTURE(narrow, sphere_on_sphere, Solid::sphere, Solid::sphere, false);

@@ -4,7 +4,7 @@
 
 #include "body/affine/affine_field.hpp"
 #include "body/batch.hpp"
-#include "core/cholesky_root.hpp"
+#include "core/algebra/cholesky_root.hpp"
 
 namespace cairn {
 
@@ -19,9 +19,9 @@ class AffineBatch : public Batch, public AffineResponder {
   AffineBatch(BodyArrays& arrays, int first, int count, double time_step)
       : Batch(arrays, first, count, time_step), compliances_(count) {}
 
-  [[gnu::flatten]] void respond(Response response, std::span<Vec3> nodal) const final {
+  [[gnu::flatten]] void apply_inverse(Response response, std::span<Vec3> nodal) const final {
     const auto part = part_of(nodal);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const auto own = part.subspan(affine_nodes * m, affine_nodes);
       answer(response, m, AffineField::read(own)).write(own);
     });
@@ -84,9 +84,9 @@ class AffineBatch : public Batch, public AffineResponder {
     return {compliances_[member].inverse_mass, compliances_[member].inverse_inertia};
   }
 
-  [[gnu::flatten]] void write_root(int member, std::span<Floats> rows) const final {
+  [[gnu::flatten]] void write_root(int member, std::span<SimdFloat> rows) const final {
     const Compliance& compliance = compliances_[member];
-    std::ranges::fill(rows, Floats{});
+    std::ranges::fill(rows, SimdFloat{});
     const auto set = [&](int axis, int weight, int column, double value) {
       rows[(4 * axis + weight) * root_registers + column / float_lanes][column % float_lanes] =
           static_cast<float>(value);
@@ -113,7 +113,7 @@ class AffineBatch : public Batch, public AffineResponder {
   }
 
  protected:
-  static constexpr int least_threaded = 512;
+  static constexpr int min_threaded = 512;
 
   [[nodiscard]] const Compliance& compliance_of(int member) const { return compliances_[member]; }
 
@@ -136,7 +136,7 @@ class AffineBatch : public Batch, public AffineResponder {
     const Mat3 turning = cross_matrix(spin);
     Mat3 gradient = turning + stretching;
     // A corner follows an arc. A round body's point of contact stays behind as the body turns.
-    if (!body.figure().is_round()) {
+    if (!body.collision_shape().is_round()) {
       const Mat3 arc = time_step() / 2 * (turning * turning);
       AffineField{{}, arc}.write(body.all_of(arrays().arcs));
       gradient += arc;

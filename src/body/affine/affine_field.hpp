@@ -3,9 +3,9 @@
 #include <span>
 
 #include "body/kinematics.hpp"
-#include "core/floats.hpp"
 #include "core/mat3.hpp"
-#include "geometry/touch.hpp"
+#include "core/simd/floats.hpp"
+#include "geometry/contact_point.hpp"
 
 namespace cairn {
 
@@ -97,7 +97,7 @@ class AffineResponder {
 
   /// A C with C Cᵀ = A⁻¹. It has a row of root_registers for each number of an impulse's field. The
   /// first six columns are for the rigid motion, and any stretching needs six more.
-  virtual void write_root(int member, std::span<Floats> rows) const = 0;
+  virtual void write_root(int member, std::span<SimdFloat> rows) const = 0;
 };
 
 /// A contact keeps the weights (1, r) where it would keep those of nodes.

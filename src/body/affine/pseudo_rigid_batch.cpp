@@ -32,7 +32,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
         inertial_loads_(rates_.size()) {}
 
   [[gnu::flatten]] void advance(double duration) override {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       Deformation& deformation = deformations_[m];
       const Mat3 middle = deformation.gradient + duration / 2 * deformation.rate;
       motion_of(m).coast(inverse_inertia_at(m, middle), duration);
@@ -42,13 +42,13 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
   void place() override {
-    for_each_member(least_threaded, [&](int m) { place_member(m); });
+    for_each_member(min_threaded, [&](int m) { place_member(m); });
   }
 
   [[gnu::flatten]] void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
     if (count() == 0) return;
     const double h = time_step();
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const PseudoRigidState& state = update_compliance(body_of(m));
       const Mat3 turning = cross_matrix(state.inverse_inertia * motion_of(m).angular_momentum);
       const Mat3 stretching = stretching_of(m);
@@ -58,9 +58,9 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     stiffness_.multiply(rates_, damping_loads_);
     mass_.multiply(accelerations_, inertial_loads_);
 
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const PseudoRigidState& state = compliance_of(m);
-      const double damping = body_of(m).prototype->make().material.damping;
+      const double damping = body_of(m).prototype->properties().material.damping;
       const Vec3 spin = state.inverse_inertia * motion_of(m).angular_momentum;
       const Mat3 force = state.elastic_force() -
                          damping * AffineField::read(own(damping_loads_, m)).matrix -
@@ -79,15 +79,16 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
   [[gnu::flatten]] void apply(std::span<const Vec3> impulses) override {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       add_stretching(m, compliance_of(m).stretching(take_momenta(m, impulses)));
     });
   }
 
   [[gnu::flatten]] bool shed_surpluses() override {
     std::atomic<bool> has_changed = false;
-    for_each_member(least_threaded, [&](int m) {
-      const bool is_implicit = body_of(m).prototype->make().scheme == Scheme::linearly_implicit;
+    for_each_member(min_threaded, [&](int m) {
+      const bool is_implicit =
+          body_of(m).prototype->properties().scheme == Scheme::linearly_implicit;
       if (is_implicit && calm_vibration(m)) has_changed = true;
     });
     return has_changed;
@@ -105,7 +106,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
                       contraction(rate * prototype.inertia().second_moment, rate)) /
                      2;
       sum.strain += prototype.volume() / 2 *
-                    contraction(Elasticity(prototype.make().material).stress(strain), strain);
+                    contraction(Elasticity(prototype.properties().material).stress(strain), strain);
     }
     return sum;
   }
@@ -114,7 +115,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     double sum = 0;
     for (int m = 0; m < count(); ++m) {
       const Prototype& prototype = *body_of(m).prototype;
-      const Material& material = prototype.make().material;
+      const Material& material = prototype.properties().material;
       if (material.damping == 0) continue;
       const Mat3 change =
           green_strain(deformations_[m].gradient) - deformations_[m].starting_strain;
@@ -134,7 +135,8 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   [[nodiscard]] std::vector<Mat3> stresses(int member) const override {
     const Deformation& deformation = deformations_[member];
     const Mat3 strain = 0.5 * (deformation.starting_strain + green_strain(deformation.gradient));
-    const Mat3 second_piola = Elasticity(body_of(member).prototype->make().material).stress(strain);
+    const Mat3 second_piola =
+        Elasticity(body_of(member).prototype->properties().material).stress(strain);
     const Mat3 placing = motion_of(member).rotation * deformation.gradient;
     return {1 / determinant(placing) * (placing * second_piola * transposed(placing))};
   }
@@ -160,7 +162,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
   void multiply_mass(std::span<const Vec3> vectors, std::span<Vec3> products) const {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const AffineField field = AffineField::read(own(vectors, m));
       const PseudoRigidState& state = compliance_of(m);
       AffineField{field.vector / state.inverse_mass, state.mass_times(field.matrix)}.write(
@@ -170,7 +172,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
 
   [[gnu::flatten]] void multiply_stiffness(std::span<const Vec3> vectors,
                                            std::span<Vec3> products) const {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const Mat3 gradient = AffineField::read(own(vectors, m)).matrix;
       AffineField{{}, compliance_of(m).stiffness_times(gradient)}.write(own(products, m));
     });
@@ -194,7 +196,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   bool calm_vibration(int member) {
     const double h = time_step();
     const Prototype& prototype = *body_of(member).prototype;
-    const Elasticity elasticity(prototype.make().material);
+    const Elasticity elasticity(prototype.properties().material);
     auto& [gradient, rate, starting_strain] = deformations_[member];
     Mat3 swing = 0.5 * (rate - starting_rates_[member]);
     const Mat3 travel = h * (rate - swing);
@@ -202,7 +204,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     const Mat3 straining = transposed(middle) * travel;
     const Mat3 stress = elasticity.stress(green_strain(middle));
     const Mat3 further = elasticity.stress(h / 2 * (transposed(middle) * swing) +
-                                           prototype.make().material.damping / h * straining);
+                                           prototype.properties().material.damping / h * straining);
     const double work = contraction(stress + further, straining) +
                         h / 2 * contraction(stress, transposed(swing) * travel);
     const Mat3 strain = green_strain(gradient);

@@ -1,7 +1,7 @@
 #include "body/affine/pseudo_rigid_state.hpp"
 
-#include "core/cholesky_root.hpp"
-#include "core/gauss_jordan.hpp"
+#include "core/algebra/cholesky_root.hpp"
+#include "core/algebra/gauss_jordan.hpp"
 
 namespace cairn {
 
@@ -10,7 +10,7 @@ namespace cairn {
     : inverse_mass(1 / prototype.inertia().mass),
       second_moment_(placing * prototype.inertia().second_moment * transposed(placing)),
       left_cauchy_green_(placing * transposed(placing)) {
-  const Elasticity elasticity(prototype.make().material);
+  const Elasticity elasticity(prototype.properties().material);
   const double volume = prototype.volume();
   inverse_inertia = inverse(inertia_from(second_moment_));
   inverse_second_moment_ = inverse(second_moment_);
@@ -20,7 +20,7 @@ namespace cairn {
   weighted_shear_ = volume * elasticity.shear_modulus;
 
   // Near buckling, a compressive stress makes K indefinite. The step is consistent without it.
-  const double weight = prototype.make().stiffness_weight(time_step);
+  const double weight = prototype.properties().stiffness_weight(time_step);
   for (const bool with_stress : {true, false}) {
     if (invert(weight, with_stress)) return;
   }

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "body/affine/affine_field.hpp"
-#include "body/elasticity.hpp"
 #include "body/prototype.hpp"
+#include "material/elasticity.hpp"
 
 namespace cairn {
 

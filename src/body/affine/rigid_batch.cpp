@@ -26,18 +26,18 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
       : AffineBatch(arrays, first, count, time_step), dipoles_(count) {}
 
   void advance(double duration) override {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       motion_of(m).coast(inertia_of(m).inverse_inertia, duration);
       place_member(m);
     });
   }
 
   void place() override {
-    for_each_member(least_threaded, [&](int m) { place_member(m); });
+    for_each_member(min_threaded, [&](int m) { place_member(m); });
   }
 
   void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
       motion.velocity += time_step() * gravity;
       const RigidCompliance& compliance = update_compliance(body_of(m));
@@ -46,7 +46,7 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
   }
 
   void apply(std::span<const Vec3> impulses) override {
-    for_each_member(least_threaded, [&](int m) { dipoles_[m] = take_momenta(m, impulses); });
+    for_each_member(min_threaded, [&](int m) { dipoles_[m] = take_momenta(m, impulses); });
   }
 
   [[nodiscard]] BodyEnergies energies() const override {

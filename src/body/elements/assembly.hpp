@@ -5,8 +5,8 @@
 #include <span>
 
 #include "body/elements/body_pattern.hpp"
-#include "body/material.hpp"
 #include "core/trilinos.hpp"
+#include "material/material.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {

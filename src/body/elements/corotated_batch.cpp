@@ -10,7 +10,7 @@ class CorotatedBatch final : public ElementBatch {
   using ElementBatch::ElementBatch;
 
   void advance(double duration) override {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       motion_of(m).coast(inertia.inverse_inertia, duration);
       const auto own_deformations = own(deformations, m);
       const auto own_rates = own(rates, m);
@@ -20,23 +20,24 @@ class CorotatedBatch final : public ElementBatch {
   }
 
   void place() override {
-    for_each_member(least_threaded, [&](int m) { place_nodes(m); });
+    for_each_member(min_threaded, [&](int m) { place_nodes(m); });
   }
 
   void compute_free_velocity(double time, const Vec3& gravity) override {
     if (count() == 0) return;
     const double h = time_step();
     find_forces(time, arms);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const Vec3 spin = own_spin(m);
-      const auto own_loads = own(loads, m);
+      const auto external_forces = own(loads, m);
       for (std::size_t i = 0; i < arms.size(); ++i) {
-        own_loads[i] = h * (own_loads[i] - cross(spin, cross(spin, inertia.node_moments[i])));
+        external_forces[i] =
+            h * (external_forces[i] - cross(spin, cross(spin, inertia.node_moments[i])));
       }
     });
-    law->solve(loads, changes);
+    step_operator->solve(loads, changes);
 
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       // The centrifugal load's moment is the gyroscopic one, which coasting takes care of.
       inertia.remove_rigid_part(arms, own(changes, m));
       take_applied_momenta(m);
@@ -49,14 +50,14 @@ class CorotatedBatch final : public ElementBatch {
     });
   }
 
-  void respond(Response response, std::span<Vec3> nodal) const override {
+  void apply_inverse(Response response, std::span<Vec3> nodal) const override {
     if (count() == 0) return;
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(transposed(motion_of(m).rotation), surface, surface);
     });
     prototype.elements().compliance(response).solve_on_surface(part_of(nodal), changes);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(motion_of(m).rotation, own(changes, m).first(surface.size()), surface);
     });
@@ -64,11 +65,11 @@ class CorotatedBatch final : public ElementBatch {
 
   void apply(std::span<const Vec3> impulses) override {
     if (count() == 0) return;
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
     });
-    law->solve(loads, changes);
-    for_each_member(least_threaded, [&](int m) {
+    step_operator->solve(loads, changes);
+    for_each_member(min_threaded, [&](int m) {
       // The momenta change by the impulses' sums exactly, however ill-conditioned A is.
       const auto in_space = body_of(m).all_of(impulses);
       Vec3 total;
@@ -88,9 +89,9 @@ class CorotatedBatch final : public ElementBatch {
   [[nodiscard]] Twist rigid_response(const Body& body,
                                      std::span<const Vec3> impulses) const override {
     const Mat3& rotation = motion_of(body.member).rotation;
-    const auto own_loads = own(loads, body.member);
-    rotate(transposed(rotation), body.all_of(impulses), own_loads);
-    const Twist twist = inertia.respond(arms, own_loads);
+    const auto external_forces = own(loads, body.member);
+    rotate(transposed(rotation), body.all_of(impulses), external_forces);
+    const Twist twist = inertia.respond(arms, external_forces);
     return {rotation * twist.velocity, rotation * twist.spin};
   }
 

@@ -8,8 +8,8 @@
 #include "body/elements/lagrangian_elements.hpp"
 #include "body/elements/quadratic_form.hpp"
 #include "body/surplus.hpp"
+#include "core/algebra/inner_product.hpp"
 #include "core/error.hpp"
-#include "core/inner_product.hpp"
 #include "core/rotation.hpp"
 
 namespace cairn {
@@ -19,13 +19,14 @@ ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int firs
     : Batch(arrays, first, count, time_step),
       prototype(shared),
       inertia(shared.inertia()),
-      arms(shared.figure().mesh().nodes),
-      law(shared.is_lagrangian() ? lagrangian_law(shared, count, time_step) : linear_law(shared)) {
+      arms(shared.collision_shape().mesh().nodes),
+      step_operator(shared.is_lagrangian() ? lagrangian_operator(shared, count, time_step)
+                                           : linear_operator(shared)) {
   for (auto* nodal : {&deformations, &rates, &starting_deformations, &loads, &changes}) {
     nodal->resize(count * arms.size());
   }
-  if (!shared.make().loads.empty()) outer_forces.resize(loads.size());
-  if (shared.is_lagrangian() && shared.make().scheme == Scheme::linearly_implicit) {
+  if (!shared.properties().loads.empty()) outer_forces.resize(loads.size());
+  if (shared.is_lagrangian() && shared.properties().scheme == Scheme::linearly_implicit) {
     strain_energies_.resize(count);
   }
 }
@@ -40,13 +41,13 @@ void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
     const Vec3 start = deformations[i] - h / 2 * rates[i];
     offsets[i] = h / 2 * rates[i] - 0.5 * (start - starting_deformations[i]);
   }
-  const auto [failed, what] = law->linearise(deformations, offsets, rates, loads);
+  const auto [failed, what] = step_operator->linearise(deformations, offsets, rates, loads);
   if (failed >= 0) fail(failed, time, what);
   if (!strain_energies_.empty()) {
     internal_forces_ = loads;
     starting_rates_ = rates;
   }
-  for_each_member(least_threaded, [&](int m) {
+  for_each_member(min_threaded, [&](int m) {
     for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
       loads[node] = -loads[node];
       starting_deformations[node] = deformations[node] - h / 2 * rates[node];
@@ -91,7 +92,7 @@ bool ElementBatch::calm_vibrations(const std::function<void(int, std::span<Vec3>
   const BodyMatrix& mass = prototype.elements().mass();
   std::vector<Vec3> swings(rates.size());  // δ
   for (std::size_t i = 0; i < rates.size(); ++i) swings[i] = 0.5 * (rates[i] - starting_rates_[i]);
-  law->multiply(swings, loads);
+  step_operator->multiply(swings, loads);
   mass.multiply(swings, changes);
   std::vector<double> works(count());
   for (int m = 0; m < count(); ++m) {
@@ -179,11 +180,13 @@ Vec3 ElementBatch::change_at(int body, const SurfacePoint& point,
 BodyEnergies ElementBatch::energies() const {
   if (count() == 0) return {};
   return {quadratic_form(prototype.elements().mass(), part_of(arrays().velocities)),
-          law->strain_energy(deformations)};
+          step_operator->strain_energy(deformations)};
 }
 
 double ElementBatch::damping_loss() const {
-  return count() == 0 ? 0 : law->damping_form(starting_deformations, deformations) / time_step();
+  return count() == 0
+             ? 0
+             : step_operator->damping_form(starting_deformations, deformations) / time_step();
 }
 
 double ElementBatch::load_power(std::span<const Vec3> velocities) const {
@@ -198,11 +201,11 @@ std::vector<Vec3> ElementBatch::mean_deformation(int member) const {
 }
 
 std::vector<Mat3> ElementBatch::stresses(int member) const {
-  return law->element_stresses(mean_deformation(member), motion_of(member).rotation);
+  return step_operator->element_stresses(mean_deformation(member), motion_of(member).rotation);
 }
 
 std::vector<Mat3> ElementBatch::nodal_stresses(int member) const {
-  return law->nodal_stresses(mean_deformation(member), motion_of(member).rotation);
+  return step_operator->nodal_stresses(mean_deformation(member), motion_of(member).rotation);
 }
 
 std::vector<Vec3> ElementBatch::pack(int member) const {

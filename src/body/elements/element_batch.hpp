@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "body/batch.hpp"
-#include "body/elements/element_law.hpp"
+#include "body/elements/step_operator.hpp"
 
 namespace cairn {
 
@@ -38,7 +38,7 @@ class ElementBatch : public Batch {
   void unpack(int member, std::span<const Vec3> state) override;
 
  protected:
-  static constexpr int least_threaded = 32;
+  static constexpr int min_threaded = 32;
 
   static void rotate(const Mat3& rotation, std::span<const Vec3> vectors, std::span<Vec3> rotated) {
     const Mat3 local = rotation;  // a copy, which the stores cannot change
@@ -82,7 +82,7 @@ class ElementBatch : public Batch {
   const Prototype& prototype;
   const MassProperties& inertia;  ///< of the undeformed body
   std::span<const Vec3> arms;     ///< X
-  std::unique_ptr<ElementLaw> law;
+  std::unique_ptr<FeStepOperator> step_operator;
 
   // In the bodies' own frames:
   std::vector<Vec3> deformations;           ///< d

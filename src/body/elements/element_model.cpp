@@ -85,7 +85,7 @@ void ElementModel::internal_force(std::span<const Vec3> displacements, std::span
     return;
   }
   const double eta = materials_.front().damping;
-  for_each_index(std::ssize(forces), least_chunk_doubles,
+  for_each_index(std::ssize(forces), min_chunk_doubles,
                  [&](int i) { scratch[i] = displacements[i] + eta * rates[i]; });
   stiffness_.multiply(scratch, forces);
 }

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "body/elements/assembly.hpp"
-#include "body/elements/compliance.hpp"
+#include "body/elements/compliance/compliance.hpp"
 #include "body/elements/step_weights.hpp"
 #include "body/mass_properties.hpp"
-#include "body/material.hpp"
-#include "geometry/surface_topology.hpp"
+#include "geometry/shapes/surface_topology.hpp"
+#include "material/material.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {

@@ -23,7 +23,7 @@ class LagrangianBatch final : public ElementBatch {
   void advance(double duration) override {
     if (count() == 0) return;
     mass_.multiply(rates, momenta_);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       Mat3 second_moment;  // halfway
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         second_moment += outer(shapes_[node] + duration / 2 * rates[node],
@@ -38,7 +38,7 @@ class LagrangianBatch final : public ElementBatch {
   void place() override {
     if (count() == 0) return;
     mass_.multiply(deformations, changes);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       update_inertia(m, own(changes, m));
       place_nodes(m);
     });
@@ -50,7 +50,7 @@ class LagrangianBatch final : public ElementBatch {
     find_forces(time, shapes_);
     find_turn_responses();
 
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const Vec3 spin = own_spin(m);
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         const Vec3 turning = cross(spin, inertias_[m].node_moments[i]);
@@ -60,13 +60,13 @@ class LagrangianBatch final : public ElementBatch {
     deform(loads);
     // Coriolis's load is taken for the mean rate. For the old rate it would feed a vibration.
     mass_.multiply(changes, loads);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const Vec3 spin = own_spin(m);
       for (Vec3& load : own(loads, m)) load = -h * cross(spin, load);
     });
     deform(loads);
 
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       take_applied_momenta(m);
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * gravity;
@@ -74,11 +74,11 @@ class LagrangianBatch final : public ElementBatch {
     });
   }
 
-  void respond(Response response, std::span<Vec3> nodal) const override {
+  void apply_inverse(Response response, std::span<Vec3> nodal) const override {
     if (count() == 0) return;
     take_into_frames(nodal);
     if (response == Response::elastic) solve_without_momenta(loads);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const Twist twist = inertias_[m].respond(own(shapes_, m), own(loads, m));
       const auto surface = body_of(m).surface_of(nodal);
       for (std::size_t i = 0, node = m * arms.size(); i < surface.size(); ++i, ++node) {
@@ -92,7 +92,7 @@ class LagrangianBatch final : public ElementBatch {
     if (count() == 0) return;
     take_into_frames(impulses);
     deform(loads);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
       const auto in_space = body_of(m).all_of(impulses);
       Resultant total;
@@ -158,7 +158,7 @@ class LagrangianBatch final : public ElementBatch {
 
   /// Sets `loads` to the members' part of impulses in space.
   void take_into_frames(std::span<const Vec3> impulses) const {
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
     });
   }
@@ -175,12 +175,12 @@ class LagrangianBatch final : public ElementBatch {
   /// Z and S⁻¹
   void find_turn_responses() {
     for (int axis = 0; axis < 3; ++axis) {
-      for_each_member(least_threaded, [&](int m) {
+      for_each_member(min_threaded, [&](int m) {
         rotate(cross_matrix(Mat3::identity()[axis]), inertias_[m].node_moments, own(changes, m));
       });
-      law->solve(changes, turn_responses_[axis]);
+      step_operator->solve(changes, turn_responses_[axis]);
     }
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       const auto row = [&](int i) { return angular_momentum_of(m, own(turn_responses_[i], m)); };
       inverse_couplings_[m] = inverse(transposed({row(0), row(1), row(2)}));
     });
@@ -188,8 +188,8 @@ class LagrangianBatch final : public ElementBatch {
 
   /// Sets `changes` to the part of the response to `impulses` that has no momenta.
   void solve_without_momenta(std::span<const Vec3> impulses) const {
-    law->solve(impulses, changes);
-    for_each_member(least_threaded, [&](int m) {
+    step_operator->solve(impulses, changes);
+    for_each_member(min_threaded, [&](int m) {
       const auto own_changes = own(changes, m);
       const Vec3 amounts = inverse_couplings_[m] * angular_momentum_of(m, own_changes);
       for (int axis = 0; axis < 3; ++axis) {

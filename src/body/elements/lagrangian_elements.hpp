@@ -6,7 +6,7 @@
 #include "body/elements/body_pattern.hpp"
 #include "body/elements/solid_element.hpp"
 #include "body/elements/step_weights.hpp"
-#include "body/material.hpp"
+#include "material/material.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {

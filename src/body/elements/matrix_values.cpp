@@ -5,13 +5,13 @@
 namespace cairn {
 namespace {
 
-constexpr int most_blocks = most_element_nodes * most_element_nodes;
+constexpr int max_blocks = max_element_nodes * max_element_nodes;
 
 /// ∫ Nᵢ Nⱼ dV at i · size + j
-std::array<double, most_blocks> shape_products(const Mesh& mesh, const Element& element) {
+std::array<double, max_blocks> shape_products(const Mesh& mesh, const Element& element) {
   const ElementMap map(mesh, element);
   const int size = element.size();
-  std::array<double, most_blocks> products{};
+  std::array<double, max_blocks> products{};
   for (const NaturalPoint& point : mass_rule(element.type)) {
     const double volume = map.volume(point);
     const auto& shape = point.shape.values;
@@ -26,7 +26,7 @@ std::array<double, most_blocks> shape_products(const Mesh& mesh, const Element& 
 
 void add_mass(const Mesh& mesh, std::span<const Material> materials, double factor,
               const BodyPattern& pattern, std::span<double> values) {
-  std::array<int, most_blocks> offsets{};
+  std::array<int, max_blocks> offsets{};
   for (const Element& element : mesh.elements) {
     const double density = factor * material_of(materials, element.block).density;
     const auto products = shape_products(mesh, element);
@@ -45,7 +45,7 @@ void add_stiffness(const Mesh& mesh, std::span<const Material> materials, StepWe
   PointTensors undeformed;
   undeformed.fill(Mat3::identity());
   SolidElement::Workspace workspace;
-  std::array<int, most_blocks> offsets{};
+  std::array<int, max_blocks> offsets{};
   for (const Element& element : mesh.elements) {
     const Material& material = material_of(materials, element.block);
     const double weight = weights.damping * material.damping + weights.stiffness;

@@ -4,7 +4,7 @@
 
 #include "body/elements/body_pattern.hpp"
 #include "body/elements/step_weights.hpp"
-#include "body/material.hpp"
+#include "material/material.hpp"
 
 namespace cairn {
 

@@ -5,22 +5,22 @@
 #include <numeric>
 #include <vector>
 
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 #include "core/threads.hpp"
 
 namespace cairn {
 namespace {
 
 /// Each body takes a lane, and one pass over the matrix serves this many registers of them.
-constexpr int registers_in_a_form = 4;
-constexpr int bodies_in_a_form = registers_in_a_form * simd_width;
-using FormLanes = std::array<Lanes, registers_in_a_form>;
+constexpr int registers_per_form = 4;
+constexpr int bodies_per_form = registers_per_form * simd_width;
+using FormLanes = std::array<SimdDouble, registers_per_form>;
 
 /// Fewer bodies than this would leave too many lanes idle.
-constexpr int least_packed_bodies = 4;
+constexpr int min_packed_bodies = 4;
 
 /// The entries of the matrix, over all the bodies, from which threads pay.
-constexpr std::size_t least_threaded_entries = 1 << 20;
+constexpr std::size_t min_threaded_entries = 1 << 20;
 
 struct FormRows {
   std::span<const std::size_t> starts;
@@ -51,15 +51,15 @@ double form_of_one(const FormRows& rows, std::span<const double> vector) {
     const double* vector = &vectors[std::size_t{1} * body * size];
     for (int i = 0; i < size; ++i) packed[i][body / simd_width][body % simd_width] = vector[i];
   }
-  Lanes form{};
+  SimdDouble form{};
   for (int row = 0; row < size; ++row) {
     FormLanes sums{};
     std::size_t k = rows.starts[row];
     for (; rows.columns[k] < row; ++k) {
       const FormLanes& other = packed[rows.columns[k]];
-      for (int r = 0; r < registers_in_a_form; ++r) sums[r] += rows.values[k] * other[r];
+      for (int r = 0; r < registers_per_form; ++r) sums[r] += rows.values[k] * other[r];
     }
-    for (int r = 0; r < registers_in_a_form; ++r) {
+    for (int r = 0; r < registers_per_form; ++r) {
       form += packed[row][r] * (sums[r] + rows.values[k] / 2 * packed[row][r]);
     }
   }
@@ -73,15 +73,15 @@ double quadratic_form(const BodyMatrix& matrix, std::span<const Vec3> nodal) {
   std::span<const double> vectors = flat_view(nodal);
   const std::size_t size = rows.size();
   double form = 0;
-  if (vectors.size() / size % bodies_in_a_form < least_packed_bodies) {
-    for (; vectors.size() / size % bodies_in_a_form != 0; vectors = vectors.subspan(size)) {
+  if (vectors.size() / size % bodies_per_form < min_packed_bodies) {
+    for (; vectors.size() / size % bodies_per_form != 0; vectors = vectors.subspan(size)) {
       form += form_of_one(rows, vectors.first(size));
     }
   }
-  const std::size_t stride = bodies_in_a_form * size;
+  const std::size_t stride = bodies_per_form * size;
   std::vector<double> parts((vectors.size() + stride - 1) / stride);
-  const auto least_threaded = 2 + least_threaded_entries / bodies_in_a_form / rows.values.size();
-  for_each_index(std::ssize(parts), static_cast<std::ptrdiff_t>(least_threaded), [&](int part) {
+  const auto min_threaded = 2 + min_threaded_entries / bodies_per_form / rows.values.size();
+  for_each_index(std::ssize(parts), static_cast<std::ptrdiff_t>(min_threaded), [&](int part) {
     const auto rest = vectors.subspan(part * stride);
     parts[part] = form_of_several(rows, rest.first(std::min(stride, rest.size())));
   });

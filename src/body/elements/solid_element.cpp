@@ -5,12 +5,12 @@
 namespace cairn {
 namespace {
 
-using Pack = Triple<Lanes>;
+using Pack = Triple<SimdDouble>;
 using ModeRow = std::array<double, SolidElement::mode_unknowns>;
 
 Pack scaled(double s, const Pack& v) { return {s * v[0], s * v[1], s * v[2]}; }
-Pack scaled(const Lanes& s, const Vec3& v) { return {s * v[0], s * v[1], s * v[2]}; }
-Lanes dots(const Vec3& a, const Pack& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+Pack scaled(const SimdDouble& s, const Vec3& v) { return {s * v[0], s * v[1], s * v[2]}; }
+SimdDouble dots(const Vec3& a, const Pack& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 Pack times(const Mat3& m, const Pack& v) { return {dots(m[0], v), dots(m[1], v), dots(m[2], v)}; }
 
 Vec3 lane_of(const Pack& pack, int node) {
@@ -49,7 +49,7 @@ void SolidElement::find_gradients(const ElementMap& map) {
   const auto rule = stiffness_rule(nodes_.type);
   volumes_.reserve(rule.size());
   gradients_.reserve(rule.size() * packs_);
-  std::array<Vec3, most_element_nodes> at_point;
+  std::array<Vec3, max_element_nodes> at_point;
   for (const NaturalPoint& point : rule) {
     const Mat3 jacobian = map.jacobian(point.shape);
     const Mat3 to_space = 1 / determinant(jacobian) * cofactors(jacobian);
@@ -152,7 +152,7 @@ void SolidElement::find_couplings(const PointTensors& deformation, Workspace& wo
         const Vec3 shearing = elasticity_.shear_modulus * volumes_[p] * modes_[p][k];
         const Vec3 pushed = f * shearing;
         const Pack& g = gradients(p, pack);
-        const Lanes along = dots(shearing, g);
+        const SimdDouble along = dots(shearing, g);
         for (int m = 0; m < 3; ++m) {
           sums[m] += scaled(swelling[m], workspace.pushed_gradients[p][pack]);
           sums[m] += scaled(along, {f[0][m], f[1][m], f[2][m]});
@@ -188,7 +188,7 @@ void SolidElement::find_rows(int node, int pack, const Tangent& tangent,
               scaled(elasticity_.shear_modulus, {products[0][r], products[1][r], products[2][r]});
   }
   for (int p = 0; p < point_count(); ++p) {
-    const Lanes along = dots(gradient(p, node), gradients(p, pack));
+    const SimdDouble along = dots(gradient(p, node), gradients(p, pack));
     for (int r = 0; r < 3; ++r) rows[r] += scaled(along, workspace.stretches[p][r]);
   }
   if (!modes_.empty()) {
@@ -197,7 +197,7 @@ void SolidElement::find_rows(int node, int pack, const Tangent& tangent,
       for (int r = 0; r < 3; ++r) rows[r] -= scaled(own[r], coupling[pack]);
     }
   }
-  Lanes geometric{};
+  SimdDouble geometric{};
   if (tangent.stress != nullptr) {
     for (int p = 0; p < point_count(); ++p) {
       geometric += volumes_[p] * dots(gradient(p, node), workspace.stressed_gradients[p][pack]);

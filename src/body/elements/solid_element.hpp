@@ -4,15 +4,15 @@
 #include <span>
 #include <vector>
 
-#include "body/elasticity.hpp"
 #include "body/elements/body_pattern.hpp"
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
+#include "material/elasticity.hpp"
 #include "mesh/element_map.hpp"
 
 namespace cairn {
 
 /// A tensor at each point of an element's stiffness rule.
-using PointTensors = std::array<Mat3, most_stiffness_points>;
+using PointTensors = std::array<Mat3, max_stiffness_points>;
 
 /// One element of a material with S = λ tr(E) I + 2 G E, in its reference shape. With the small
 /// strain for E it is linear; with Green's strain it is Saint Venant–Kirchhoff's.
@@ -24,18 +24,18 @@ using PointTensors = std::array<Mat3, most_stiffness_points>;
 class SolidElement {
  public:
   /// The registers that hold one number for each node of the largest element.
-  static constexpr int most_packs = (most_element_nodes + simd_width - 1) / simd_width;
+  static constexpr int max_packs = (max_element_nodes + simd_width - 1) / simd_width;
   static constexpr int mode_unknowns = 9;
 
   /// Room for add_tangent() to work in. It is large, so make one for many calls.
   struct Workspace {
-    using NodeVectors = std::array<Triple<Lanes>, most_packs>;
+    using NodeVectors = std::array<Triple<SimdDouble>, max_packs>;
 
-    std::array<NodeVectors, most_stiffness_points> pushed_gradients;    ///< F ∇Nⱼ
-    std::array<NodeVectors, most_stiffness_points> stressed_gradients;  ///< S ∇Nⱼ
-    PointTensors stretches;                                             ///< G F Fᵀ dV
+    std::array<NodeVectors, max_stiffness_points> pushed_gradients;    ///< F ∇Nⱼ
+    std::array<NodeVectors, max_stiffness_points> stressed_gradients;  ///< S ∇Nⱼ
+    PointTensors stretches;                                            ///< G F Fᵀ dV
     std::array<NodeVectors, mode_unknowns> couplings;
-    std::array<std::array<Vec3, most_packs * simd_width>, 3> rows;
+    std::array<std::array<Vec3, max_packs * simd_width>, 3> rows;
   };
 
   /// What the tangent depends on.
@@ -69,7 +69,7 @@ class SolidElement {
                    std::span<double> values, Workspace& workspace) const;
 
  private:
-  [[nodiscard]] const Triple<Lanes>& gradients(int point, int pack) const {
+  [[nodiscard]] const Triple<SimdDouble>& gradients(int point, int pack) const {
     return gradients_[point * packs_ + pack];
   }
   [[nodiscard]] Vec3 gradient(int point, int node) const;
@@ -84,8 +84,8 @@ class SolidElement {
   Elasticity elasticity_;
   int packs_;
   std::vector<double> volumes_;
-  std::vector<Triple<Lanes>> gradients_;  ///< ∇Nⱼ by point, with a lane for each node
-  std::vector<Mat3> modes_;               ///< by point, with gₖ as the rows; empty unless HEX8
+  std::vector<Triple<SimdDouble>> gradients_;  ///< ∇Nⱼ by point, with a lane for each node
+  std::vector<Mat3> modes_;  ///< by point, with gₖ as the rows; empty unless HEX8
   /// Lower triangular, with the inverse of the modes' Hessian equal to its transpose times itself.
   std::vector<std::array<double, mode_unknowns>> mode_factor_;
 };

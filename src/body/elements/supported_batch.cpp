@@ -39,9 +39,9 @@ class SupportedBatch final : public ElementBatch {
 
   void place() override {
     if (count() == 0) return;
-    for_each_member(least_threaded, [&](int m) { place_nodes(m); });
+    for_each_member(min_threaded, [&](int m) { place_nodes(m); });
     if (prototype.is_lagrangian()) prototype.elements().mass().multiply(shapes_, changes);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       find_spin(m, prototype.is_lagrangian() ? own(changes, m) : std::span(inertia.node_moments));
     });
   }
@@ -51,7 +51,7 @@ class SupportedBatch final : public ElementBatch {
     const double h = time_step();
     if (!prototype.is_lagrangian()) check_turns(time);
     find_forces(time, shapes_);
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       std::ranges::copy(own(rates, m), own(step_changes_, m).begin());
       supports_.prescribe(time + h / 2, time + 3 * h / 2, own(step_changes_, m));
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
@@ -62,10 +62,10 @@ class SupportedBatch final : public ElementBatch {
 
     loads = step_impulses_;
     if (std::ranges::any_of(step_changes_, [](const Vec3& change) { return change != Vec3{}; })) {
-      law->multiply(step_changes_, changes);
+      step_operator->multiply(step_changes_, changes);
       for (std::size_t i = 0; i < loads.size(); ++i) loads[i] -= changes[i];
     }
-    law->solve(loads, changes);
+    step_operator->solve(loads, changes);
     const auto free = part_of(arrays().free_velocities);
     for (std::size_t i = 0; i < loads.size(); ++i) {
       step_changes_[i] += changes[i];
@@ -73,10 +73,10 @@ class SupportedBatch final : public ElementBatch {
     }
   }
 
-  void respond(Response response, std::span<Vec3> nodal) const override {
+  void apply_inverse(Response response, std::span<Vec3> nodal) const override {
     if (count() == 0) return;
-    if (response == Response::elastic) law->solve_on_surface(part_of(nodal), changes);
-    for_each_member(least_threaded, [&](int m) {
+    if (response == Response::elastic) step_operator->solve_on_surface(part_of(nodal), changes);
+    for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       if (response == Response::elastic) {
         std::ranges::copy(own(changes, m).first(surface.size()), surface.begin());
@@ -89,16 +89,16 @@ class SupportedBatch final : public ElementBatch {
   void apply(std::span<const Vec3> impulses) override {
     if (count() == 0) return;
     const auto contact = part_of(impulses);
-    law->solve(contact, changes);
+    step_operator->solve(contact, changes);
     for (std::size_t i = 0; i < rates.size(); ++i) {
       step_changes_[i] += changes[i];
       rates[i] += step_changes_[i];
     }
-    law->multiply(step_changes_, loads);
+    step_operator->multiply(step_changes_, loads);
     for (std::size_t i = 0; i < loads.size(); ++i) {
       loads[i] = (loads[i] - step_impulses_[i] - contact[i]) / time_step();
     }
-    for_each_member(least_threaded, [&](int m) {
+    for_each_member(min_threaded, [&](int m) {
       supports_.sum_reactions(motion_of(m).centre, own(shapes_, m), own(loads, m),
                               arrays().resultants[index_of(m)]);
       const auto reactions = flat_view(own(loads, m));

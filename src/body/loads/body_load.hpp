@@ -5,7 +5,7 @@
 
 #include "core/element_face.hpp"
 #include "core/signal.hpp"
-#include "geometry/touch.hpp"
+#include "geometry/contact_point.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {

@@ -30,7 +30,7 @@ class RigidPair {
         frame = {placing.matrix, placing.vector};
       } else {
         frame.rotation = bodies.rotations()[index];
-        frame.shift = nodal[0] - frame.rotation * body.figure().mesh().nodes[0];
+        frame.shift = nodal[0] - frame.rotation * body.collision_shape().mesh().nodes[0];
       }
       const MassProperties& inertia = body.prototype->inertia();
       sides_[count_++] = {1 / inertia.mass, frame.shift,
@@ -73,14 +73,14 @@ std::optional<Rocking> Rocking::of(std::span<const Contact> contacts, std::span<
   // A load that has just jumped was the preload of this very impact.
   if (growth > 0.2 * total) return std::nullopt;
   Rocking rocking;
-  rocking.least_load_ = idle_share * total / static_cast<double>(pasts.size());
+  rocking.min_load_ = idle_share * total / static_cast<double>(pasts.size());
   double unrest = 0;
   Vec3 rest;  // where the resting contacts bear
   for (int c = 0; c < std::ssize(pasts); ++c) {
     const Past& past = pasts[c];
-    if (past.load[2] > rocking.least_load_) {
+    if (past.load[2] > rocking.min_load_) {
       rocking.load_ += past.load[2];
-      rest += past.load[2] * contacts[c].touch.point;
+      rest += past.load[2] * contacts[c].geometry.point;
       unrest = std::max(unrest, std::abs(past.parting));
     } else if (past.gap < -(1 + slow_share) * time_step * past.parting &&
                -past.parting > rocking.speed_) {
@@ -92,13 +92,13 @@ std::optional<Rocking> Rocking::of(std::span<const Contact> contacts, std::span<
   rest = rest / rocking.load_;
 
   // The middle of the edge that lands. The far end of one that is a little askew lands soon after.
-  const Vec3& normal = contacts[rocking.landing_].touch.normal;
+  const Vec3& normal = contacts[rocking.landing_].geometry.normal;
   BoundingBox edge;
   for (int c = 0; c < std::ssize(pasts); ++c) {
-    if (pasts[c].load[2] > rocking.least_load_ && dot(contacts[c].touch.normal, normal) < 0.9)
+    if (pasts[c].load[2] > rocking.min_load_ && dot(contacts[c].geometry.normal, normal) < 0.9)
       return std::nullopt;
     if (-pasts[c].parting > 0.9 * rocking.speed_ && pasts[c].gap < 2 * time_step * rocking.speed_) {
-      edge.include(contacts[c].touch.point);
+      edge.include(contacts[c].geometry.point);
     }
   }
   const Vec3 pivot = edge.centre();
@@ -128,7 +128,7 @@ bool Rocking::confirm(double gain) {
 }
 
 Vec3 Rocking::preload(const Past& past, double restitution) const {
-  if (past.load[2] <= least_load_) return {};
+  if (past.load[2] <= min_load_) return {};
   // The root p of  p · lift + p² · compliance / 2 = e² · loss.
   const double returned = restitution * restitution * loss_;
   const double push =

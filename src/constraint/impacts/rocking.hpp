@@ -48,7 +48,7 @@ class Rocking {
   double speed_ = 0;       ///< of that contact's approach
   double closing_ = 0;     ///< the speed that would just close its gap in the step
   double lead_ = 0;        ///< the time from the start of the step to the impact, over h
-  double least_load_ = 0;  ///< of a resting contact
+  double min_load_ = 0;    ///< of a resting contact
   double load_ = 0;        ///< the sum of the resting contacts' normal loads
   double loss_ = 0;        ///< of energy, in an impact without restitution
   double lift_ = 0;        ///< the speed at which the resting contacts then part

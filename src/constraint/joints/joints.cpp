@@ -10,7 +10,7 @@ namespace {
 constexpr double negligible_opening = 1e-5;
 
 /// Of the coordinates. The default tolerance leaves 1e-4 of this, which is still above round-off.
-constexpr double least_travel = 1e-10;
+constexpr double min_travel = 1e-10;
 
 /// The joints may have done this share of twice their bodies' kinetic energy as work. A step that
 /// adds less than the second share of that is let pass.
@@ -36,7 +36,7 @@ bool Joints::is_own(const Connection& connection,
   const auto [low, high] = std::minmax(connection.anchors[0].body, connection.anchors[1].body);
   if (low >= 0) return own_pairs.contains({low, high});
   const int body = indices_.at(high);
-  return body >= 0 && bodies_.all()[body].identity.host == ranks_.rank();
+  return body >= 0 && bodies_.all()[body].identity.contact_rank == ranks_.rank();
 }
 
 PosedAnchor Joints::pose_anchor(int joint, int side) {
@@ -47,7 +47,7 @@ PosedAnchor Joints::pose_anchor(int joint, int side) {
   if (body.prototype->is_affine()) return {anchor, bodies_, index, nullptr};
   Patch& patch = patches_[joint][side];
   if (patch.nodes().empty())
-    patch = {body.figure(), anchor.frame.shift, connections_[joint].radius};
+    patch = {body.collision_shape(), anchor.frame.shift, connections_[joint].radius};
   return {anchor, bodies_, index, &patch};
 }
 
@@ -83,7 +83,7 @@ double Joints::add_rows(const BodyDelassus& delassus, const ExtraRows& rows) {
     joint.add_rows(records_[index], rows);
     extent = std::max(extent, joint.extent());
   }
-  return least_travel * extent / time_step_;
+  return min_travel * extent / time_step_;
 }
 
 bool Joints::aim(const BodyDelassus& delassus, std::span<Vec3> free_velocity) {

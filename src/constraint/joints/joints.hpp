@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "constraint/body_delassus.hpp"
+#include "constraint/delassus/body_delassus.hpp"
 #include "constraint/joints/posed_joint.hpp"
 
 namespace cairn {

@@ -27,7 +27,7 @@ PosedAnchor::PosedAnchor(const Anchor& anchor, const Bodies& bodies, int body, c
   const Body& held = bodies.all()[body];
   const auto positions = held.surface_of(bodies.positions());
   if (patch != nullptr) {
-    const RigidMap fit = patch->fit(held.figure(), positions);
+    const RigidMap fit = patch->fit(held.collision_shape(), positions);
     pose = fit.after(anchor.frame);
     if (!held.prototype->is_supported()) pivot = fit.shift;
   } else {
@@ -59,8 +59,8 @@ PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAncho
     if (!grip) continue;
     grip->lever = kinematics_.point(side) - grip->point;
     grip->point = kinematics_.point(side);
-    size_ = std::min(size_, bodies.all()[grip->body].figure().feature_size() / 2);
-    deforms_ |= bodies.all()[grip->body].prototype->make().kinematics != Kinematics::rigid;
+    size_ = std::min(size_, bodies.all()[grip->body].collision_shape().feature_size() / 2);
+    deforms_ |= bodies.all()[grip->body].prototype->properties().kinematics != Kinematics::rigid;
   }
 }
 
@@ -87,7 +87,7 @@ void PosedJoint::take_free_velocities(std::span<const Vec3> velocities) {
   // These are the means along the arcs, but for round bodies, and next_pose() wants the tangents.
   for (int side = 0; side < 2; ++side) {
     const PosedAnchor& anchor = anchors_[side];
-    if (!anchor.pivot || bodies_->all()[anchor.grip->body].figure().is_round()) continue;
+    if (!anchor.pivot || bodies_->all()[anchor.grip->body].collision_shape().is_round()) continue;
     auto& [velocity, spin] = free_[side];
     velocity -= time_step_ / 2 * cross(spin, cross(spin, anchor.grip->point - *anchor.pivot));
   }
@@ -188,7 +188,8 @@ void PosedJoint::aim_separation(std::span<Vec3> free_velocity) const {
 
 std::pair<int, double> PosedJoint::opening() const {
   const auto thickness = [&](const PosedAnchor& anchor) {
-    return anchor.grip ? bodies_->all()[anchor.grip->body].figure().thickness() : BoundingBox::far;
+    return anchor.grip ? bodies_->all()[anchor.grip->body].collision_shape().thickness()
+                       : BoundingBox::far;
   };
   return {std::ranges::min(anchors_, {}, thickness).grip.value_or(Grip{}).body,
           norm(standing_error().shift)};

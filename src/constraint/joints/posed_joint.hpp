@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "body/obstacle.hpp"
+#include "body/obstacles/obstacle.hpp"
 #include "constraint/joints/joint_kinematics.hpp"
 #include "constraint/wrenches/extra_rows.hpp"
 

@@ -11,8 +11,8 @@ constexpr int field_numbers = 3 * affine_nodes;
 constexpr int lane_registers = 6 * root_registers;
 
 /// states += Gᵀ (x, y, z), for one contact.
-[[gnu::always_inline]] inline void add_to_states(const Floats* rows, Ends places, float x, float y,
-                                                 float z, Floats* states) {
+[[gnu::always_inline]] inline void add_to_states(const SimdFloat* rows, BodyIndexPair places,
+                                                 float x, float y, float z, SimdFloat* states) {
   for (const int place : {places.first, places.second}) {
     for (int r = 0; r < root_registers; ++r) {
       states[place + r] +=
@@ -23,13 +23,14 @@ constexpr int lane_registers = 6 * root_registers;
 }
 
 /// The terms of G states, for one contact. Each component is the sum of its lanes.
-[[gnu::always_inline]] inline Triple<Floats> terms_of_states(const Floats* rows, Ends places,
-                                                             const Floats* states) {
-  Triple<Floats> sums;
+[[gnu::always_inline]] inline Triple<SimdFloat> terms_of_states(const SimdFloat* rows,
+                                                                BodyIndexPair places,
+                                                                const SimdFloat* states) {
+  Triple<SimdFloat> sums;
   for (int r = 0; r < root_registers; ++r) {
     for (int i = 0; i < 3; ++i) {
-      const Floats term = rows[i * root_registers + r] * states[places.first + r] +
-                          rows[(3 + i) * root_registers + r] * states[places.second + r];
+      const SimdFloat term = rows[i * root_registers + r] * states[places.first + r] +
+                             rows[(3 + i) * root_registers + r] * states[places.second + r];
       sums[i] = r == 0 ? term : sums[i] + term;
     }
   }
@@ -38,16 +39,17 @@ constexpr int lane_registers = 6 * root_registers;
 
 }  // namespace
 
-void PackedAffine::set_rows(const Contact& contact, const Mat3& frame, Floats* rows) const {
+void PackedAffine::set_rows(const Contact& contact, const Mat3& frame, SimdFloat* rows) const {
   std::array<std::array<float, 3>, 3> axes{};
   for (int i = 0; i < 3; ++i) {
     for (int j = 0; j < 3; ++j) axes[i][j] = static_cast<float>(frame[i][j]);
   }
-  if (contact.on_obstacle()) std::fill_n(rows + 3 * root_registers, 3 * root_registers, Floats{});
+  if (contact.on_obstacle())
+    std::fill_n(rows + 3 * root_registers, 3 * root_registers, SimdFloat{});
   contact.for_each_side([&](int body, const SurfacePoint& point, double sign) {
-    const Floats* const c = &roots_[static_cast<std::size_t>(place_of(body)) * field_numbers];
+    const SimdFloat* const c = &roots_[static_cast<std::size_t>(place_of(body)) * field_numbers];
     for (int r = 0; r < root_registers; ++r) {
-      Triple<Floats> along;  // the rows for the axes of space
+      Triple<SimdFloat> along;  // the rows for the axes of space
       for (int k = 0; k < 4; ++k) {
         const auto weight = static_cast<float>(sign * point.weights[k]);
         for (int j = 0; j < 3; ++j) along[j] += weight * c[(4 * j + k) * root_registers + r];
@@ -63,37 +65,37 @@ void PackedAffine::set_rows(const Contact& contact, const Mat3& frame, Floats* r
 
 void PackedAffine::lay_out(std::span<const Contact> contacts) {
   roots_.resize(static_cast<std::size_t>(field_numbers) * state_size());
-  for_each_index(std::ssize(bodies().all()), least_threaded_contacts, [&](int b) {
+  for_each_index(std::ssize(bodies().all()), min_threaded_contacts, [&](int b) {
     if (place_of(b) < 0) return;
     const auto c = std::span(roots_).subspan(static_cast<std::size_t>(place_of(b)) * field_numbers,
                                              field_numbers * root_registers);
     bodies().responder_of(b).write_root(bodies().all()[b].member, c);
     if (const auto factor = static_cast<float>(root_of_sharers(b)); factor > 1) {
-      for (Floats& row : c) row *= factor;
+      for (SimdFloat& row : c) row *= factor;
     }
   });
 
   const auto lanes = colouring().lanes();
   lane_places_.resize(lanes.size());
   lane_rows_.resize(lane_registers * lanes.size());
-  for_each_index(std::ssize(lanes), least_threaded_contacts, [&](int lane) {
-    Floats* const lane_rows = &lane_rows_[static_cast<std::size_t>(lane) * lane_registers];
+  for_each_index(std::ssize(lanes), min_threaded_contacts, [&](int lane) {
+    SimdFloat* const lane_rows = &lane_rows_[static_cast<std::size_t>(lane) * lane_registers];
     const int c = lanes[lane];
     // An idle lane adds zeros to the bodies of its pack's first.
     const auto [first, second] =
         rows().ends()[colouring().contact_or_first(lane / float_lanes, lane % float_lanes)];
     lane_places_[lane] = {place_of(first), place_of(second)};
     if (c >= 0) return set_rows(contacts[c], rows().frame(c), lane_rows);
-    std::fill_n(lane_rows, lane_registers, Floats{});
+    std::fill_n(lane_rows, lane_registers, SimdFloat{});
   });
 }
 
-void PackedAffine::gather(const Colouring::Batch& batch, std::span<const Floats> states,
+void PackedAffine::gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
                           BatchVectors& velocities) const {
   for (int p = 0; p < batch.packs; ++p) {
     const std::size_t first = static_cast<std::size_t>(batch.first_pack + p) * float_lanes;
-    const Floats* const pack_rows = &lane_rows_[first * lane_registers];
-    const Ends* const places = &lane_places_[first];
+    const SimdFloat* const pack_rows = &lane_rows_[first * lane_registers];
+    const BodyIndexPair* const places = &lane_places_[first];
     velocities[p] =
         sums_by_lane([&](int lane) __attribute__((always_inline)) {
           return terms_of_states(pack_rows + lane * lane_registers, places[lane], states.data());
@@ -102,11 +104,11 @@ void PackedAffine::gather(const Colouring::Batch& batch, std::span<const Floats>
 }
 
 [[gnu::always_inline]] inline void PackedAffine::push_pack(int pack,
-                                                           std::span<const Floats, 3> impulses,
-                                                           Floats* states) const {
+                                                           std::span<const SimdFloat, 3> impulses,
+                                                           SimdFloat* states) const {
   const std::size_t first = static_cast<std::size_t>(pack) * float_lanes;
-  const Floats* const pack_rows = &lane_rows_[first * lane_registers];
-  const Ends* const places = &lane_places_[first];
+  const SimdFloat* const pack_rows = &lane_rows_[first * lane_registers];
+  const BodyIndexPair* const places = &lane_places_[first];
   const auto numbers = numbers_of(impulses);
 #pragma GCC unroll 8
   for (int lane = 0; lane < float_lanes; ++lane) {
@@ -116,12 +118,12 @@ void PackedAffine::gather(const Colouring::Batch& batch, std::span<const Floats>
 }
 
 void PackedAffine::push(const Colouring::Batch& batch, const BatchVectors& impulses,
-                        std::span<Floats> states) const {
+                        std::span<SimdFloat> states) const {
   for (int p = 0; p < batch.packs; ++p) push_pack(batch.first_pack + p, impulses[p], states.data());
 }
 
-void PackedAffine::respond(std::span<const Vec3> impulses, std::span<Floats> states) {
-  for_each_pack(impulses, [&](int pack, const Triple<Floats>& given) {
+void PackedAffine::apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) {
+  for_each_pack(impulses, [&](int pack, const Triple<SimdFloat>& given) {
     push_pack(pack, given.components, states.data());
   });
 }

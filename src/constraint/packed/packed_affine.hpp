@@ -13,25 +13,25 @@ class PackedAffine final : public PackedBodies {
  public:
   using PackedBodies::PackedBodies;
 
-  void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+  void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override;
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
-            std::span<Floats> states) const override;
+            std::span<SimdFloat> states) const override;
 
  private:
   [[nodiscard]] int registers_of(int /*body*/) const override { return root_registers; }
   void lay_out(std::span<const Contact> contacts) override;
-  void respond(std::span<const Vec3> impulses, std::span<Floats> states) override;
+  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
 
-  void set_rows(const Contact& contact, const Mat3& frame, Floats* rows) const;
-  void push_pack(int pack, std::span<const Floats, 3> impulses, Floats* states) const;
+  void set_rows(const Contact& contact, const Mat3& frame, SimdFloat* rows) const;
+  void push_pack(int pack, std::span<const SimdFloat, 3> impulses, SimdFloat* states) const;
 
-  std::vector<Floats> roots_;  ///< each body's C, with a row for each number of an AffineField
+  std::vector<SimdFloat> roots_;  ///< each body's C, with a row for each number of an AffineField
 
   // For each lane:
-  std::vector<Ends> lane_places_;  ///< of its bodies' states
+  std::vector<BodyIndexPair> lane_places_;  ///< of its bodies' states
   /// Its three rows of G on the first body, and then on the second. Those that it lacks are zero.
-  std::vector<Floats> lane_rows_;
+  std::vector<SimdFloat> lane_rows_;
 };
 
 }  // namespace cairn

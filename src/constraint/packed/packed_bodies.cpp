@@ -8,12 +8,12 @@ namespace cairn {
 namespace {
 
 /// With fewer, laying them out costs more than it saves.
-constexpr int least_packed_contacts = 48;
+constexpr int min_packed_contacts = 48;
 
 }  // namespace
 
 bool PackedBodies::assign(std::span<const Contact> contacts) {
-  if (ranks_.count(rows_.size()) < least_packed_contacts) return false;
+  if (ranks_.count(rows_.size()) < min_packed_contacts) return false;
   const auto bodies = static_cast<int>(bodies_.all().size());
   if (ranks_.any(!colouring_.assign(rows_.ends(), bodies, tiling()) || !place_states()))
     return false;
@@ -61,11 +61,11 @@ void PackedBodies::list_shared() {
   changes_.resize(shared_.size());
 }
 
-void PackedBodies::note_shared(std::span<const Floats> states) {
+void PackedBodies::note_shared(std::span<const SimdFloat> states) {
   for (std::size_t i = 0; i < shared_.size(); ++i) agreed_[i] = states[shared_[i]];
 }
 
-void PackedBodies::reconcile(std::span<Floats> states) {
+void PackedBodies::reconcile(std::span<SimdFloat> states) {
   if (ranks_.size() == 1) return;
   for (std::size_t i = 0; i < shared_.size(); ++i) changes_[i] = states[shared_[i]] - agreed_[i];
   ghosts_.add_up_runs(changes_);
@@ -74,14 +74,14 @@ void PackedBodies::reconcile(std::span<Floats> states) {
 }
 
 void PackedBodies::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) {
-  fill_chunks(states_, Floats{});
+  fill_chunks(states_, SimdFloat{});
   note_shared(states_);
-  respond(impulses, states_);
+  apply_inverse(impulses, states_);
   reconcile(states_);
-  for_each_chunk(colouring_.packs(), least_threaded_float_packs, [&](int begin, int end) {
+  for_each_chunk(colouring_.packs(), min_threaded_float_packs, [&](int begin, int end) {
     BatchVectors sums{};
-    for (int first = begin; first < end; first += Colouring::most_batch_packs) {
-      const int packs = std::min(Colouring::most_batch_packs, end - first);
+    for (int first = begin; first < end; first += Colouring::max_batch_packs) {
+      const int packs = std::min(Colouring::max_batch_packs, end - first);
       gather({first, packs}, states_, sums);
       for (int p = 0; p < packs; ++p) {
         const int* const lanes = &colouring_.lanes()[(first + p) * float_lanes];

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "constraint/contact_rows.hpp"
-#include "core/transposes.hpp"
+#include "constraint/delassus/contact_rows.hpp"
+#include "core/simd/transposes.hpp"
 #include "solver/packed/packed_delassus.hpp"
 
 namespace cairn {
@@ -26,18 +26,18 @@ class PackedBodies : public PackedDelassus {
   [[nodiscard]] const Tiling& tiling() const final { return rows_.tiling(); }
   [[nodiscard]] const Colouring& colouring() const final { return colouring_; }
   [[nodiscard]] int state_size() const final { return static_cast<int>(states_.size()); }
-  void note_shared(std::span<const Floats> states) final;
-  void reconcile(std::span<Floats> states) final;
+  void note_shared(std::span<const SimdFloat> states) final;
+  void reconcile(std::span<SimdFloat> states) final;
 
  protected:
-  static constexpr int least_threaded_float_packs = 256;
+  static constexpr int min_threaded_float_packs = 256;
 
   /// The registers of a body's state, or zero if this form cannot hold the body.
   [[nodiscard]] virtual int registers_of(int body) const = 0;
   /// Once the packs and the states have their places.
   virtual void lay_out(std::span<const Contact> contacts) = 0;
   /// Sets the states from the impulses of this rank's contacts.
-  virtual void respond(std::span<const Vec3> impulses, std::span<Floats> states) = 0;
+  virtual void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) = 0;
 
   [[nodiscard]] const ContactRows& rows() const { return rows_; }
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
@@ -74,13 +74,13 @@ class PackedBodies : public PackedDelassus {
   Communicator ranks_;
   Colouring colouring_;
   std::vector<int> places_;
-  std::vector<Floats> states_;  ///< of a product
+  std::vector<SimdFloat> states_;  ///< of a product
 
   // For each register of the shared bodies' states:
   std::vector<int> shared_;    ///< its place
   std::vector<float> shares_;  ///< 1 / k
-  std::vector<Floats> agreed_;
-  std::vector<Floats> changes_;
+  std::vector<SimdFloat> agreed_;
+  std::vector<SimdFloat> changes_;
 };
 
 }  // namespace cairn

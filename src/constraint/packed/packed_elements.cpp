@@ -7,15 +7,15 @@
 
 #include "body/elements/element_model.hpp"
 #include "core/chunks.hpp"
-#include "core/prefetch.hpp"
+#include "core/simd/prefetch.hpp"
 
 namespace cairn {
 namespace {
 
 /// A register of a state holds fewer nodes than this.
-constexpr int nodes_a_register = 3;
+constexpr int nodes_per_register = 3;
 
-constexpr int least_threaded_layouts = 64;
+constexpr int min_threaded_layouts = 64;
 constexpr int group_size = FloatColumns::group_size;
 
 /// Faces that nearly match leave many terms that move W little more than its rounding does.
@@ -38,7 +38,7 @@ template <class Work>
 
 /// The rows of a matrix in each lane, by component.
 template <class MatrixIn>
-[[gnu::always_inline]] inline std::array<Triple<Floats>, 3> rows_by_component(
+[[gnu::always_inline]] inline std::array<Triple<SimdFloat>, 3> rows_by_component(
     const MatrixIn& matrix_in) {
   const auto row = [&](int i) {
     return by_component(NodesByLane{matrix_in(0)[i], matrix_in(1)[i], matrix_in(2)[i],
@@ -52,8 +52,8 @@ template <class MatrixIn>
   return {rounded(a[0]), rounded(a[1]), rounded(a[2])};
 }
 
-[[gnu::always_inline]] inline Triple<Floats> along_axes(const std::array<Triple<Floats>, 3>& axes,
-                                                        const Triple<Floats>& shares) {
+[[gnu::always_inline]] inline Triple<SimdFloat> along_axes(
+    const std::array<Triple<SimdFloat>, 3>& axes, const Triple<SimdFloat>& shares) {
   return shares[0] * axes[0] + shares[1] * axes[1] + shares[2] * axes[2];
 }
 
@@ -84,7 +84,7 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
     for (int lane = 0; lane < float_lanes; ++lane) {
       const Contact& contact = contacts[contact_in(lane)];
       const BodyPoint at = points_[contact_in(lane)][s];
-      const SurfacePoint& point = at.sign > 0 ? contact.touch.first : contact.touch.second;
+      const SurfacePoint& point = at.sign > 0 ? contact.geometry.first : contact.geometry.second;
       owners[lane] = at.body;
       factors[lane] =
           members[lane] < 0 ? 0 : static_cast<float>(at.sign * root_of_sharers(at.body));
@@ -103,16 +103,16 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
     const auto rotations =
         rows_by_component([&](int lane) -> auto& { return rotations_[owners[lane]]; });
     for (int i = 0; i < 3; ++i)
-      side.axes[i] = std::bit_cast<Floats>(factors) * along_axes(rotations, frames[i]);
+      side.axes[i] = std::bit_cast<SimdFloat>(factors) * along_axes(rotations, frames[i]);
   }
 }
 
 void PackedElements::note_contact(const Contact& contact, int c) {
   const std::array<BodyPoint, 2> both{
-      {{contact.first_body, weighty_terms(contact.touch.first), 1},
+      {{contact.first_body, weighty_terms(contact.geometry.first), 1},
        contact.on_obstacle()
            ? BodyPoint{contact.first_body, 0, 1}
-           : BodyPoint{contact.second_body, weighty_terms(contact.touch.second), -1}}};
+           : BodyPoint{contact.second_body, weighty_terms(contact.geometry.second), -1}}};
   const int fewer = both[1].count < both[0].count ? 1 : 0;
   points_[c] = {both[fewer], both[1 - fewer]};
   frames_[c] = rounded_rows(rows().frame(c));
@@ -128,11 +128,11 @@ void PackedElements::lay_out(std::span<const Contact> contacts) {
   }
   points_.resize(contacts.size());
   frames_.resize(contacts.size());
-  for_each_index(std::ssize(contacts), least_threaded_contacts,
+  for_each_index(std::ssize(contacts), min_threaded_contacts,
                  [&](int c) { note_contact(contacts[c], c); });
 
   packs_.resize(colouring().packs());
-  for_each_index(std::ssize(packs_), least_threaded_layouts, [&](int p) {
+  for_each_index(std::ssize(packs_), min_threaded_layouts, [&](int p) {
     std::array widths{0, 0};
     for (const int c : colouring().lanes().subspan(p * float_lanes, float_lanes)) {
       for (int s = 0; s < 2 && c >= 0; ++s) widths[s] = std::max(widths[s], points_[c][s].count);
@@ -145,14 +145,14 @@ void PackedElements::lay_out(std::span<const Contact> contacts) {
       side.first_term = std::exchange(terms, terms + float_lanes * side.width);
   }
   terms_.resize(terms);
-  for_each_index(std::ssize(packs_), least_threaded_layouts, [&](int p) { set_pack(contacts, p); });
-  loads_.resize(static_cast<std::size_t>(nodes_a_register) * state_size());
+  for_each_index(std::ssize(packs_), min_threaded_layouts, [&](int p) { set_pack(contacts, p); });
+  loads_.resize(static_cast<std::size_t>(nodes_per_register) * state_size());
 }
 
-void PackedElements::gather(const Colouring::Batch& batch, std::span<const Floats> states,
+void PackedElements::gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
                             BatchVectors& velocities) const {
   for (int p = 0; p < batch.packs; ++p) {
-    Triple<Floats> relative;
+    Triple<SimdFloat> relative;
     const int ahead = std::min(batch.first_pack + p + 2, colouring().packs() - 1);
     prefetch(std::span(packs_[ahead]));
     for (const Side& side : packs_[batch.first_pack + p]) {
@@ -169,7 +169,7 @@ void PackedElements::gather(const Colouring::Batch& batch, std::span<const Float
                 sums[lane] += term->weight * velocity;
               }
             }
-            const Triple<Floats> own = by_component(sums);
+            const Triple<SimdFloat> own = by_component(sums);
             relative += {dot(side.axes[0], own), dot(side.axes[1], own), dot(side.axes[2], own)};
           });
     }
@@ -178,14 +178,14 @@ void PackedElements::gather(const Colouring::Batch& batch, std::span<const Float
 }
 
 void PackedElements::push(const Colouring::Batch& batch, const BatchVectors& impulses,
-                          std::span<Floats> states) const {
+                          std::span<SimdFloat> states) const {
   for (int p = 0; p < batch.packs; ++p) {
     const auto& [x, y, z] = impulses[p];
     const auto changes = x != 0 || y != 0 || z != 0;
     unsigned busy = 0;
     for (int lane = 0; lane < float_lanes; ++lane) busy |= changes[lane] & (1 << lane);
     for (const Side& side : packs_[batch.first_pack + p]) {
-      const Triple<Floats> own = along_axes(side.axes, {x, y, z});
+      const Triple<SimdFloat> own = along_axes(side.axes, {x, y, z});
       for (unsigned left = busy; left != 0; left &= left - 1) {
         const int lane = std::countr_zero(left);
         side.compliances[lane]->add_response(
@@ -196,7 +196,7 @@ void PackedElements::push(const Colouring::Batch& batch, const BatchVectors& imp
   }
 }
 
-void PackedElements::add_loads(const Side& side, const Triple<Floats>& impulses) {
+void PackedElements::add_loads(const Side& side, const Triple<SimdFloat>& impulses) {
   const NodesByLane own = by_lane(along_axes(side.axes, impulses));
   NodeFloats* const all_loads = loads_.data();
   with_width(
@@ -205,32 +205,32 @@ void PackedElements::add_loads(const Side& side, const Triple<Floats>& impulses)
 #pragma GCC unroll 8
         for (int lane = 0; lane < float_lanes; ++lane) {
           NodeFloats* const loads =
-              all_loads + std::ptrdiff_t{nodes_a_register} * side.places[lane];
+              all_loads + std::ptrdiff_t{nodes_per_register} * side.places[lane];
           for (int k = 0; k < width; ++k, ++term) loads[term->node] += term->weight * own[lane];
         }
       });
 }
 
-void PackedElements::respond(std::span<const Vec3> impulses, std::span<Floats> states) {
+void PackedElements::apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) {
   fill_chunks(loads_, NodeFloats{});
-  for_each_pack(impulses, [&](int p, const Triple<Floats>& given) {
+  for_each_pack(impulses, [&](int p, const Triple<SimdFloat>& given) {
     for (const Side& side : packs_[p]) add_loads(side, given);
   });
 
-  constexpr int least_threaded_groups = 12;
+  constexpr int min_threaded_groups = 12;
   const auto groups = (std::ssize(compliances_) + group_size - 1) / group_size;
-  for_each_index(groups, least_threaded_groups,
+  for_each_index(groups, min_threaded_groups,
                  [&](int group) { respond_to_loads(group * group_size, states); });
 }
 
-void PackedElements::respond_to_loads(int first, std::span<Floats> states) const {
+void PackedElements::respond_to_loads(int first, std::span<SimdFloat> states) const {
   const int count = std::min(group_size, static_cast<int>(compliances_.size()) - first);
   const auto own = std::span(compliances_).subspan(first, count);
   std::array<FloatColumns::Operands, group_size> group{};
   for (int b = 0; b < count; ++b) {
     if (own[b] == nullptr) continue;
     const std::size_t place = place_of(first + b);
-    group[b] = {&loads_[nodes_a_register * place], &states[place]};
+    group[b] = {&loads_[nodes_per_register * place], &states[place]};
   }
   if (own[0] != nullptr && std::ranges::count(own, own[0]) == group_size)
     return own[0]->multiply<group_size>(group);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "body/elements/float_columns.hpp"
+#include "body/elements/compliance/float_columns.hpp"
 #include "constraint/packed/packed_bodies.hpp"
 
 namespace cairn {
@@ -15,16 +15,16 @@ class PackedElements final : public PackedBodies {
  public:
   using PackedBodies::PackedBodies;
 
-  void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+  void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override;
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
-            std::span<Floats> states) const override;
+            std::span<SimdFloat> states) const override;
 
  private:
   /// The points of a pack's contacts on one of their two bodies. Each has room for `width` terms,
   /// and those to spare have no weight. So all the lanes take the same branches.
   struct Side {
-    std::array<Triple<Floats>, 3> axes{};  ///< of each contact, in the body's frame
+    std::array<Triple<SimdFloat>, 3> axes{};  ///< of each contact, in the body's frame
     std::array<const FloatColumns*, float_lanes> compliances{};
     std::array<int, float_lanes> places{};  ///< of the body's state
     std::array<int, float_lanes> counts{};  ///< of the terms with weight
@@ -46,13 +46,13 @@ class PackedElements final : public PackedBodies {
   [[nodiscard]] const FloatColumns* compliance_of(int body) const;
   void note_contact(const Contact& contact, int c);
   void set_pack(std::span<const Contact> contacts, int pack);
-  void add_loads(const Side& side, const Triple<Floats>& impulses);
+  void add_loads(const Side& side, const Triple<SimdFloat>& impulses);
   /// For the group of bodies from `first` on.
-  void respond_to_loads(int first, std::span<Floats> states) const;
+  void respond_to_loads(int first, std::span<SimdFloat> states) const;
 
   [[nodiscard]] int registers_of(int body) const override;
   void lay_out(std::span<const Contact> contacts) override;
-  void respond(std::span<const Vec3> impulses, std::span<Floats> states) override;
+  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
 
   std::vector<const FloatColumns*> compliances_;  ///< of each body that has a state
   std::vector<RoundedMatrix> rotations_;

@@ -4,15 +4,15 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/simd/transposes.hpp"
 #include "core/threads.hpp"
-#include "core/transposes.hpp"
 
 namespace cairn {
 namespace {
 
 /// One half of a register of each lane's body, by number.
-[[gnu::always_inline]] inline std::array<Floats, 4> halves_at(
-    const Floats* registers, const std::array<int, float_lanes>& places, int half) {
+[[gnu::always_inline]] inline std::array<SimdFloat, 4> halves_at(
+    const SimdFloat* registers, const std::array<int, float_lanes>& places, int half) {
   return by_number([&](int lane) __attribute__((always_inline)) {
     NodeFloats numbers;
     std::memcpy(&numbers, reinterpret_cast<const float*>(registers + places[lane]) + 4 * half,
@@ -23,11 +23,11 @@ namespace {
 
 }  // namespace
 
-[[gnu::always_inline]] inline Floats PackedRigid::Pack::second_moves() const {
-  using Integers = int __attribute__((vector_size(sizeof(Floats))));
+[[gnu::always_inline]] inline SimdFloat PackedRigid::Pack::second_moves() const {
+  using Integers = int __attribute__((vector_size(sizeof(SimdFloat))));
   return std::bit_cast<Integers>(sides[0].places) == std::bit_cast<Integers>(sides[1].places)
-             ? Floats{}
-             : Floats{} + 1;
+             ? SimdFloat{}
+             : SimdFloat{} + 1;
 }
 
 void PackedRigid::set_body(int body) {
@@ -35,7 +35,7 @@ void PackedRigid::set_body(int body) {
       bodies().responder_of(body).rigid_compliance(bodies().all()[body].member);
   const double inverse_square = trace(inverse_inertia) / (3 * inverse_mass);
   inverse_lengths_[place_of(body)] = std::sqrt(inverse_square);
-  Floats& compliance = compliances_[place_of(body)] = Floats{};
+  SimdFloat& compliance = compliances_[place_of(body)] = SimdFloat{};
   const double turning = sharers_of(body) / inverse_square;
   for (int i = 0; i < 3; ++i) {
     compliance[i] = static_cast<float>(turning * inverse_inertia[i][i]);
@@ -52,16 +52,16 @@ void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
   std::array<NodesByLane, 2> arms{};
   for (int lane = 0; lane < float_lanes; ++lane) {
     const int c = members[lane];
-    const Ends ends = rows().ends()[colouring().contact_or_first(pack, lane)];
+    const BodyIndexPair ends = rows().ends()[colouring().contact_or_first(pack, lane)];
     const int first = to.sides[0].places[lane] = place_of(ends.first);
     const int second = to.sides[1].places[lane] = place_of(ends.second);
     if (c < 0) continue;
     const Mat3 frame = rows().frame(c);
     tangents[lane] = rounded(frame[0]);
     normals[lane] = rounded(frame[2]);
-    arms[0][lane] = rounded(inverse_lengths_[first] * arm_of(contacts[c].touch.first));
+    arms[0][lane] = rounded(inverse_lengths_[first] * arm_of(contacts[c].geometry.first));
     if (second == first) continue;
-    arms[1][lane] = rounded(inverse_lengths_[second] * arm_of(contacts[c].touch.second));
+    arms[1][lane] = rounded(inverse_lengths_[second] * arm_of(contacts[c].geometry.second));
   }
   to.tangent = by_component(tangents);
   to.normal = by_component(normals);
@@ -71,24 +71,25 @@ void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
 void PackedRigid::lay_out(std::span<const Contact> contacts) {
   compliances_.resize(state_size());
   inverse_lengths_.resize(state_size());
-  for_each_index(std::ssize(bodies().all()), least_threaded_contacts, [&](int body) {
+  for_each_index(std::ssize(bodies().all()), min_threaded_contacts, [&](int body) {
     if (place_of(body) >= 0) set_body(body);
   });
   packs_.resize(colouring().packs());
-  for_each_index(std::ssize(packs_), least_threaded_contacts / float_lanes,
+  for_each_index(std::ssize(packs_), min_threaded_contacts / float_lanes,
                  [&](int pack) { set_pack(contacts, pack); });
 }
 
-void PackedRigid::gather(const Colouring::Batch& batch, std::span<const Floats> states,
+void PackedRigid::gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
                          BatchVectors& velocities) const {
   const auto velocity_on = [states](const Side& side) __attribute__((always_inline)) {
     const auto v = halves_at(states.data(), side.places, 0);
     const auto w = halves_at(states.data(), side.places, 1);
-    return Triple<Floats>{v[0], v[1], v[2]} + cross(Triple<Floats>{w[0], w[1], w[2]}, side.arm);
+    return Triple<SimdFloat>{v[0], v[1], v[2]} +
+           cross(Triple<SimdFloat>{w[0], w[1], w[2]}, side.arm);
   };
   for (int p = 0; p < batch.packs; ++p) {
     const Pack& pack = packs_[batch.first_pack + p];
-    const Triple<Floats> relative =
+    const Triple<SimdFloat> relative =
         velocity_on(pack.sides[0]) - pack.second_moves() * velocity_on(pack.sides[1]);
     velocities[p] = {dot(pack.tangent, relative), dot(cross(pack.normal, pack.tangent), relative),
                      dot(pack.normal, relative)};
@@ -96,16 +97,16 @@ void PackedRigid::gather(const Colouring::Batch& batch, std::span<const Floats> 
 }
 
 [[gnu::always_inline]] inline void PackedRigid::push_side(const Side& side,
-                                                          const Triple<Floats>& impulse,
-                                                          Floats* states) const {
+                                                          const Triple<SimdFloat>& impulse,
+                                                          SimdFloat* states) const {
   const auto [xx, yy, zz, inverse_mass] = halves_at(compliances_.data(), side.places, 0);
   const auto [xy, yz, zx, spare] = halves_at(compliances_.data(), side.places, 1);
   const auto [x, y, z] = cross(side.arm, impulse).components;
-  const Triple<Floats> velocity = inverse_mass * impulse;
-  const auto v = transposed_halves({velocity[0], velocity[1], velocity[2], Floats{}});
+  const Triple<SimdFloat> velocity = inverse_mass * impulse;
+  const auto v = transposed_halves({velocity[0], velocity[1], velocity[2], SimdFloat{}});
   const auto w = transposed_halves(
-      {xx * x + xy * y + zx * z, xy * x + yy * y + yz * z, zx * x + yz * y + zz * z, Floats{}});
-  std::array<Floats, float_lanes> sums;  // NOLINT(*-member-init): they are set at once
+      {xx * x + xy * y + zx * z, xy * x + yy * y + yz * z, zx * x + yz * y + zz * z, SimdFloat{}});
+  std::array<SimdFloat, float_lanes> sums;  // NOLINT(*-member-init): they are set at once
   for (int i = 0; i < 4; ++i) {
     sums[i] =
         states[side.places[i]] + __builtin_shufflevector(v[i], w[i], 0, 1, 2, 3, 8, 9, 10, 11);
@@ -117,24 +118,24 @@ void PackedRigid::gather(const Colouring::Batch& batch, std::span<const Floats> 
 }
 
 [[gnu::always_inline]] inline void PackedRigid::push_pack(const Pack& pack,
-                                                          const Triple<Floats>& impulse,
-                                                          Floats* states) const {
-  const Triple<Floats> in_space = impulse[0] * pack.tangent +
-                                  impulse[1] * cross(pack.normal, pack.tangent) +
-                                  impulse[2] * pack.normal;
+                                                          const Triple<SimdFloat>& impulse,
+                                                          SimdFloat* states) const {
+  const Triple<SimdFloat> in_space = impulse[0] * pack.tangent +
+                                     impulse[1] * cross(pack.normal, pack.tangent) +
+                                     impulse[2] * pack.normal;
   push_side(pack.sides[0], in_space, states);
   push_side(pack.sides[1], -pack.second_moves() * in_space, states);
 }
 
 void PackedRigid::push(const Colouring::Batch& batch, const BatchVectors& impulses,
-                       std::span<Floats> states) const {
+                       std::span<SimdFloat> states) const {
   for (int p = 0; p < batch.packs; ++p)
     push_pack(packs_[batch.first_pack + p], {impulses[p][0], impulses[p][1], impulses[p][2]},
               states.data());
 }
 
-void PackedRigid::respond(std::span<const Vec3> impulses, std::span<Floats> states) {
-  for_each_pack(impulses, [&](int pack, const Triple<Floats>& given) {
+void PackedRigid::apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) {
+  for_each_pack(impulses, [&](int pack, const Triple<SimdFloat>& given) {
     push_pack(packs_[pack], given, states.data());
   });
 }

@@ -14,10 +14,10 @@ class PackedRigid final : public PackedBodies {
  public:
   using PackedBodies::PackedBodies;
 
-  void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+  void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override;
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
-            std::span<Floats> states) const override;
+            std::span<SimdFloat> states) const override;
 
  private:
   using Places = std::array<int, float_lanes>;
@@ -25,33 +25,33 @@ class PackedRigid final : public PackedBodies {
   /// An obstacle has the place of the other body, and an idle lane has those of the first lane.
   struct Side {
     Places places{};
-    Triple<Floats> arm{};  ///< over ℓ
+    Triple<SimdFloat> arm{};  ///< over ℓ
   };
 
   /// The frame is zero in an idle lane.
   struct Pack {
-    Triple<Floats> tangent{};  ///< the first; the second is normal × tangent
-    Triple<Floats> normal{};
+    Triple<SimdFloat> tangent{};  ///< the first; the second is normal × tangent
+    Triple<SimdFloat> normal{};
     std::array<Side, 2> sides{};
 
     /// 1 where the second side is a body, and otherwise 0.
-    [[nodiscard]] Floats second_moves() const;
+    [[nodiscard]] SimdFloat second_moves() const;
   };
 
   [[nodiscard]] int registers_of(int /*body*/) const override { return 1; }
   void lay_out(std::span<const Contact> contacts) override;
-  void respond(std::span<const Vec3> impulses, std::span<Floats> states) override;
+  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
 
   void set_body(int body);
   void set_pack(std::span<const Contact> contacts, int pack);
-  void push_side(const Side& side, const Triple<Floats>& impulse, Floats* states) const;
-  void push_pack(const Pack& pack, const Triple<Floats>& impulse, Floats* states) const;
+  void push_side(const Side& side, const Triple<SimdFloat>& impulse, SimdFloat* states) const;
+  void push_pack(const Pack& pack, const Triple<SimdFloat>& impulse, SimdFloat* states) const;
 
   std::vector<Pack> packs_;
 
   // For each state:
   /// The entries 00, 11 and 22 of ℓ² I⁻¹, then 1 / m, and then the entries 01, 12 and 20.
-  std::vector<Floats> compliances_;
+  std::vector<SimdFloat> compliances_;
   std::vector<double> inverse_lengths_;  ///< 1 / ℓ
 };
 

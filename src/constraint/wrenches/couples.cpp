@@ -9,22 +9,22 @@ namespace cairn {
 double Couples::length_of(const Contact& contact) const {
   double size = BoundingBox::far;
   contact.for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
-    size = std::min(size, bodies_.all()[body].figure().feature_size());
+    size = std::min(size, bodies_.all()[body].collision_shape().feature_size());
   });
   return size / 2;
 }
 
 Grip Couples::grip_at(const Contact& contact, int body, const SurfacePoint& point) {
   const Body& held = bodies_.all()[body];
-  if (held.prototype->is_affine()) return {body, contact.touch.point};
+  if (held.prototype->is_affine()) return {body, contact.geometry.point};
   NodeWeight nearest = point.term(0);
   for (int k = 1; k < point.count; ++k) {
     if (point.term(k).weight > nearest.weight) nearest = point.term(k);
   }
-  const Figure& figure = held.figure();
-  const auto patch = patches_.try_emplace({held.identity.prototype, nearest.node}, figure,
-                                          figure.mesh().nodes[nearest.node], 0.0);
-  return {body, contact.touch.point, &patch.first->second};
+  const CollisionShape& collider = held.collision_shape();
+  const auto patch = patches_.try_emplace({held.identity.prototype, nearest.node}, collider,
+                                          collider.mesh().nodes[nearest.node], 0.0);
+  return {body, contact.geometry.point, &patch.first->second};
 }
 
 void Couples::flag_nodes(const Contact& contact, std::span<char> used) {

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "body/obstacle.hpp"
+#include "body/obstacles/obstacle.hpp"
 #include "constraint/contact.hpp"
-#include "constraint/warm_start.hpp"
+#include "constraint/history/warm_start.hpp"
 #include "constraint/wrenches/extra_rows.hpp"
 
 namespace cairn {

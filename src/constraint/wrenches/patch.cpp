@@ -9,23 +9,23 @@
 
 namespace cairn {
 
-Patch::Patch(const Figure& figure, const Vec3& point, double radius) {
+Patch::Patch(const CollisionShape& collider, const Vec3& point, double radius) {
   constexpr std::size_t fewest = 4;
-  constexpr double least_width = 1e-3;  // about the square of the patch's width over its length
-  const std::vector<Vec3>& nodes = figure.mesh().nodes;
+  constexpr double min_width = 1e-3;  // about the square of the patch's width over its length
+  const std::vector<Vec3>& nodes = collider.mesh().nodes;
   const auto distance = [&](int node) { return norm(nodes[node] - point); };
-  std::vector<int> nearest(figure.surface_node_count());
+  std::vector<int> nearest(collider.surface_node_count());
   std::iota(nearest.begin(), nearest.end(), 0);
   std::ranges::stable_sort(nearest, {}, distance);
 
   const auto is_enough = [&] {
     if (nodes_.size() < fewest) return false;
     const Mat3 moment = second_moment(nodes);
-    return trace(cofactors(moment)) > least_width * trace(moment) * trace(moment);
+    return trace(cofactors(moment)) > min_width * trace(moment) * trace(moment);
   };
   for (const int node : nearest) {
     // Nodes that are equally far go together, so that a symmetric joint stays symmetric.
-    const bool is_further = distance(node) > radius + 1e-6 * figure.feature_size();
+    const bool is_further = distance(node) > radius + 1e-6 * collider.feature_size();
     if (is_further && is_enough()) break;
     radius = std::max(radius, distance(node));
     nodes_.push_back(node);
@@ -45,8 +45,8 @@ Mat3 Patch::second_moment(std::span<const Vec3> positions) const {
   return moment;
 }
 
-RigidMap Patch::fit(const Figure& figure, std::span<const Vec3> positions) const {
-  const std::vector<Vec3>& own = figure.mesh().nodes;
+RigidMap Patch::fit(const CollisionShape& collider, std::span<const Vec3> positions) const {
+  const std::vector<Vec3>& own = collider.mesh().nodes;
   const Vec3 mean = mean_of(positions);
   const Vec3 own_mean = mean_of(own);
   Mat3 moment;

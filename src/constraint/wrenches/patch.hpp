@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "body/figure.hpp"
+#include "body/collision_shape.hpp"
 #include "core/rigid_map.hpp"
 
 namespace cairn {
@@ -14,14 +14,14 @@ namespace cairn {
 class Patch {
  public:
   Patch() = default;
-  /// The nodes within `radius` of `point`, in the figure's frame. There are at least the nearest
+  /// The nodes within `radius` of `point`, in the shape's frame. There are at least the nearest
   /// four, and enough not to lie on a line.
-  Patch(const Figure& figure, const Vec3& point, double radius);
+  Patch(const CollisionShape& collider, const Vec3& point, double radius);
 
   [[nodiscard]] std::span<const int> nodes() const { return nodes_; }
 
-  /// Takes the figure's frame to where the nodes are. `positions` are the body's.
-  [[nodiscard]] RigidMap fit(const Figure& figure, std::span<const Vec3> positions) const;
+  /// Takes the shape's frame to where the nodes are. `positions` are the body's.
+  [[nodiscard]] RigidMap fit(const CollisionShape& collider, std::span<const Vec3> positions) const;
 
   /// How a node's velocity adds to the fitted velocity of a point, and to the fitted spin.
   struct Share {

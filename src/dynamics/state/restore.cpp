@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
-#include "dynamics/migration.hpp"
+#include "distribution/migration.hpp"
 #include "dynamics/state/tables.hpp"
 #include "parallel/exchange.hpp"
 
@@ -35,11 +35,11 @@ void for_own_rows(const StateTable<Record>& table, const StateReader& reader,
 }
 
 /// Bodies take the pieces of their group in turn, whether they are placed or poured.
-const Piece& piece_for(const Scene& scene, const BodyIdentity& identity) {
+const BodyTemplate& piece_for(const Scene& scene, const BodyIdentity& identity) {
   require_fit(identity.id >= 0 && identity.group < scene.group_count &&
-              scene.leads.group_of(identity.id) == identity.group);
-  const std::vector<Piece>& pieces = scene.pieces[identity.group];
-  return pieces[(identity.id - scene.leads.first_id(identity.group)) % pieces.size()];
+              scene.ownership.group_of(identity.id) == identity.group);
+  const std::vector<BodyTemplate>& pieces = scene.templates[identity.group];
+  return pieces[(identity.id - scene.ownership.first_id(identity.group)) % pieces.size()];
 }
 
 BodyRecords read_bodies(const StateReader& reader, const StateTables& tables, const Scene& scene) {
@@ -101,13 +101,13 @@ std::vector<ContactMemory> send_to_hosts(std::vector<ContactMemory> memories, co
   if (ranks.size() == 1) return memories;
   std::vector<Address> own;
   for (const Body& body : scene.bodies.owned())
-    own.push_back({body.identity.id, body.identity.host});
+    own.push_back({body.identity.id, body.identity.contact_rank});
   const auto meeting = [&](long long id) { return static_cast<int>(id % ranks.size()); };
   std::unordered_map<long long, int> hosts;
   for (const auto [id, host] : migrate_by(ranks, own, [&](auto& one) { return meeting(one.id); })) {
     hosts[id] = host;
   }
-  const auto lead = [&](const ContactMemory& memory) { return scene.leads.id_of(memory.pair); };
+  const auto lead = [&](const ContactMemory& memory) { return scene.ownership.id_of(memory.pair); };
   memories = migrate_by(ranks, std::move(memories), [&](auto& m) { return meeting(lead(m)); });
   return migrate_by(ranks, std::move(memories), [&](auto& m) { return hosts[lead(m)]; });
 }
@@ -124,10 +124,10 @@ void rebuild_lists(const StateReader& reader, const StateTables& tables, const P
     std::ranges::copy(listed, scene.bodies.positions().begin());
     axes = tables.axes.read_all(reader, scene.ranks.rank());
   });
-  scene.bodies.move_outlines();
+  scene.bodies.pose_shapes();
   scene.constraints.search().lists().rebuild(piece.listed_reach, piece.listed_overlap, axes);
   scene.bodies.place();
-  scene.bodies.move_outlines();
+  scene.bodies.pose_shapes();
 }
 
 void restore_compliances(const StateReader& reader, const StateTables& tables, Scene& scene) {
@@ -142,7 +142,8 @@ void restore_compliances(const StateReader& reader, const StateTables& tables, S
 }  // namespace
 
 long long restore_state(const StateReader& reader, const ParallelSettings& settings, Scene& scene,
-                        Tally& tally, Balancer& balancer, EnergyLedger& ledger, Audit& audit) {
+                        RunCounters& counters, Balancer& balancer, EnergyLedger& ledger,
+                        Audit& audit) {
   const Communicator& ranks = scene.ranks;
   const bool same_ranks = reader.pieces() == ranks.size();
   const StateTables tables;
@@ -182,7 +183,7 @@ long long restore_state(const StateReader& reader, const ParallelSettings& setti
   scene.constraints.set_memories(std::move(memories));
 
   if (run.steps > 0) scene.constraints.search().resume(run.deepest_overlap);
-  tally.resume(run.steps, run.totals, piece.constraint_work);
+  counters.resume(run.steps, run.totals, piece.constraint_work);
   balancer.resume(same_ranks ? run.balance : Balancer::Account{run.balance.rebalances},
                   std::move(moves));
   ledger.resume(run.energy);

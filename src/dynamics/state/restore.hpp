@@ -1,10 +1,10 @@
 #pragma once
 
-#include "dynamics/audit.hpp"
-#include "dynamics/balancer.hpp"
-#include "dynamics/energy_ledger.hpp"
+#include "distribution/balancer.hpp"
 #include "dynamics/state/archive.hpp"
-#include "dynamics/tally.hpp"
+#include "observe/audit.hpp"
+#include "observe/energy_ledger.hpp"
+#include "observe/run_counters.hpp"
 
 namespace cairn {
 
@@ -14,6 +14,7 @@ namespace cairn {
 /// On as many ranks as saved it, each takes its own piece, and the run goes on with the same bits.
 /// Otherwise each reads an even share, and Zoltan2 partitions the bodies anew.
 long long restore_state(const StateReader& reader, const ParallelSettings& settings, Scene& scene,
-                        Tally& tally, Balancer& balancer, EnergyLedger& ledger, Audit& audit);
+                        RunCounters& counters, Balancer& balancer, EnergyLedger& ledger,
+                        Audit& audit);
 
 }  // namespace cairn

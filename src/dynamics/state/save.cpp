@@ -53,13 +53,13 @@ void save_compliances(const PrototypeLibrary& library, const StateTables& tables
 
 }  // namespace
 
-void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer,
+void save_state(const Scene& scene, const RunCounters& counters, const Balancer& balancer,
                 const EnergyLedger& ledger, const Audit& audit, long long steps,
                 StateWriter& writer) {
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
     tables.run.append(writer, {steps, static_cast<double>(steps) * scene.time_step,
-                               scene.constraints.search().deepest_overlap(), tally.totals(),
+                               scene.constraints.search().deepest_overlap(), counters.totals(),
                                balancer.account(), ledger.account()});
     save_obstacles_and_pours(scene, tables, writer);
     tables.joints.append(writer, scene.constraints.joints().records());
@@ -71,7 +71,8 @@ void save_state(const Scene& scene, const Tally& tally, const Balancer& balancer
 
   const NeighbourLists& lists = scene.constraints.search().lists();
   const Listing& listing = lists.listing();
-  tables.piece.append(writer, {listing.reach, listing.overlap, tally.workload(scene).constraints});
+  tables.piece.append(writer,
+                      {listing.reach, listing.overlap, counters.workload(scene).constraints});
   tables.moves.append(writer, balancer.moves());
   tables.listed_positions.append(writer, listing.positions);
   tables.axes.append(writer, lists.axes());

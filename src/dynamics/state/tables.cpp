@@ -73,7 +73,7 @@ constexpr auto joint_columns = [](const JointRecord& joint, const auto& column) 
   column("work", joint.work);
 };
 
-constexpr auto passage_columns = [](const Passage& passage, const auto& column) {
+constexpr auto passage_columns = [](const FlowTotals& passage, const auto& column) {
   column("bodies", passage.bodies);
   column("mass", passage.mass);
 };
@@ -81,7 +81,7 @@ constexpr auto passage_columns = [](const Passage& passage, const auto& column) 
 constexpr auto body_columns = [](const BodyRecord& body, const auto& column) {
   column("id", body.identity.id);
   column("group", body.identity.group);
-  column("host", body.identity.host);
+  column("host", body.identity.contact_rank);
   column("start_centre", body.start.shift);
   column("start_rotation", body.start.rotation);
   column("centre", body.motion.centre);
@@ -131,7 +131,7 @@ constexpr auto piece_columns = [](const PieceRecord& piece, const auto& column) 
 
 constexpr auto move_columns = [](const Move& move, const auto& column) {
   column("owner", move.owner);
-  column("host", move.host);
+  column("host", move.contact_rank);
 };
 
 constexpr auto axis_columns = [](const PairAxis& pair, const auto& column) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "dynamics/balancer.hpp"
-#include "dynamics/energy_ledger.hpp"
+#include "distribution/balancer.hpp"
 #include "dynamics/state/table.hpp"
-#include "dynamics/tally.hpp"
+#include "observe/energy_ledger.hpp"
+#include "observe/run_counters.hpp"
 
 // The tables of a checkpoint. Their columns may be added to, but never renamed or given another
 // meaning, as every later version reads them.
@@ -15,7 +15,7 @@ struct RunRecord {
   long long steps = 0;
   double time = 0;
   double deepest_overlap = 0;
-  Tally::Totals totals{};
+  RunCounters::Totals totals{};
   Balancer::Account balance{};
   EnergyLedger::Account energy{};
 };
@@ -47,7 +47,7 @@ struct StateTables {
   StateTable<ObstacleRecord> obstacles;
   StateTable<Pouring::Progress> pours;
   StateTable<JointRecord> joints;
-  StateTable<Passage> passages;
+  StateTable<FlowTotals> passages;
 
   // In each:
   StateTable<BodyRecord> bodies;

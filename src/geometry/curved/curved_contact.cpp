@@ -21,7 +21,7 @@ constexpr double tangency_merge_share = 0.25;
 constexpr double repeat_merge_share = 0.02;
 
 constexpr double cos_near_seed = 0.8;
-constexpr int most_glide_steps = 5;
+constexpr int max_glide_steps = 5;
 
 double own_curvature(const SmoothPoint& a, const SmoothPoint& b) {
   double sum = 0;
@@ -59,17 +59,19 @@ double mean_radius(const Ellipsoid& ellipsoid, const Vec3& n) {
 
 }  // namespace
 
-CurvedContact::Candidate& CurvedContact::add_refined(const Touch& seed, const SmoothPoint& first,
+CurvedContact::Candidate& CurvedContact::add_refined(const ContactPoint& seed,
+                                                     const SmoothPoint& first,
                                                      const SmoothPoint& second,
                                                      const Vec3& normal) {
   Candidate& candidate = candidates_.emplace_back(Candidate{seed, true, {first, second}});
-  candidate.touch.point = first.position;
-  candidate.touch.normal = normal;
-  candidate.touch.gap = dot(first.position - second.position, normal);
+  candidate.contact.point = first.position;
+  candidate.contact.normal = normal;
+  candidate.contact.gap = dot(first.position - second.position, normal);
   return candidate;
 }
 
-void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool is_swapped) {
+void CurvedContact::add_on_face(const ContactPoint& seed, Track mover, Track face,
+                                bool is_swapped) {
   const double span = std::max(mover.curved_span(), face.curved_span());
   const auto add_pair = [&](const SmoothPoint& own, const SmoothPoint& under) -> Candidate& {
     Candidate& candidate = is_swapped ? add_refined(seed, under, own, -under.normal)
@@ -82,7 +84,7 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   const SmoothPoint start =
       mover.nearest(is_swapped ? seed.point + seed.gap * outward : seed.point);
   const SmoothPoint under = face.nearest(start.position);
-  // A touch beyond a rim, or deep in a body, may have no foot near its own.
+  // A contact point beyond a rim, or deep in a body, may have no foot near its own.
   const auto is_near_seed = [&](const SmoothPoint& own, const SmoothPoint& foot) {
     return dot(foot.normal, outward) > cos_near_seed &&
            std::abs(gap_between(own, foot) - seed.gap) < 2 * sag_ + span / 50;
@@ -95,14 +97,14 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   const bool is_feature =
       seed.key.kind != FeatureKey::Kind::ridges || mover.kind() != Track::Kind::face;
   std::optional<Vec3> step = glide_step(start, under);
-  const Locus standing = face.curved_span() > 0 ? Locus::tangency : Locus::feature;
-  if (!step && is_feature) add_pair(start, under).touch.locus = standing;
+  const Locus priority = face.curved_span() > 0 ? Locus::tangency : Locus::feature;
+  if (!step && is_feature) add_pair(start, under).contact.locus = priority;
   if (!step) return;
 
   SmoothPoint own = start;
   SmoothPoint foot = under;
   bool has_arrived = true;
-  for (int i = 0; i < most_glide_steps && step && norm(*step) > 1e-6 * span; ++i) {
+  for (int i = 0; i < max_glide_steps && step && norm(*step) > 1e-6 * span; ++i) {
     has_arrived = norm(own.position + *step - start.position) <= longest_glide * span;
     if (!has_arrived) break;
     const SmoothPoint next = mover.nearest(own.position + *step);
@@ -117,31 +119,31 @@ void CurvedContact::add_on_face(const Touch& seed, Track mover, Track face, bool
   }
   if (has_arrived) {
     Candidate& tangency = add_pair(own, foot);
-    tangency.touch.key = tangency_key(seed.key);
-    tangency.touch.locus = Locus::tangency;
+    tangency.contact.key = tangency_key(seed.key);
+    tangency.contact.locus = Locus::tangency;
     tangency.merge_radius = tangency_merge_share * span;
     if (norm(own.position - start.position) < repeat_merge_share * span) return;
   }
   if (!is_feature) return;
   Candidate& guard = add_pair(start, under);
-  guard.touch.locus = Locus::on_curve;
+  guard.contact.locus = Locus::on_curve;
   // It must not take the load from a tangency as that rolls by.
   guard.slack = std::min(flush_ / 4, own_curvature(start, under) * span * span / 32);
 }
 
 /// Newton's method makes the line between the two points normal to both ridges.
-void CurvedContact::add_crossing(const Touch& seed, Track first, Track second) {
-  constexpr double least_sine = 0.1;
+void CurvedContact::add_crossing(const ContactPoint& seed, Track first, Track second) {
+  constexpr double min_sine = 0.1;
   const double span = std::max(first.curved_span(), second.curved_span());
   SmoothPoint a = first.nearest(seed.point);
   SmoothPoint b = second.nearest(seed.point - seed.gap * seed.normal);
-  for (int i = 0; i < most_glide_steps; ++i) {
+  for (int i = 0; i < max_glide_steps; ++i) {
     const Vec3 line = a.position - b.position;
     const double cosine = dot(a.tangents[0], b.tangents[0]);
     const double aa = 1 + dot(line, a.bends[0]);
     const double bb = 1 - dot(line, b.bends[0]);
     const double determinant = aa * bb - cosine * cosine;
-    if (determinant < least_sine * least_sine) break;
+    if (determinant < min_sine * min_sine) break;
     const double along_a = dot(line, a.tangents[0]);
     const double along_b = dot(line, b.tangents[0]);
     const double a_step = (cosine * along_b - bb * along_a) / determinant;
@@ -151,7 +153,7 @@ void CurvedContact::add_crossing(const Touch& seed, Track first, Track second) {
       const double agreement = dot(normal, seed.normal);
       if (std::abs(agreement) < 0.9) break;
       Candidate& crossing = add_refined(seed, a, b, agreement > 0 ? normal : -normal);
-      crossing.touch.locus = Locus::tangency;
+      crossing.contact.locus = Locus::tangency;
       crossing.kind = Track::Kind::ridge;
       crossing.merge_radius = repeat_merge_share * span;
       return;
@@ -165,7 +167,7 @@ void CurvedContact::add_crossing(const Touch& seed, Track first, Track second) {
   candidates_.push_back({seed});
 }
 
-void CurvedContact::add(const Touch& seed, const Surface& first, const Outline& second) {
+void CurvedContact::add(const ContactPoint& seed, const Surface& first, const PosedShape& second) {
   using enum FeatureKey::Kind;
   const auto track_of = [&](const Surface& surface, const SurfacePoint& point, const Vec3& outward,
                             bool is_over_face) {
@@ -193,13 +195,14 @@ void CurvedContact::add(const Touch& seed, const Surface& first, const Outline& 
 }
 
 /// The normal passes through the ellipsoid's centre of curvature, which for a sphere stays put.
-void CurvedContact::add_round(const Touch& seed, const Ellipsoid& first, const Surface& second) {
+void CurvedContact::add_round(const ContactPoint& seed, const Ellipsoid& first,
+                              const Surface& second) {
   const auto settles_on = [&](Track track) {
     const double span = track.curved_span();
     if (span == 0) return false;
     Vec3 normal = seed.normal;
     SmoothPoint foot{.position = seed.point - seed.gap * seed.normal};
-    for (int i = 0; i < (first.radius > 0 ? 1 : 4 * most_glide_steps); ++i) {
+    for (int i = 0; i < (first.radius > 0 ? 1 : 4 * max_glide_steps); ++i) {
       const Vec3 centre = first.centre - first.arm(normal) + mean_radius(first, normal) * normal;
       const Vec3 before = foot.position;
       foot = track.nearest(centre, before);
@@ -225,42 +228,41 @@ void CurvedContact::add_round(const Touch& seed, const Ellipsoid& first, const S
 std::vector<const CurvedContact::Candidate*> CurvedContact::distinct(double reach) const {
   std::vector<const Candidate*> near;
   for (const Candidate& candidate : candidates_) {
-    if (candidate.touch.gap <= reach) near.push_back(&candidate);
+    if (candidate.contact.gap <= reach) near.push_back(&candidate);
   }
-  std::ranges::sort(near, {}, [](auto* one) { return std::tie(one->kind, one->touch.key); });
+  std::ranges::sort(near, {}, [](auto* one) { return std::tie(one->kind, one->contact.key); });
   constexpr Vec3 skew_line{0.36, 0.48, 0.8};  // a unit vector along no row of a regular mesh
-  std::multimap<double, const Candidate*> stations;
+  std::multimap<double, const Candidate*> keys;
   std::vector<const Candidate*> kept;
   for (const Candidate* candidate : near) {
-    const Touch& touch = candidate->touch;
-    const double station = dot(touch.point, skew_line);
+    const ContactPoint& contact = candidate->contact;
+    const double key = dot(contact.point, skew_line);
     const double radius = candidate->merge_radius;
     const auto repeats = [&](const auto& entry) {
-      const Touch& other = entry.second->touch;
-      return other.locus == touch.locus && norm(other.point - touch.point) < radius &&
-             dot(other.normal, touch.normal) > 0.95 && other.gap < touch.gap + flush_ / 4;
+      const ContactPoint& other = entry.second->contact;
+      return other.locus == contact.locus && norm(other.point - contact.point) < radius &&
+             dot(other.normal, contact.normal) > 0.95 && other.gap < contact.gap + flush_ / 4;
     };
-    if (std::any_of(stations.lower_bound(station - radius), stations.upper_bound(station + radius),
-                    repeats))
+    if (std::any_of(keys.lower_bound(key - radius), keys.upper_bound(key + radius), repeats))
       continue;
-    stations.emplace(station, candidate);
+    keys.emplace(key, candidate);
     kept.push_back(candidate);
   }
-  std::ranges::sort(kept, {}, [](auto* one) { return one->touch.key; });
+  std::ranges::sort(kept, {}, [](auto* one) { return one->contact.key; });
   return kept;
 }
 
-double CurvedContact::refine(const Outline& first, const Outline& second, double reach,
-                             double flush, std::vector<Touch>& touches,
+double CurvedContact::refine(const PosedShape& first, const PosedShape& second, double reach,
+                             double flush, std::vector<ContactPoint>& contacts,
                              std::vector<NodeWeight>& terms) {
   flush_ = flush;
   sag_ = 0;
-  for (const Outline* outline : {&first, &second}) {
-    if (const auto* const* surface = std::get_if<const Surface*>(outline))
+  for (const PosedShape* posed : {&first, &second}) {
+    if (const auto* const* surface = std::get_if<const Surface*>(posed))
       sag_ += (*surface)->topology().sag;
   }
   candidates_.clear();
-  for (const Touch& seed : touches) {
+  for (const ContactPoint& seed : contacts) {
     if (const auto* const* round = std::get_if<const Ellipsoid*>(&first)) {
       add_round(seed, **round, *std::get<const Surface*>(second));
     } else {
@@ -269,21 +271,21 @@ double CurvedContact::refine(const Outline& first, const Outline& second, double
   }
   const std::vector<const Candidate*> kept = distinct(reach);
   terms.clear();
-  terms.reserve(2 * SmoothPoint{}.terms.size() * kept.size());  // the touches point into it
+  terms.reserve(2 * SmoothPoint{}.terms.size() * kept.size());  // the contacts point into it
   const auto store = [&](const SmoothPoint& side) -> SurfacePoint {
     if (side.count == 0) return {};
     terms.insert(terms.end(), side.terms.begin(), side.terms.begin() + side.count);
     return {.count = side.count, .mean = &*(terms.end() - side.count)};
   };
-  touches.clear();
+  contacts.clear();
   double overlap = 0;
   for (const Candidate* candidate : kept) {
-    Touch& touch = touches.emplace_back(candidate->touch);
-    overlap = std::max(overlap, -touch.gap);
-    touch.gap += candidate->slack;
+    ContactPoint& contact = contacts.emplace_back(candidate->contact);
+    overlap = std::max(overlap, -contact.gap);
+    contact.gap += candidate->slack;
     if (!candidate->is_refined) continue;
-    touch.first = store(candidate->sides[0]);
-    touch.second = store(candidate->sides[1]);
+    contact.first = store(candidate->sides[0]);
+    contact.second = store(candidate->sides[1]);
   }
   return overlap;
 }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/element_face.hpp"
-#include "geometry/touch.hpp"
+#include "geometry/contact_point.hpp"
 
 namespace cairn {
 

@@ -8,8 +8,9 @@
 namespace cairn {
 namespace {
 
-/// A touch glides by about one facet, and a fan of slender triangles may have this many in that.
-constexpr int most_hops = 16;
+/// A contact point glides by about one facet, and a fan of slender triangles may have this many in
+/// that.
+constexpr int max_hops = 16;
 
 /// A ridge goes on through a node at which it turns by less than 37°.
 constexpr double cos_onward = 0.8;
@@ -76,7 +77,7 @@ double Track::curved_span() const {
 
 void Track::cross_facets(const Vec3& point) {
   int previous = -1;
-  for (int hop = 0; hop < most_hops; ++hop) {
+  for (int hop = 0; hop < max_hops; ++hop) {
     const SurfaceTopology::Face& links = surface_->topology().faces[facet_];
     const BilinearFace& shape = surface_->face(facet_);
     const Vec3 arm = point - shape.centre;
@@ -121,7 +122,7 @@ bool Track::pass_node(bool is_forward) {
 
 void Track::follow_ridge(const Vec3& point) {
   overrun_ = 0;
-  for (int hop = 0; hop < most_hops; ++hop) {
+  for (int hop = 0; hop < max_hops; ++hop) {
     const Vec3& start = surface_->positions()[node(0)];
     const Vec3 edge = surface_->positions()[node(1)] - start;
     const double fraction = dot(point - start, edge) / squared_norm(edge);

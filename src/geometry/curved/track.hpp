@@ -3,12 +3,13 @@
 #include <cstdint>
 
 #include "geometry/curved/face_map.hpp"
-#include "geometry/outline.hpp"
+#include "geometry/shapes/posed_shape.hpp"
 
 namespace cairn {
 
-/// The part of a true surface over which one side of a touch can glide without meeting an edge: a
-/// smooth face, a sharp ridge, or just a corner. It follows a point from element to element.
+/// The part of a true surface over which one side of a contact point can glide without meeting an
+/// edge: a smooth face, a sharp ridge, or just a corner. It follows a point from element to
+/// element.
 class Track {
  public:
   enum class Kind : std::uint8_t { corner, ridge, face };

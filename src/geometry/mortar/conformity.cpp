@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "core/gauss_jordan.hpp"
+#include "core/algebra/gauss_jordan.hpp"
 #include "core/rotation.hpp"
 #include "geometry/curved/face_map.hpp"
 

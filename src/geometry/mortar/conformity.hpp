@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/surface.hpp"
+#include "geometry/shapes/surface.hpp"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/gauss_jordan.hpp"
+#include "core/algebra/gauss_jordan.hpp"
 #include "geometry/curved/face_map.hpp"
 
 namespace cairn {

@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 /// A side that bulges by less than this share of its length is straight but for its strain.
-constexpr double least_bulge = 1e-3;
+constexpr double min_bulge = 1e-3;
 
 /// Three lines stand for a curved side. They meet this far along the chord from each end, and at
 /// this share of the bulge, which gives their trapezium the parabola's area and centroid.
@@ -26,7 +26,7 @@ void FlatFace::find_bulges(const ElementFace& face, std::span<const Vec3> positi
     const Vec2 in_plane{dot(bulge, plane.x_axis), dot(bulge, plane.y_axis)};
     // A side that curves mostly out of the plane is on a round surface, whose chords tile it well.
     const double least =
-        std::max(least_bulge * least_bulge * squared_norm(to - from), squared_norm(bulge) / 2);
+        std::max(min_bulge * min_bulge * squared_norm(to - from), squared_norm(bulge) / 2);
     if (dot(in_plane, in_plane) <= least) continue;
     bulges_[i] = in_plane;
     is_curved_ = true;

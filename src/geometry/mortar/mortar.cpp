@@ -12,7 +12,7 @@ namespace {
 constexpr double flat_angle = 0.05;
 
 /// A face with less of its area covered has no say.
-constexpr double least_cover = 1e-8;
+constexpr double min_cover = 1e-8;
 
 /// The facet that stands for a whole face: its last, which is in the middle of a quadratic one.
 int middle_facet(const SurfaceTopology& topology, int facet) {
@@ -27,7 +27,7 @@ bool lie_together(const Vec3& first_normal, const Vec3& second_normal, double be
 }
 
 /// The least height of a face's nodes above a plane.
-double least_height(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
+double min_height(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
   double least = BoundingBox::far;
   for (int k = 0; k < face.node_count(); ++k) {
     least = std::min(least, plane.distance_to(positions[face.node(k)]));
@@ -37,8 +37,8 @@ double least_height(const ElementFace& face, std::span<const Vec3> positions, co
 
 /// How far a face's nodes are from a plane.
 double warp_of(const ElementFace& face, std::span<const Vec3> positions, const Plane& plane) {
-  return -std::min(least_height(face, positions, plane),
-                   least_height(face, positions, {plane.point, -plane.normal}));
+  return -std::min(min_height(face, positions, plane),
+                   min_height(face, positions, {plane.point, -plane.normal}));
 }
 
 bool follows(const Surface& first, const Surface& second, const FeaturePair& pair) {
@@ -144,7 +144,7 @@ int Mortar::interface_between(std::pair<int, int> patches) {
 /// The pairs have one face of the first surface, and one patch of the second, which may be a round
 /// one.
 void Mortar::clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
-                  int patch, bool is_round, const TouchLimits& limits) {
+                  int patch, bool is_round, const ContactLimits& limits) {
   const int facet = pairs.front().feature;
   const ElementFace face = first.topology().whole_face(facet);
   const double size = first.topology().faces[facet].size;
@@ -157,8 +157,8 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const double bend = Conformity(curving, Curving::at(second, pair.target)).turn;
     const double widest = limits.reach + size * bend;
     return lie_together(plane.normal, under.normal, bend) &&
-           least_height(face, first.positions(), under) <= widest &&
-           least_height(second.topology().whole_face(pair.target), second.positions(), plane) <=
+           min_height(face, first.positions(), under) <= widest &&
+           min_height(second.topology().whole_face(pair.target), second.positions(), plane) <=
                widest;
   };
   if (std::ranges::none_of(pairs, is_near)) return;
@@ -168,11 +168,11 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
               interface_between({first.topology().faces[facet].patch, patch}),
               static_cast<int>(segments_.size())};
   Interface& interface = interfaces_[cover.interface];
-  const double least_area = least_cover * cover.flat.area();
+  const double min_area = min_cover * cover.flat.area();
   const FlatBounds bounds(face, first.positions(), axes);
   for (const auto [own, target] : pairs) {
     const ElementFace other = second.topology().whole_face(target);
-    if (bounds.common_area({other, second.positions(), axes}) <= least_area) continue;
+    if (bounds.common_area({other, second.positions(), axes}) <= min_area) continue;
     const Plane under = plane_of(second, target);
     const Conformity conformity = conformity_on(second, target, curving, is_round);
     const double bend = conformity.turn;
@@ -180,7 +180,7 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const FlatFace flat(other, second.positions(), axes);
     for_each_overlap(cover.flat, flat, 1e-9 * size, [&](const ConvexPolygon& polygon) {
       const double area = polygon.area();
-      if (area <= least_area) return;
+      if (area <= min_area) return;
       const Vec3 inside = axes.at(0.5 * (polygon[0] + polygon[polygon.size() / 2]));
       const double gap = under.distance_to(inside);
       if (gap < -limits.depth - size * bend) return;
@@ -192,18 +192,18 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
       interface.gap_integral += area * gap;
       for (const Vec2 vertex : polygon.vertices()) {
         interface.bounds.include(axes.at(vertex));
-        cover.least_gap =
-            std::min(cover.least_gap, under.distance_to(axes.at(vertex)) - conformity.sag);
+        cover.min_gap =
+            std::min(cover.min_gap, under.distance_to(axes.at(vertex)) - conformity.sag);
       }
     });
   }
   cover.end = static_cast<int>(segments_.size());
-  if (cover.is_creased) cover.least_gap -= warp_of(face, first.positions(), plane);
+  if (cover.is_creased) cover.min_gap -= warp_of(face, first.positions(), plane);
   if (cover.end > cover.begin) covers_.push_back(cover);
 }
 
 MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
-                              std::span<const FeaturePair> pairs, const TouchLimits& limits) {
+                              std::span<const FeaturePair> pairs, const ContactLimits& limits) {
   segments_.clear();
   covers_.clear();
   interfaces_.clear();
@@ -244,14 +244,15 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
     }
     const CornerIntegrals own =
         integrate_multipliers(face, cover.flat, segments, first.positions(), second.positions());
-    rows_.add({face, size, interface.patches.second, interface.conforming, cover.least_gap}, own,
+    rows_.add({face, size, interface.patches.second, interface.conforming, cover.min_gap}, own,
               segments);
   }
   needs_no_points_ = is_level && !rows_.empty();
   return rows_;
 }
 
-MortarRows& Mortar::integrate(const Surface& first, const Plane& plane, const TouchLimits& limits) {
+MortarRows& Mortar::integrate(const Surface& first, const Plane& plane,
+                              const ContactLimits& limits) {
   const SurfaceTopology& topology = first.topology();
   std::vector<std::pair<int, Conformity>> near;
   std::map<int, double> conforming;  // by patch
@@ -262,7 +263,7 @@ MortarRows& Mortar::integrate(const Surface& first, const Plane& plane, const To
     const Conformity conformity(Curving::at(first, facet), {});
     const double widest = limits.reach + topology.faces[facet].size * conformity.turn;
     if (!lie_together(first.face(facet).normal, plane.normal, conformity.turn) ||
-        least_height(face, first.positions(), plane) > widest) {
+        min_height(face, first.positions(), plane) > widest) {
       continue;
     }
     near.emplace_back(facet, conformity);

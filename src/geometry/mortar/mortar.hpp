@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "geometry/feature_contact.hpp"
+#include "geometry/faceted/feature_contact.hpp"
+#include "geometry/faceted/near_features.hpp"
 #include "geometry/mortar/mortar_rows.hpp"
-#include "geometry/near_features.hpp"
 
 namespace cairn {
 
@@ -22,11 +22,11 @@ class Mortar {
  public:
   /// `pairs` come from facing_faces. The rows last until the next call.
   MortarRows& integrate(const Surface& first, const Surface& second,
-                        std::span<const FeaturePair> pairs, const TouchLimits& limits);
+                        std::span<const FeaturePair> pairs, const ContactLimits& limits);
 
   /// The same for the quadratic faces of `first` on a plane. A linear face's rows there would be
   /// those of its nodes.
-  MortarRows& integrate(const Surface& first, const Plane& plane, const TouchLimits& limits);
+  MortarRows& integrate(const Surface& first, const Plane& plane, const ContactLimits& limits);
 
   /// Whether the last two surfaces are convex, and lie so flat against each other that no point of
   /// them can be deeper than the rows by its slack.
@@ -40,7 +40,7 @@ class Mortar {
     int interface = 0;
     int begin = 0;
     int end = 0;
-    double least_gap = BoundingBox::far;  ///< or less
+    double min_gap = BoundingBox::far;  ///< or less
     bool is_creased = false;
   };
 
@@ -54,7 +54,7 @@ class Mortar {
   };
 
   void clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
-            int patch, bool is_round, const TouchLimits& limits);
+            int patch, bool is_round, const ContactLimits& limits);
   [[nodiscard]] int interface_between(std::pair<int, int> patches);
 
   std::vector<Segment> segments_;

@@ -7,7 +7,7 @@ namespace cairn {
 namespace {
 
 /// Smaller weights are the rounding of a zero, or come from slivers that carry nothing.
-constexpr double least_weight = 1e-8;
+constexpr double min_weight = 1e-8;
 
 /// The row of a quadratic face's corner fades once about this share of the face is left covered.
 constexpr double fading_cover = 0.2;
@@ -31,8 +31,8 @@ void move_share(double share, std::vector<NodeWeight>& from, std::vector<NodeWei
 
 /// Scales the terms to sum to one, so that a contact's forces balance exactly.
 void normalise(std::vector<NodeWeight>& terms, double area) {
-  std::erase_if(
-      terms, [&](const NodeWeight& term) { return std::abs(term.weight) < least_weight * area; });
+  std::erase_if(terms,
+                [&](const NodeWeight& term) { return std::abs(term.weight) < min_weight * area; });
   double sum = 0;
   for (const NodeWeight& term : terms) sum += term.weight;
   for (NodeWeight& term : terms) term.weight *= 1 / sum;
@@ -63,13 +63,13 @@ void MortarRows::link(int node, int row) {
 
 int MortarRows::row_of(int node, int patch) {
   for (int l = first_links_[node]; l >= 0; l = links_[l].next) {
-    if (rows_[links_[l].row].touch.key.target == patch) return links_[l].row;
+    if (rows_[links_[l].row].contact.key.target == patch) return links_[l].row;
   }
   if (count_ == std::ssize(rows_)) rows_.emplace_back();
   Row& row = rows_[count_];
-  row.touch = {.key = {FeatureKey::Kind::mortar, node, patch}, .size = BoundingBox::far};
+  row.contact = {.key = {FeatureKey::Kind::mortar, node, patch}, .size = BoundingBox::far};
   row.sag = row.crease = row.bulge = row.conforming = 0;
-  row.least_gap = BoundingBox::far;
+  row.min_gap = BoundingBox::far;
   row.first.clear();
   row.second.clear();
   link(node, count_);
@@ -91,15 +91,15 @@ void MortarRows::add(const Face& added, const CornerIntegrals& own,
     Row& row = rows_[index];
     double area = 0;
     for (int k = 0; k < nodes; ++k) area += own[j][k];
-    const double negligible = 1e-3 * least_weight * area;
+    const double negligible = 1e-3 * min_weight * area;
     const auto add_weighty = [&](auto& terms, int node, double integral) {
       if (std::abs(integral) > negligible) add_term(terms, node, integral);
     };
     for (int k = 0; k < nodes; ++k) add_weighty(row.first, face.node(k), own[j][k]);
-    row.touch.area += area;
-    row.touch.size = std::min(row.touch.size, added.size);
+    row.contact.area += area;
+    row.contact.size = std::min(row.contact.size, added.size);
     row.conforming = std::max(row.conforming, added.conforming);
-    row.least_gap = std::min(row.least_gap, added.least_gap);
+    row.min_gap = std::min(row.min_gap, added.min_gap);
 
     for (const Segment& segment : segments) {
       const int under = segment.flat.side_count() == 0 ? 0 : segment.face.node_count();
@@ -109,7 +109,7 @@ void MortarRows::add(const Face& added, const CornerIntegrals& own,
         add_weighty(row.second, segment.face.node(k), integral);
         share += integral;
       }
-      row.touch.normal += segment.is_curved ? segment.normals[j] : share * segment.normal;
+      row.contact.normal += segment.is_curved ? segment.normals[j] : share * segment.normal;
       row.sag = std::max(row.sag, segment.conformity.sag);
       row.crease = std::max(row.crease, segment.conformity.crease);
       row.bulge = std::max(row.bulge, segment.conformity.bulge);
@@ -125,7 +125,7 @@ void MortarRows::add_leans(const ElementFace& face, int patch, const CornerInteg
     for (int k = 0; k < sides; ++k) {
       const double middles = own[j][sides + k] + own[j][sides + (k + sides - 1) % sides];
       const double area = own[j][k] + middles / 2;  // zero for a dual multiplier
-      if (k == j || area < least_weight * rows_[row].touch.area) continue;
+      if (k == j || area < min_weight * rows_[row].contact.area) continue;
       leans_.push_back({row, row_of(face.corners[k], patch), area});
     }
   }
@@ -140,8 +140,8 @@ void MortarRows::fade_slivers() {
   std::vector<double> shares;
   shares.reserve(leans_.size());
   for (const Lean& lean : leans_) {
-    const double area = rows_[lean.row].touch.area;
-    const double ratio = area / rows_[lean.other].touch.area;
+    const double area = rows_[lean.row].contact.area;
+    const double ratio = area / rows_[lean.other].contact.area;
     shares.push_back(lean.area / area * (fading_cover * std::sqrt(ratio) - ratio));
   }
   for (std::size_t l = 0; l < leans_.size(); ++l) {
@@ -151,35 +151,35 @@ void MortarRows::fade_slivers() {
     Row& other = rows_[leans_[l].other];
     move_share(share, other.first, sliver.first);
     move_share(share, other.second, sliver.second);
-    sliver.touch.area += share * other.touch.area;
-    sliver.touch.normal += share * other.touch.normal;
-    other.touch.area *= 1 - share;
-    other.touch.normal = (1 - share) * other.touch.normal;
+    sliver.contact.area += share * other.contact.area;
+    sliver.contact.normal += share * other.contact.normal;
+    other.contact.area *= 1 - share;
+    other.contact.normal = (1 - share) * other.contact.normal;
   }
 }
 
-void MortarRows::measure(Row& row, const Outline& second, double flush) const {
-  Touch& touch = row.touch;
-  normalise(row.first, touch.area);
-  normalise(row.second, touch.area);
-  touch.normal = normalized(touch.normal);
-  touch.point = mean_of(row.first).value_of(first_->positions());
+void MortarRows::measure(Row& row, const PosedShape& second, double flush) const {
+  ContactPoint& contact = row.contact;
+  normalise(row.first, contact.area);
+  normalise(row.second, contact.area);
+  contact.normal = normalized(contact.normal);
+  contact.point = mean_of(row.first).value_of(first_->positions());
   const auto* const* surface = std::get_if<const Surface*>(&second);
   const Vec3 under = surface != nullptr ? mean_of(row.second).value_of((*surface)->positions())
                                         : std::get<const Plane*>(second)->point;
-  touch.gap = dot(touch.point - under, touch.normal);
+  contact.gap = dot(contact.point - under, contact.normal);
   // Where the gap curves upward its linear fit is too low at the corners, and would hold the bodies
   // apart before they touch.
   if (row.bulge > 0) {
-    touch.locus = Locus::tangency;
-    touch.gap += (1 - row.conforming) * row.bulge;
-  } else if (row.crease * touch.size > flush) {
-    touch.gap += 2 * std::max(0.0, row.least_gap - touch.gap);
+    contact.locus = Locus::tangency;
+    contact.gap += (1 - row.conforming) * row.bulge;
+  } else if (row.crease * contact.size > flush) {
+    contact.gap += 2 * std::max(0.0, row.min_gap - contact.gap);
   }
 }
 
-bool MortarRows::takes_over(Touch& point, double reach, double flush) const {
-  double least_gap = BoundingBox::far;
+bool MortarRows::takes_over(ContactPoint& point, double reach, double flush) const {
+  double min_gap = BoundingBox::far;
   double slack = 0;
   // The rows of a quadratic face hold only its linear fit, through which a fast node could whip.
   bool is_always_needed =
@@ -187,17 +187,17 @@ bool MortarRows::takes_over(Touch& point, double reach, double flush) const {
   for (int k = 0; k < point.first.count; ++k) {
     for (int l = first_links_[point.first.term(k).node]; l >= 0; l = links_[l].next) {
       const Row& row = rows_[links_[l].row];
-      if (dot(row.touch.normal, point.normal) < 0.8) continue;
-      least_gap = std::min(least_gap, row.touch.gap);
+      if (dot(row.contact.normal, point.normal) < 0.8) continue;
+      min_gap = std::min(min_gap, row.contact.gap);
       // Between meshes that do not match, nodes overlap by the sag of the facets, and by some
       // strain.
       slack = std::max(slack, row.conforming * (flush / 2 + row.sag));
       // A crease may strike between the rows, however far off it is now.
       is_always_needed =
-          is_always_needed || row.conforming < 1 || row.crease * row.touch.size > 2 * flush;
+          is_always_needed || row.conforming < 1 || row.crease * row.contact.size > 2 * flush;
     }
   }
-  if (!is_always_needed && point.gap + slack / 2 >= least_gap) return false;
+  if (!is_always_needed && point.gap + slack / 2 >= min_gap) return false;
   point.gap += slack;
   return true;
 }
@@ -208,30 +208,30 @@ double MortarRows::greatest_sag() const {
   return most;
 }
 
-double MortarRows::finish(const Outline& second, double reach, double flush,
-                          std::vector<Touch>& touches, std::vector<NodeWeight>& terms) {
+double MortarRows::finish(const PosedShape& second, double reach, double flush,
+                          std::vector<ContactPoint>& contacts, std::vector<NodeWeight>& terms) {
   fade_slivers();
   const auto rows = std::span(rows_).first(count_);
   std::size_t term_count = 0;
   for (Row& row : rows) {
     measure(row, second, flush);
     // A face that is seen edge-on has no gap at all.
-    if (!(-row.touch.gap <= 2 * (deepest_point_ + flush) + row.sag)) {
-      row.touch.gap = BoundingBox::far;
-      row.touch.normal = {};  // so that it stands for no point
+    if (!(-row.contact.gap <= 2 * (deepest_point_ + flush) + row.sag)) {
+      row.contact.gap = BoundingBox::far;
+      row.contact.normal = {};  // so that it stands for no point
     }
     term_count += row.first.size() + row.second.size();
   }
 
   double overlap = 0;
-  auto kept = touches.begin();
-  for (Touch& point : touches) {
+  auto kept = contacts.begin();
+  for (ContactPoint& point : contacts) {
     const double depth = -point.gap;
     if (!takes_over(point, reach, flush)) continue;
     overlap = std::max(overlap, depth);
     if (point.gap <= reach) *kept++ = point;
   }
-  touches.erase(kept, touches.end());
+  contacts.erase(kept, contacts.end());
 
   terms.clear();
   terms.reserve(term_count);  // the means point into it
@@ -239,18 +239,18 @@ double MortarRows::finish(const Outline& second, double reach, double flush,
     terms.insert(terms.end(), own.begin(), own.end());
     return mean_of(std::span(terms).last(own.size()));
   };
-  const auto points = std::ssize(touches);
+  const auto points = std::ssize(contacts);
   for (const Row& row : rows) {
-    if (row.touch.gap > reach) continue;
-    overlap = std::max(overlap, -row.touch.gap);
-    Touch& touch = touches.emplace_back(row.touch);
-    touch.first = store(row.first);
-    touch.second = store(row.second);
+    if (row.contact.gap > reach) continue;
+    overlap = std::max(overlap, -row.contact.gap);
+    ContactPoint& contact = contacts.emplace_back(row.contact);
+    contact.first = store(row.first);
+    contact.second = store(row.second);
   }
-  const auto first_row = touches.begin() + points;
-  std::ranges::sort(first_row, touches.end(), {}, &Touch::key);
+  const auto first_row = contacts.begin() + points;
+  std::ranges::sort(first_row, contacts.end(), {}, &ContactPoint::key);
   if (points > 0 && first_row[-1].key.kind > FeatureKey::Kind::mortar) {
-    std::ranges::inplace_merge(touches, first_row, {}, &Touch::key);
+    std::ranges::inplace_merge(contacts, first_row, {}, &ContactPoint::key);
   }
   return overlap;
 }

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "geometry/contact_point.hpp"
 #include "geometry/mortar/face_integrals.hpp"
-#include "geometry/outline.hpp"
-#include "geometry/touch.hpp"
+#include "geometry/shapes/posed_shape.hpp"
 
 namespace cairn {
 
@@ -21,7 +21,7 @@ class MortarRows {
     /// For curved elements, the greatest Conformity::share on their interface. As that falls from
     /// one to zero, the rows hand the load over to the points.
     double conforming = 1;
-    double least_gap = 0;  ///< no point of the face is nearer to the patch
+    double min_gap = 0;  ///< no point of the face is nearer to the patch
   };
 
   /// Starts a pair.
@@ -29,11 +29,11 @@ class MortarRows {
 
   void add(const Face& added, const CornerIntegrals& own, std::span<const Segment> segments);
 
-  /// Replaces the point touches in `touches` by the rows whose gaps are within `reach`, and by
+  /// Replaces the point contacts in `contacts` by the rows whose gaps are within `reach`, and by
   /// those points that the rows do not hold off, in the order of their keys. `terms` keeps the
   /// rows' means. Returns the deepest overlap, or zero.
-  double finish(const Outline& second, double reach, double flush, std::vector<Touch>& touches,
-                std::vector<NodeWeight>& terms);
+  double finish(const PosedShape& second, double reach, double flush,
+                std::vector<ContactPoint>& contacts, std::vector<NodeWeight>& terms);
 
   /// Faces that are turned towards each other may lie side by side, and only seem to overlap. So
   /// finish() then drops the rows that are far deeper than the deepest of the points.
@@ -46,12 +46,12 @@ class MortarRows {
 
  private:
   struct Row {
-    Touch touch{};
+    ContactPoint contact{};
     double sag = 0;  // these three are the greatest of its segments' Conformity
     double crease = 0;
     double bulge = 0;
     double conforming = 0;
-    double least_gap = 0;
+    double min_gap = 0;
     std::vector<NodeWeight> first{};
     std::vector<NodeWeight> second{};
   };
@@ -73,9 +73,9 @@ class MortarRows {
   void add_leans(const ElementFace& face, int patch, const CornerIntegrals& own);
   void fade_slivers();
   void link(int node, int row);
-  void measure(Row& row, const Outline& second, double flush) const;
-  /// Whether a point touch has work to do beside the rows. If so, it is given its slack.
-  [[nodiscard]] bool takes_over(Touch& point, double reach, double flush) const;
+  void measure(Row& row, const PosedShape& second, double flush) const;
+  /// Whether a point contact has work to do beside the rows. If so, it is given its slack.
+  [[nodiscard]] bool takes_over(ContactPoint& point, double reach, double flush) const;
 
   const Surface* first_ = nullptr;
   std::vector<Row> rows_;  ///< the first count_ are in use

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/check/outlook.hpp"
+#include "io/check/preflight_estimate.hpp"
 #include "io/deck/deck.hpp"
 
 namespace cairn {
@@ -11,8 +11,8 @@ namespace cairn {
 // parameter's path as its place, and is not thrown.
 using Doubts = std::vector<InputError>;
 
-[[nodiscard]] Doubts step_doubts(const Model& model, const Outlook& outlook);
-[[nodiscard]] Doubts support_doubts(const Model& model, const Outlook& outlook);
+[[nodiscard]] Doubts step_doubts(const Model& model, const PreflightEstimate& estimate);
+[[nodiscard]] Doubts support_doubts(const Model& model, const PreflightEstimate& estimate);
 [[nodiscard]] Doubts signal_doubts(const Model& model);
 [[nodiscard]] Doubts unit_doubts(const Deck& deck);
 

@@ -37,7 +37,7 @@ struct Approach {
   std::string cause{};
 };
 
-Approach fastest_approach(const Model& model, const Outlook& outlook) {
+Approach fastest_approach(const Model& model, const PreflightEstimate& estimate) {
   Approach fastest;
   const auto consider = [&](double speed, const std::string& cause) {
     if (speed > fastest.speed) fastest = {speed, cause};
@@ -46,7 +46,7 @@ Approach fastest_approach(const Model& model, const Outlook& outlook) {
   for (const Group& group : model.groups) velocities.include(starting_speeds(group).velocities);
   consider(std::ranges::max((velocities.upper - velocities.lower).components),
            "the velocities at the start");
-  for (const auto& [group, travel] : outlook.travels) {
+  for (const auto& [group, travel] : estimate.travels) {
     consider(travel.speed, "the motion of " + in_quotes(model.groups[group].name));
   }
   for (const Load& load : model.loads) {
@@ -54,8 +54,8 @@ Approach fastest_approach(const Model& model, const Outlook& outlook) {
     consider(norm(load.vector), "the load " + in_quotes(load.name));
   }
   const double gravity = norm(model.gravity);
-  for (std::size_t g = 0; g < outlook.falls.size(); ++g) {
-    const GroupFall& fall = outlook.falls[g];
+  for (std::size_t g = 0; g < estimate.falls.size(); ++g) {
+    const GroupFall& fall = estimate.falls[g];
     if (fall.least == BoundingBox::far) continue;
     // Even a body at rest gains a step's worth of speed if it loses its footing.
     const double gained =
@@ -72,7 +72,7 @@ std::string shorter_step(double step) {
   return fmt::format("Shorten it to {:.1g} or less", unit * std::floor(step / unit));
 }
 
-void doubt_travel(const Model& model, const Outlook& outlook, Doubts& doubts) {
+void doubt_travel(const Model& model, const PreflightEstimate& estimate, Doubts& doubts) {
   const Group* thinnest = nullptr;
   double width = BoundingBox::far;
   for (const Group& group : model.groups) {
@@ -81,7 +81,7 @@ void doubt_travel(const Model& model, const Outlook& outlook, Doubts& doubts) {
     if (least < width) thinnest = &group;
     width = std::min(width, least);
   }
-  const Approach approach = fastest_approach(model, outlook);
+  const Approach approach = fastest_approach(model, estimate);
   const double distance = approach.speed * model.time.step;
   if (thinnest == nullptr || distance <= width / 2) return;
   doubts.emplace_back(
@@ -147,20 +147,20 @@ std::string unsupported_text(const GroupFall& fall) {
 
 }  // namespace
 
-Doubts step_doubts(const Model& model, const Outlook& outlook) {
+Doubts step_doubts(const Model& model, const PreflightEstimate& estimate) {
   Doubts doubts;
-  doubt_travel(model, outlook, doubts);
+  doubt_travel(model, estimate, doubts);
   doubt_spins(model, doubts);
   doubt_signals(model, doubts);
   return doubts;
 }
 
-Doubts support_doubts(const Model& model, const Outlook& outlook) {
+Doubts support_doubts(const Model& model, const PreflightEstimate& estimate) {
   Doubts doubts;
   const double end = model.time.end;
-  for (std::size_t g = 0; g < outlook.falls.size(); ++g) {
+  for (std::size_t g = 0; g < estimate.falls.size(); ++g) {
     const Group& group = model.groups[g];
-    const GroupFall& fall = outlook.falls[g];
+    const GroupFall& fall = estimate.falls[g];
     if (group.kinematics == Kinematics::obstacle) continue;
     if (fall.unsupported > 0 && !is_thrown(group, model)) {
       doubts.emplace_back("Bodies/" + group.name,

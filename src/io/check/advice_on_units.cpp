@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "core/names.hpp"
-#include "dynamics/validate_groups.hpp"
 #include "io/check/advice.hpp"
 #include "io/check/shape_measures.hpp"
+#include "model/validation/groups.hpp"
 
 namespace cairn {
 namespace {

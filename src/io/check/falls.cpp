@@ -69,7 +69,8 @@ void add_other_things(const Model& model, std::span<const GroupState> groups,
     things.push_back({turned_box(upright, sink.lower, sink.upper)});
   for (const Obstacle& obstacle : obstacles) {
     if (obstacle.shape() == nullptr) continue;
-    const BoundingBox box = obstacle.shape()->figure().bounds(upright * obstacle.frame().rotation);
+    const BoundingBox box =
+        obstacle.shape()->collision_shape().bounds(upright * obstacle.frame().rotation);
     const Vec3 origin = upright * obstacle.frame().shift;
     things.push_back({{origin + box.lower, origin + box.upper}});
   }
@@ -145,8 +146,8 @@ DisjointSets clusters_of(const Model& model, std::span<const Thing> things, std:
   std::vector<BoundingBox> boxes;
   for (int t = 0; t < ground; ++t) {
     const Thing& thing = things[t];
-    const double least_size = std::ranges::min((thing.box.upper - thing.box.lower).components);
-    boxes.push_back(thing.group < 0 ? thing.box : thing.box.grown(0.01 * least_size));
+    const double min_size = std::ranges::min((thing.box.upper - thing.box.lower).components);
+    boxes.push_back(thing.group < 0 ? thing.box : thing.box.grown(0.01 * min_size));
     if (thing.group < 0 || held.contains(model.groups[thing.group].name)) clusters.join(t, ground);
   }
   for (const auto [first, second] : overlapping_pairs(boxes)) clusters.join(first, second);

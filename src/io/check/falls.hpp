@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "body/obstacle.hpp"
+#include "body/obstacles/obstacle.hpp"
 #include "dynamics/simulation.hpp"
 
 namespace cairn {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <set>
 
-#include "dynamics/validate_groups.hpp"
-#include "dynamics/validate_shape.hpp"
 #include "io/check/shape_measures.hpp"
+#include "model/validation/groups.hpp"
+#include "model/validation/shape.hpp"
 
 // The constants are fitted to peak_memory_bytes of runs; see doc/check.md.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -34,9 +34,9 @@ ObstacleTravel travel_of(Obstacle obstacle, const TimeSettings& time,
 
   // A prime count of samples does not fall in step with a sine. Integrating takes time for each
   // cycle, so a very long run is watched only at its start.
-  constexpr double most_samples = 5003;
+  constexpr double max_samples = 5003;
   const double steps = std::min(std::ceil(time.end / time.step), 1e6);
-  const int samples = static_cast<int>(std::min(steps, most_samples));
+  const int samples = static_cast<int>(std::min(steps, max_samples));
   ObstacleTravel travel;
   for (int sample = 1; sample <= samples; ++sample) {
     obstacle.begin_step(steps * time.step * sample / samples);

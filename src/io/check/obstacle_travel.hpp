@@ -3,9 +3,9 @@
 #include <map>
 #include <span>
 
-#include "body/obstacle.hpp"
-#include "dynamics/model.hpp"
-#include "dynamics/observations.hpp"
+#include "body/obstacles/obstacle.hpp"
+#include "model/model.hpp"
+#include "observe/observations.hpp"
 
 namespace cairn {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "dynamics/validate_shape.hpp"
 #include "geometry/bounding_box.hpp"
 #include "mesh/topology.hpp"
+#include "model/validation/shape.hpp"
 
 namespace cairn {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -14,7 +14,7 @@
 namespace cairn {
 namespace {
 
-constexpr std::size_t most_named = 5;
+constexpr std::size_t max_named = 5;
 
 /// Percent-encodes the bytes that would break a line apart.
 std::string on_one_line(std::string_view text) {
@@ -101,10 +101,10 @@ void ModelRecord::require_model_of(const ModelRecord& saved, const std::string& 
   std::string cause =
       fmt::format("it is {}, but the checkpoint {} was made {}", now ? in_quotes(*now) : "missing",
                   name, before ? "with " + in_quotes(*before) : "without it");
-  for (std::size_t d = 1; d < std::min(found.size(), most_named); ++d) {
+  for (std::size_t d = 1; d < std::min(found.size(), max_named); ++d) {
     cause += (d == 1 ? "; also changed: " : ", ") + found[d].path;
   }
-  if (found.size() > most_named) cause += fmt::format(" and {} more", found.size() - most_named);
+  if (found.size() > max_named) cause += fmt::format(" and {} more", found.size() - max_named);
   throw InputError(path, cause,
                    "Change it back, or begin again with --overwrite in place of --restart");
 }

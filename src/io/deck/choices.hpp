@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include <Teuchos_ParameterList.hpp>
 
 #include "io/deck/sources.hpp"
-#include "io/deck/written.hpp"
+#include "io/deck/syntax/written.hpp"
 
 namespace cairn {
 

@@ -4,21 +4,21 @@
 
 #include "constraint/contact_laws.hpp"
 #include "core/names.hpp"
-#include "dynamics/validate.hpp"
-#include "dynamics/validate_groups.hpp"
-#include "dynamics/validate_solver.hpp"
-#include "dynamics/validate_values.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/conform.hpp"
+#include "io/deck/files/shape_files.hpp"
 #include "io/deck/interactions.hpp"
 #include "io/deck/lists.hpp"
 #include "io/deck/rule.hpp"
-#include "io/deck/shape_files.hpp"
 #include "io/deck/signals.hpp"
 #include "io/deck/solver_parameters.hpp"
-#include "io/deck/text.hpp"
+#include "io/deck/syntax/text.hpp"
+#include "io/deck/syntax/xml_writer.hpp"
 #include "io/deck/values.hpp"
-#include "io/deck/xml_writer.hpp"
+#include "model/validate.hpp"
+#include "model/validation/groups.hpp"
+#include "model/validation/solver.hpp"
+#include "model/validation/values.hpp"
 
 namespace cairn {
 namespace {

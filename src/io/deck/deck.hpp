@@ -6,11 +6,11 @@
 
 #include "core/communicator.hpp"
 #include "core/error.hpp"
-#include "dynamics/model.hpp"
 #include "dynamics/simulation.hpp"
 #include "io/deck/sources.hpp"
 #include "io/deck_value.hpp"
 #include "io/output_settings.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include <Teuchos_ParameterList.hpp>
 #include <string>
 
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/lattice.hpp"
-#include "dynamics/validate_values.hpp"
+#include "model/validation/values.hpp"
 
 /// Values from lists that have passed conform(), and so have every parameter that applies and is
 /// not optional, with the right type.

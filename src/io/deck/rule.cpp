@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "io/deck/text.hpp"
+#include "io/deck/syntax/text.hpp"
 
 namespace cairn {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "io/deck/text.hpp"
-#include "io/deck/written.hpp"
+#include "io/deck/syntax/text.hpp"
+#include "io/deck/syntax/written.hpp"
 
 namespace cairn {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "io/deck/files/signal_file.hpp"
 #include "io/deck/lists.hpp"
-#include "io/deck/signal_file.hpp"
 #include "io/deck/sources.hpp"
 
 namespace cairn {
@@ -53,7 +53,7 @@ std::map<std::string, Signal> read_signals(ParameterList& deck, const std::vecto
   std::map<std::string, Signal> signals;
   if (!deck.isSublist("Signals")) return signals;
   const std::set<std::string> accelerations = acceleration_names(groups);
-  std::size_t room = most_signal_points;
+  std::size_t room = max_signal_points;
   for (const auto& named : deck.sublist("Signals")) {
     ParameterList& list = deck.sublist("Signals").sublist(named.first);
     signals[named.first] = {

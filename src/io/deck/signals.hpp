@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
 
 namespace cairn {
 

@@ -26,7 +26,7 @@ constexpr std::array model_choices{Choice<FrictionModel>{"Coulomb", FrictionMode
                                    Choice<FrictionModel>{"Convex", FrictionModel::convex}};
 
 constexpr std::array pqn_form_choices{Choice<PqnForm>{"Adaptive", PqnForm::adaptive},
-                                      Choice<PqnForm>{"Report", PqnForm::report}};
+                                      Choice<PqnForm>{"Report", PqnForm::koziara_2017}};
 
 constexpr std::array delta_scale_choices{Choice<DeltaScale>{"Absolute", DeltaScale::absolute},
                                          Choice<DeltaScale>{"Least", DeltaScale::least},
@@ -99,7 +99,7 @@ Enum chosen(const ParameterList& list, const std::string& name,
 
 PqnSettings read_pqn(const ParameterList& list) {
   const PqnForm form = chosen(list, "Form", pqn_form_choices);
-  if (form != PqnForm::report) return {.form = form};
+  if (form != PqnForm::koziara_2017) return {.form = form};
   return {.form = form,
           .delta = list.get<double>("Delta"),
           .delta_scale = chosen(list, "Delta Scale", delta_scale_choices),

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "constraint/contact_laws.hpp"
-#include "dynamics/size_limits.hpp"
 #include "io/deck/choices.hpp"
 #include "io/deck/declarations.hpp"
 #include "io/deck/solver_parameters.hpp"
 #include "io/output_settings.hpp"
+#include "model/size_limits.hpp"
 
 namespace cairn {
 namespace {
@@ -110,12 +110,12 @@ void declare_shape(ParameterList& group) {
   declare(group, "Vertices", where(is("Shape", {"Convex"}), {points}),
           fmt::format("x, y and z of 4 to {} points, not all in one plane. The shape is their "
                       "convex hull.",
-                      most_convex_vertices));
+                      max_convex_vertices));
   const Condition pipe = is("Shape", {"Pipe"});
   declare(group, "Thickness", where(pipe, {number}), "Of the wall; positive.");
   declare(group, "Length", where(pipe, {number}), "Along z; positive. Both ends are open.");
   declare(group, "Facets", where(pipe, {integer, std::to_string(PipeShape{}.facets)}),
-          fmt::format("The flat sides; from 3 to {}.", most_pipe_facets));
+          fmt::format("The flat sides; from 3 to {}.", max_pipe_facets));
   declare(group, "File", where(is("Shape", {"Surface"}), {file}),
           "An STL file, ASCII or binary: a wall without thickness, touched from either side.");
 }

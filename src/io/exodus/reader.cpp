@@ -19,7 +19,7 @@ namespace cairn {
 namespace {
 
 constexpr int longest_name = 255;
-constexpr int most_nodes_per_element = 1000;
+constexpr int max_nodes_per_element = 1000;
 
 struct SetKind {
   ex_entity_type type;
@@ -160,7 +160,7 @@ class Reader {
   [[nodiscard]] std::vector<int> read_connectivity(const ExodusBlock& block,
                                                    std::int64_t nodes) const {
     if (block.element_ids.empty() || block.is("nsided") || block.is("nfaced")) return {};
-    if (block.nodes_per_element < 1 || block.nodes_per_element > most_nodes_per_element) {
+    if (block.nodes_per_element < 1 || block.nodes_per_element > max_nodes_per_element) {
       refuse(fmt::format("{} has {} nodes an element", block.label(), block.nodes_per_element));
     }
     std::vector<std::int64_t> from_one(block.element_ids.size() * block.nodes_per_element);
@@ -220,7 +220,7 @@ class Reader {
       const auto [elements, sides] = read_set(side_set, label, sizes.num_elem);
       SideSet& set = sets.emplace_back(SideSet{label});
       for (std::size_t i = 0; i < elements.size(); ++i) {
-        if (sides[i] < 1 || sides[i] > most_nodes_per_element) {
+        if (sides[i] < 1 || sides[i] > max_nodes_per_element) {
           refuse(fmt::format("{} has side {} of an element", label_text(side_set.name, label),
                              sides[i]));
         }

@@ -60,9 +60,9 @@ ElementType require_known_type(const ExodusMesh& mesh, const ExodusBlock& block)
   for (const ExodusBlock& other : mesh.blocks) {
     if (!other.element_ids.empty() && element_type(other)) usable.push_back(other.id);
   }
-  constexpr std::size_t most_listed = 20;
+  constexpr std::size_t max_listed = 20;
   std::string remedy = remedy_for(family_of(block));
-  if (usable.size() > most_listed) {
+  if (usable.size() > max_listed) {
     remedy += ", or leave it out by naming the others in Blocks";
   } else if (!usable.empty()) {
     remedy += fmt::format(", or leave it out by setting Blocks to {{{}}}", fmt::join(usable, ", "));

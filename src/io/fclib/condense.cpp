@@ -133,9 +133,9 @@ StoredProblem condense(const GlobalProblem& global, FclibNumbering numbering,
                        const FclibDatasets& file) {
   const std::vector<MassPart> parts = parts_of(global);
   auto pattern = BlockMatrix::coupling(global.directions.columns / numbering.dimension,
-                                       cliques_of(parts, numbering), most_stored_blocks);
+                                       cliques_of(parts, numbering), max_stored_blocks);
   if (!pattern) {
-    file.refuse("fclib_global", fmt::format("its W would have over {} blocks", most_stored_blocks),
+    file.refuse("fclib_global", fmt::format("its W would have over {} blocks", max_stored_blocks),
                 "Solve a smaller problem");
   }
 

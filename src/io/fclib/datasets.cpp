@@ -69,8 +69,8 @@ std::vector<T> FclibDatasets::read(const std::string& path, long long least) con
   }
   const long long count = H5Sget_simple_extent_npoints(Hdf5Handle(H5Dget_space(dataset.id())).id());
   if (count < least) refuse(path, fmt::format("it has {} values, and needs {}", count, least));
-  if (count > most_fclib_values) {
-    refuse(path, fmt::format("it has {} values, and the limit is {}", count, most_fclib_values),
+  if (count > max_fclib_values) {
+    refuse(path, fmt::format("it has {} values, and the limit is {}", count, max_fclib_values),
            "Solve a smaller problem");
   }
   // Deflation shrinks data a thousandfold at most, so a small file cannot claim much memory.

@@ -9,7 +9,7 @@
 namespace cairn {
 
 /// The most numbers in one dataset.
-inline constexpr long long most_fclib_values = 200'000'000;
+inline constexpr long long max_fclib_values = 200'000'000;
 
 struct SparseEntry {
   int row = 0;

@@ -63,8 +63,8 @@ BlockMatrix in_blocks(const SparseMatrix& w, FclibNumbering numbering, const Fcl
     std::ranges::unique_copy(columns, std::back_inserter(matrix.columns));
     matrix.row_starts.push_back(static_cast<int>(matrix.columns.size()));
   }
-  if (matrix.columns.size() > most_stored_blocks) {
-    file.refuse("fclib_local/W", fmt::format("it has over {} blocks", most_stored_blocks),
+  if (matrix.columns.size() > max_stored_blocks) {
+    file.refuse("fclib_local/W", fmt::format("it has over {} blocks", max_stored_blocks),
                 "Solve a smaller problem");
   }
   matrix.blocks.resize(matrix.columns.size());

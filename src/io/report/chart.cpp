@@ -19,7 +19,7 @@ constexpr double top_margin = 8;
 constexpr double bottom_margin = 36;
 
 /// A logarithmic axis shows no more powers of ten, so that round-off does not flatten the rest.
-constexpr double most_decades = 12;
+constexpr double max_decades = 12;
 
 /// Takes the values from `low` to `high` to the places from `start` to `end`.
 struct ChartAxis {
@@ -96,7 +96,7 @@ class ChartDrawing {
   }
 
   void fit_values(double low, double high) {
-    if (chart_.is_logarithmic) low = std::max(low, high - most_decades);
+    if (chart_.is_logarithmic) low = std::max(low, high - max_decades);
     values_ = {low, high - low > 1e-300 ? high : low + 1, chart_height - bottom_margin, top_margin};
     value_step_ = std::max(values_.step(5), chart_.is_logarithmic ? 1.0 : 0.0);
     // A curve that strays a hair past a tick does not earn another.

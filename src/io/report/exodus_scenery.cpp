@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "io/report/scenery.hpp"
-#include "io/results/exodus_frame.hpp"
 #include "io/results/layout.hpp"
+#include "io/results/pictures/exodus_frame.hpp"
 
 namespace cairn {
 namespace {

@@ -58,7 +58,7 @@ Report make_report(const std::filesystem::path& folder) {
   const RunResults results = read_run_results(folder);
   const SceneSection scene =
       scene_section(folder, -results.deck.vector({"Gravity"}), results.ground);
-  const std::vector<Verdict> verdicts = verdicts_on(results, scene.least_body_size);
+  const std::vector<Verdict> verdicts = verdicts_on(results, scene.min_body_size);
 
   std::string links;
   std::string sections;

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Of one kind. A page with more would help nobody.
-constexpr std::size_t most_tables = 100;
+constexpr std::size_t max_tables = 100;
 
 /// Follows the columns of a table into traces.
 class ColumnFollower {
@@ -173,7 +173,7 @@ Traces read_table(const fs::path& folder, const std::string& file, const Ground&
 /// The obstacle that bears the greatest mean force, if it shifts and does not turn.
 Ground read_ground(const fs::path& folder, const SavedDeck& deck) {
   std::vector<std::string> names = deck.names_in_section("Bodies");
-  names.resize(std::min(names.size(), most_tables));
+  names.resize(std::min(names.size(), max_tables));
   const std::vector<std::string> files = layout::table_files(layout::groups, names);
   std::vector<double> impulses(names.size());
   for (std::size_t g = 0; g < names.size(); ++g) {
@@ -221,7 +221,7 @@ TableSet read_tables(const fs::path& folder, std::string_view kind, RunResults& 
   }
   const std::vector<std::string> files = layout::table_files(kind, names);
   const Ground still;
-  TableSet set{.tables{}, .left_out = names.size() - std::min(names.size(), most_tables)};
+  TableSet set{.tables{}, .left_out = names.size() - std::min(names.size(), max_tables)};
   for (std::size_t t = 0; t < names.size() - set.left_out; ++t) {
     std::error_code ignored;
     if (!exists(folder / files[t], ignored)) results.faults.push_back(files[t] + " is missing.");

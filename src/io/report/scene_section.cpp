@@ -9,7 +9,7 @@
 #include "geometry/bounding_box.hpp"
 #include "io/report/canvas.hpp"
 #include "io/report/html.hpp"
-#include "io/results/base64.hpp"
+#include "io/results/pictures/base64.hpp"
 
 namespace cairn {
 namespace {
@@ -32,7 +32,7 @@ FieldPeak peak_of(const Scenery& scenery, float Shading::*field) {
   return peak;
 }
 
-double least_body_size(const Scenery& scenery) {
+double min_body_size(const Scenery& scenery) {
   std::map<long long, BoundingBox> boxes;
   for (const Scenery::Face& face : scenery.faces) {
     BoundingBox& box = boxes[face.body];
@@ -100,7 +100,7 @@ SceneSection pictures_of(const Scenery& scenery, const Vec3& up, const Ground& g
                   picture_of(canvas, &Shading::distance, distance,
                              ground.moves() ? "Displacement relative to " + html_text(ground.name())
                                             : "Displacement")),
-      scenery.time, distance.value, stress.value, least_body_size(scenery)};
+      scenery.time, distance.value, stress.value, min_body_size(scenery)};
 }
 
 }  // namespace

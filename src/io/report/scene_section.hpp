@@ -14,7 +14,7 @@ struct SceneSection {
   double time = 0;
   std::optional<double> largest_displacement{};
   std::optional<double> largest_stress{};
-  std::optional<double> least_body_size{};  ///< the least side of any body's bounding box
+  std::optional<double> min_body_size{};  ///< the least side of any body's bounding box
 };
 
 [[nodiscard]] SceneSection scene_section(const std::filesystem::path& folder, const Vec3& up,

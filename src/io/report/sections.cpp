@@ -18,9 +18,9 @@ namespace {
 using HtmlRows = std::vector<std::vector<std::string>>;
 
 /// Of one kind. The others have only their rows in the overview.
-constexpr std::size_t most_charted = 16;
+constexpr std::size_t max_charted = 16;
 /// The charts of later ones are folded away.
-constexpr std::size_t most_unfolded = 3;
+constexpr std::size_t max_unfolded = 3;
 
 struct EnergyColumn {
   const char* name;
@@ -104,24 +104,25 @@ std::string charts_of(const Traces& traces, std::string_view kind) {
 }
 
 std::string overview_of(const TableSet& set) {
-  struct Figure {
+  struct CollisionShape {
     const char* heading;
     const char* trace;
     bool is_peak;
   };
-  constexpr std::array<Figure, 10> figures{{{"Last displacement", "distance", false},
-                                            {"Largest displacement", "distance", true},
-                                            {"Last relative displacement", "drift", false},
-                                            {"Largest relative displacement", "drift", true},
-                                            {"Largest speed", "speed", true},
-                                            {"Last force", "force", false},
-                                            {"Largest force", "force", true},
-                                            {"Largest stress", "von_mises", true},
-                                            {"Bodies", "bodies", false},
-                                            {"Mass", "mass", false}}};
+  constexpr std::array<CollisionShape, 10> figures{
+      {{"Last displacement", "distance", false},
+       {"Largest displacement", "distance", true},
+       {"Last relative displacement", "drift", false},
+       {"Largest relative displacement", "drift", true},
+       {"Largest speed", "speed", true},
+       {"Last force", "force", false},
+       {"Largest force", "force", true},
+       {"Largest stress", "von_mises", true},
+       {"Bodies", "bodies", false},
+       {"Mass", "mass", false}}};
   HtmlRows rows{{"Name"}};
   for (const NamedTable& table : set.tables) rows.push_back({html_text(table.name)});
-  for (const Figure& figure : figures) {
+  for (const CollisionShape& figure : figures) {
     const auto lacks = [&](const NamedTable& table) { return table.traces[figure.trace].empty(); };
     if (std::ranges::all_of(set.tables, lacks)) continue;
     rows[0].emplace_back(figure.heading);
@@ -172,7 +173,7 @@ std::string tables_section(const RunResults& results, std::string_view kind) {
   std::vector<const NamedTable*> charted;
   for (const NamedTable& table : set.tables) charted.push_back(&table);
   std::ranges::stable_sort(charted, {}, is_obstacle);
-  charted.resize(std::min(charted.size(), most_charted));
+  charted.resize(std::min(charted.size(), max_charted));
 
   std::string html = "<p>" + introduction_to(kind);
   if (!charted.front()->traces["drift"].empty()) {
@@ -184,7 +185,7 @@ std::string tables_section(const RunResults& results, std::string_view kind) {
     html += fmt::format(
         "<details{}><summary><span class=name>{}</span>{}</summary><div "
         "class=three>{}</div></details>\n",
-        t < most_unfolded && !is_obstacle(charted[t]) ? " open" : "", html_text(charted[t]->name),
+        t < max_unfolded && !is_obstacle(charted[t]) ? " open" : "", html_text(charted[t]->name),
         is_obstacle(charted[t]) ? "<small>obstacle</small>" : "",
         charts_of(charted[t]->traces, kind));
   }

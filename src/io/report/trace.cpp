@@ -6,7 +6,7 @@ namespace cairn {
 namespace {
 
 /// About one for each pixel of a wide chart.
-constexpr std::size_t most_runs = 800;
+constexpr std::size_t max_runs = 800;
 
 }  // namespace
 
@@ -26,12 +26,12 @@ void Trace::add(double time, double value) {
   all_.include(one);
   sum_ += value;
   if (count_++ % run_length_ != 0) return runs_.back().include(one);
-  if (runs_.size() == most_runs) {
-    for (std::size_t r = 0; r < most_runs / 2; ++r) {
+  if (runs_.size() == max_runs) {
+    for (std::size_t r = 0; r < max_runs / 2; ++r) {
       runs_[r] = runs_[2 * r];
       runs_[r].include(runs_[2 * r + 1]);
     }
-    runs_.resize(most_runs / 2);
+    runs_.resize(max_runs / 2);
     run_length_ *= 2;
   }
   runs_.push_back(one);

@@ -6,8 +6,8 @@
 #include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/results/files.hpp"
-#include "io/results/final_state.hpp"
 #include "io/results/first_rank.hpp"
+#include "io/results/tables/final_state.hpp"
 
 namespace cairn {
 namespace {

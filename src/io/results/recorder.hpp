@@ -11,11 +11,11 @@
 #include "dynamics/simulation.hpp"
 #include "io/output_settings.hpp"
 #include "io/results/folder.hpp"
-#include "io/results/histories.hpp"
-#include "io/results/pictures.hpp"
+#include "io/results/pictures/pictures.hpp"
 #include "io/results/rewind.hpp"
 #include "io/results/schedule.hpp"
 #include "io/results/summary.hpp"
+#include "io/results/tables/histories.hpp"
 
 namespace cairn {
 

@@ -6,10 +6,10 @@
 #include <charconv>
 #include <fstream>
 
-#include "io/results/exodus_file.hpp"
 #include "io/results/files.hpp"
 #include "io/results/layout.hpp"
-#include "io/results/vtk_collection.hpp"
+#include "io/results/pictures/exodus_file.hpp"
+#include "io/results/pictures/vtk_collection.hpp"
 
 namespace cairn {
 namespace {

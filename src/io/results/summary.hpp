@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "dynamics/observations.hpp"
 #include "io/results/folder.hpp"
 #include "io/results/verdict.hpp"
+#include "observe/observations.hpp"
 
 namespace cairn {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "dynamics/findings.hpp"
-#include "dynamics/model.hpp"
+#include "model/model.hpp"
+#include "observe/findings.hpp"
 
 namespace cairn {
 

@@ -157,8 +157,8 @@ class Parser {
 }  // namespace
 
 std::vector<Triangle> parse_ascii_stl(std::string_view text, const std::string& file,
-                                      std::size_t most_triangles) {
-  return Parser(text, file).triangles(most_triangles);
+                                      std::size_t max_triangles) {
+  return Parser(text, file).triangles(max_triangles);
 }
 
 }  // namespace cairn

@@ -21,6 +21,6 @@ namespace cairn {
 ///
 /// The place of an InputError is `file` and the line.
 [[nodiscard]] std::vector<Triangle> parse_ascii_stl(std::string_view text, const std::string& file,
-                                                    std::size_t most_triangles);
+                                                    std::size_t max_triangles);
 
 }  // namespace cairn

@@ -70,11 +70,11 @@ bool has_binary_stl_size(std::string_view bytes) {
 }
 
 std::vector<Triangle> parse_binary_stl(std::string_view bytes, const std::string& file,
-                                       std::size_t most_triangles) {
+                                       std::size_t max_triangles) {
   const std::size_t count = checked_count(bytes, file);
-  if (count > most_triangles) {
+  if (count > max_triangles) {
     throw InputError(
-        file, fmt::format("there are {} triangles, and the limit is {}", count, most_triangles),
+        file, fmt::format("there are {} triangles, and the limit is {}", count, max_triangles),
         "Export a coarser surface");
   }
   std::vector<Triangle> triangles(count);

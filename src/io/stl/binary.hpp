@@ -25,6 +25,6 @@ inline bool is_control_character(unsigned char byte) {
 /// `file` is the place of an InputError.
 [[nodiscard]] std::vector<Triangle> parse_binary_stl(std::string_view bytes,
                                                      const std::string& file,
-                                                     std::size_t most_triangles);
+                                                     std::size_t max_triangles);
 
 }  // namespace cairn

@@ -25,18 +25,17 @@ bool is_text(std::string_view bytes) {
   return std::ranges::none_of(head, is_control_character);
 }
 
-std::vector<Triangle> parse(std::string bytes, const std::string& file,
-                            std::size_t most_triangles) {
-  if (has_binary_stl_size(bytes)) return parse_binary_stl(bytes, file, most_triangles);
+std::vector<Triangle> parse(std::string bytes, const std::string& file, std::size_t max_triangles) {
+  if (has_binary_stl_size(bytes)) return parse_binary_stl(bytes, file, max_triangles);
   bytes = as_utf8(std::move(bytes));
-  return (is_text(bytes) ? parse_ascii_stl : parse_binary_stl)(bytes, file, most_triangles);
+  return (is_text(bytes) ? parse_ascii_stl : parse_binary_stl)(bytes, file, max_triangles);
 }
 
 }  // namespace
 
 std::vector<Triangle> parse_stl(std::string bytes, const std::string& file,
-                                std::size_t most_triangles) {
-  std::vector<Triangle> triangles = parse(std::move(bytes), file, most_triangles);
+                                std::size_t max_triangles) {
+  std::vector<Triangle> triangles = parse(std::move(bytes), file, max_triangles);
   if (triangles.empty()) {
     throw InputError(file, "the STL file has no triangles",
                      "Export it again with a surface selected");
@@ -44,8 +43,8 @@ std::vector<Triangle> parse_stl(std::string bytes, const std::string& file,
   return triangles;
 }
 
-std::vector<Triangle> read_stl(const std::filesystem::path& file, std::size_t most_triangles) {
-  return parse_stl(read_bytes(file, stl_file), file, most_triangles);
+std::vector<Triangle> read_stl(const std::filesystem::path& file, std::size_t max_triangles) {
+  return parse_stl(read_bytes(file, stl_file), file, max_triangles);
 }
 
 }  // namespace cairn

@@ -13,7 +13,7 @@ namespace cairn {
 namespace {
 
 /// Far more than any table here has. It bounds the memory that one long line can take.
-constexpr std::size_t most_fields = 1000;
+constexpr std::size_t max_fields = 1000;
 
 void skip(std::string_view& text, std::string_view letters) {
   text.remove_prefix(std::min(text.find_first_not_of(letters), text.size()));
@@ -100,8 +100,8 @@ void DelimitedRows::read_row() {
   const std::string_view blanks = separator_ == '\t' ? " " : " \t";
   const std::string ends = separator_ == ' ' ? " \t\r\n" : std::string{separator_, '\r', '\n'};
   for (bool has_more = true; has_more;) {
-    if (fields_.size() == most_fields) {
-      throw InputError(place(), fmt::format("the row has more than {} fields", most_fields),
+    if (fields_.size() == max_fields) {
+      throw InputError(place(), fmt::format("the row has more than {} fields", max_fields),
                        "Put each row on a line of its own");
     }
     skip(rest_, blanks);

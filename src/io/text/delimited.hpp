@@ -8,7 +8,7 @@
 namespace cairn {
 
 /// Far more than stand above any table. A file of another kind is then refused at once.
-inline constexpr std::size_t most_title_lines = 1000;
+inline constexpr std::size_t max_title_lines = 1000;
 
 /// Such as #N/A.
 [[nodiscard]] bool is_spreadsheet_error(std::string_view field);

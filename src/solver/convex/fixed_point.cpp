@@ -13,7 +13,7 @@ namespace {
 constexpr double inner_reduction = 0.01;
 
 /// What Coulomb's law adds to the row's U_N.
-double lift_of(const ContactProblem& problem, int row, std::span<const Vec3> velocities) {
+double de_saxce_term(const ContactProblem& problem, int row, std::span<const Vec3> velocities) {
   if (problem.laws == nullptr) return problem.friction[row] * tangential_norm(velocities[row]);
   if (row >= std::ssize(problem.laws->contacts)) return 0;
   const ContactYield& contact = problem.laws->contacts[row];
@@ -45,7 +45,7 @@ void solve_by_convex_method(SolveContext& context, Iterate& best, const ConvexMe
   Iterate current = best;
   while (context.goes_on(best) && std::isfinite(current.merit)) {
     for (int c = 0; c < problem.size(); ++c) {
-      const Vec3 shift{0, 0, lift_of(problem, c, current.velocities)};
+      const Vec3 shift{0, 0, de_saxce_term(problem, c, current.velocities)};
       shifted[c] = problem.free_velocity[c] + shift;
       current.velocities[c] += shift;
     }

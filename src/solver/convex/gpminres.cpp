@@ -41,7 +41,7 @@ void project_gradients(BoundedProblem& problem) {
 /// The change of the loaded contacts that leaves their gradient least. It is in the form of
 /// conjugate residuals, which has MINRES's iterates where N is semidefinite.
 BoundedProblem::Vector minimise_residual(BoundedProblem& problem) {
-  constexpr int most_iterations = 200;
+  constexpr int max_iterations = 200;
   constexpr double enough = 1e-2;    // of the squared residual
   constexpr double sluggish = 0.99;  // the same, in one iteration
   const int size = problem.size();
@@ -52,7 +52,7 @@ BoundedProblem::Vector minimise_residual(BoundedProblem& problem) {
   const double first = problem.dot(residual, residual);
   double left = first;
   double last_energy = 1;
-  for (int k = 0; k < most_iterations && left > enough * first && problem.goes_on(); ++k) {
+  for (int k = 0; k < max_iterations && left > enough * first && problem.goes_on(); ++k) {
     const BoundedProblem::Vector product = problem.multiply(residual);
     const double energy = problem.dot(residual, product);
     if (energy <= 0) break;

@@ -12,7 +12,7 @@ namespace {
 /// to = proj_K(R − length ρ U), evaluated. Collective.
 void take_gradient_step(SolveContext& context, const Iterate& from, double length, Iterate& to) {
   for (int p = 0; p < pack_count(context.problem.size()); ++p) {
-    const Lanes& scale = context.merit.scale(p);
+    const SimdDouble& scale = context.merit.scale(p);
     store_pack(
         to.impulses, p,
         load_pack(from.impulses, p) - length * scale * scale * load_pack(from.velocities, p));
@@ -40,14 +40,14 @@ struct StepProducts {
 
 StepProducts products_of(const SolveContext& context, const Iterate& from, const Iterate& to,
                          const Iterate& last) {
-  std::array<Lanes, 5> lanes{};
+  std::array<SimdDouble, 5> lanes{};
   for (int p = 0; p < pack_count(context.problem.size()); ++p) {
-    const Lanes rho = context.merit.scale(p) * context.merit.scale(p);
-    const Lanes inverse_rho = context.merit.inverse_scale(p) * context.merit.inverse_scale(p);
-    const Triple<Lanes> end = load_pack(to.impulses, p);
-    const Triple<Lanes> u = load_pack(from.velocities, p);
-    const Triple<Lanes> s = end - load_pack(from.impulses, p);
-    const Triple<Lanes> y = load_pack(to.velocities, p) - u;
+    const SimdDouble rho = context.merit.scale(p) * context.merit.scale(p);
+    const SimdDouble inverse_rho = context.merit.inverse_scale(p) * context.merit.inverse_scale(p);
+    const Triple<SimdDouble> end = load_pack(to.impulses, p);
+    const Triple<SimdDouble> u = load_pack(from.velocities, p);
+    const Triple<SimdDouble> s = end - load_pack(from.impulses, p);
+    const Triple<SimdDouble> y = load_pack(to.velocities, p) - u;
     lanes[0] += dot(s, u);
     lanes[1] += dot(s, y);
     lanes[2] += inverse_rho * dot(s, s);
@@ -55,7 +55,7 @@ StepProducts products_of(const SolveContext& context, const Iterate& from, const
     lanes[4] += inverse_rho * dot(s, end - load_pack(last.impulses, p));
   }
   std::array<double, 5> sums{};
-  std::ranges::transform(lanes, sums.begin(), [](const Lanes& one) { return sum_of(one); });
+  std::ranges::transform(lanes, sums.begin(), [](const SimdDouble& one) { return sum_of(one); });
   context.problem.delassus.ranks().sum_each(sums);
   return {sums[0], sums[1], sums[2], sums[3], sums[4]};
 }

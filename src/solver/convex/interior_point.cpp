@@ -10,7 +10,7 @@ namespace cairn {
 namespace {
 
 constexpr int interior_restart = 100;
-constexpr int most_interior_products = 1000;
+constexpr int max_interior_products = 1000;
 constexpr double interior_reduction = 1e-6;
 
 /// Beside the scaled W. It keeps the factors finite along the null space of W.
@@ -21,7 +21,7 @@ constexpr double boldness = 0.9;
 
 /// Below this merit the iterates are so near the cones' boundaries that round-off may stall them.
 constexpr double rounding_merit = 1e-12;
-constexpr int most_idle_iterations = 5;
+constexpr int max_idle_iterations = 5;
 
 /// The products that one factorisation may cost.
 constexpr double affordable_products = 5000;
@@ -58,7 +58,7 @@ void InteriorPoint::solve(SolveContext& context, Iterate& best) {
   while (context.goes_on(best)) {
     start_near(context, best, std::min(gap, 1.0));
     double least = current_.merit;
-    for (int idle = 0; idle < most_idle_iterations && context.goes_on(best) && iterate(context);) {
+    for (int idle = 0; idle < max_idle_iterations && context.goes_on(best) && iterate(context);) {
       best.keep_better(current_);
       idle = current_.merit < least / 2 || least > rounding_merit ? 0 : idle + 1;
       if (idle == 0) least = current_.merit;
@@ -172,7 +172,7 @@ void InteriorPoint::find_direction(SolveContext& context, const std::vector<Vec3
         respond(dx);
         for (int c = 0; c < size; ++c) triples(product)[c] = velocities[c] + barriers_[c] * dx[c];
       },
-      flat_view(rhs), interior_reduction, most_interior_products, flat(dx_));
+      flat_view(rhs), interior_reduction, max_interior_products, flat(dx_));
   std::ranges::copy(precondition(dx_), dx_.begin());
   respond(dx_);
   for (int c = 0; c < size; ++c) dy_[c] += velocities[c];

@@ -17,9 +17,9 @@ void CompliantDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3>
   }
 }
 
-const BlockMatrix* CompliantDelassus::entries(std::size_t most_blocks) const {
+const BlockMatrix* CompliantDelassus::entries(std::size_t max_blocks) const {
   if (entries_) return &*entries_;
-  const BlockMatrix* rigid = rigid_->entries(most_blocks);
+  const BlockMatrix* rigid = rigid_->entries(max_blocks);
   if (rigid == nullptr) return nullptr;
   BlockMatrix& sum = entries_.emplace(*rigid);
   for (int c = 0; c < sum.rows(); ++c) sum.blocks[sum.find(c, c)] += block(c);

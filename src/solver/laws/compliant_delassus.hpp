@@ -17,7 +17,7 @@ class CompliantDelassus final : public Delassus {
   [[nodiscard]] const Communicator& ranks() const override { return rigid_->ranks(); }
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }
-  [[nodiscard]] const BlockMatrix* entries(std::size_t most_blocks) const override;
+  [[nodiscard]] const BlockMatrix* entries(std::size_t max_blocks) const override;
   void begin_sweep() const override;
   [[nodiscard]] Mat3 sweep_block(int contact) const override {
     return rigid_->sweep_block(contact) + block(contact);

@@ -14,7 +14,7 @@ void find_residuals(const RowLaws& laws, const Merit& merit, std::span<const Vec
                     const Keep& keep) {
   for (const ContactYield& contact : laws.contacts) {
     const double scale = merit.root_rho(contact.row);
-    const YieldLaw law({contact.set.friction, contact.set.cap / scale}, merit.lift(),
+    const YieldLaw law({contact.set.friction, contact.set.cap / scale}, merit.de_saxce_factor(),
                        1 / scale * contact.read(impulses), scale * contact.read(velocities), omega);
     contact.write(law.residual(), residual);
     keep(law);

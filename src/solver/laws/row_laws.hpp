@@ -34,7 +34,7 @@ struct RowLaws {
 
   /// A speed that counts as free motion in each bilateral row, so that the merit does not set
   /// round-off against round-off where all is at rest.
-  double least_speed = 0;
+  double min_speed = 0;
 
   /// Replaces the impulses by the nearest that the laws allow.
   void project(std::span<Vec3> impulses) const;

@@ -77,14 +77,15 @@ Screw YieldSet::project(const Screw& z) const {
   return with_parts(shrink, z, normal);
 }
 
-YieldLaw::YieldLaw(const YieldSet& set, double lift, const Screw& r, const Screw& u, double omega) {
+YieldLaw::YieldLaw(const YieldSet& set, double de_saxce_factor, const Screw& r, const Screw& u,
+                   double omega) {
   const Vec3& mu = set.friction;
   const Vec3 speeds = part_norms(u, omega);
   Vec3 rates;
   Screw z = r - u;
   for (int i = 0; i < 3; ++i) {
-    z.linear[2] -= lift * mu[i] * (speeds[i] - omega);
-    rates[i] = speeds[i] > 0 ? lift * mu[i] / speeds[i] : 0;
+    z.linear[2] -= de_saxce_factor * mu[i] * (speeds[i] - omega);
+    rates[i] = speeds[i] > 0 ? de_saxce_factor * mu[i] / speeds[i] : 0;
   }
   slip_ = with_parts(rates, u, 0);
 

@@ -35,13 +35,14 @@ struct YieldSet {
   [[nodiscard]] Screw project(const Screw& z) const;
 };
 
-/// C_ω = r − P_ω(r − F_ω) and its derivative. F is u with `lift` times the dissipation added to
-/// u_N: 1 for Coulomb's law, and 0 for the associative flow of the convex model. ω ≥ 0 smooths the
-/// kinks of F and of the projection P. r, u, ω and the cap must be scaled to one unit.
+/// C_ω = r − P_ω(r − F_ω) and its derivative. F is u with `de_saxce_factor` times the dissipation
+/// added to u_N: 1 for Coulomb's law, and 0 for the associative flow of the convex model. ω ≥ 0
+/// smooths the kinks of F and of the projection P. r, u, ω and the cap must be scaled to one unit.
 class YieldLaw {
  public:
   YieldLaw() = default;
-  YieldLaw(const YieldSet& set, double lift, const Screw& r, const Screw& u, double omega);
+  YieldLaw(const YieldSet& set, double de_saxce_factor, const Screw& r, const Screw& u,
+           double omega);
 
   [[nodiscard]] const Screw& residual() const { return residual_; }
   /// dC_ω

@@ -21,7 +21,7 @@ Mat3 inverse_or_identity(const Mat3& pivot) {
 }  // namespace
 
 bool BlockLu::analyse(const Delassus& delassus) {
-  matrix_ = delassus.entries(most_factor_blocks);
+  matrix_ = delassus.entries(max_factor_blocks);
   if (matrix_ == nullptr) return false;
   const int size = matrix_->rows();
   order_.resize(size);
@@ -60,7 +60,7 @@ bool BlockLu::find_fill() {
         ++upper_.starts[k + 1];
       }
     }
-    if (lower_.columns.size() > most_factor_blocks) return false;
+    if (lower_.columns.size() > max_factor_blocks) return false;
     lower_.starts.push_back(static_cast<int>(lower_.columns.size()));
   }
 

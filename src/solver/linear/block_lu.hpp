@@ -9,7 +9,7 @@
 namespace cairn {
 
 /// In W, and in each triangle of its factors. They then take 560 MB in all.
-inline constexpr std::size_t most_factor_blocks = 2'000'000;
+inline constexpr std::size_t max_factor_blocks = 2'000'000;
 
 /// The LU factors of a matrix with the pattern of this rank's part of W. It does not communicate.
 ///

@@ -40,7 +40,7 @@ struct LinearProblem final : Belos::LinearProblem<double, KrylovVectors, Gmres::
 /// Stops at a residual, which GMRES knows without a product, or at a count of iterations.
 struct Stop final : Belos::StatusTest<double, KrylovVectors, Gmres::Product> {
   double wanted_residual = 0;
-  int most_iterations = 0;
+  int max_iterations = 0;
   std::vector<double> residual{0};
   Belos::StatusType status = Belos::Undefined;
 
@@ -49,7 +49,7 @@ struct Stop final : Belos::StatusTest<double, KrylovVectors, Gmres::Product> {
   Belos::StatusType checkStatus(
       Belos::Iteration<double, KrylovVectors, Gmres::Product>* iteration) override {
     iteration->getNativeResiduals(&residual);
-    const bool go_on = wants_more() && iteration->getNumIters() < most_iterations;
+    const bool go_on = wants_more() && iteration->getNumIters() < max_iterations;
     status = go_on ? Belos::Failed : Belos::Passed;
     return status;
   }
@@ -99,8 +99,8 @@ struct Gmres::Workspace {
   }
 
   /// Iterates from `start` without a restart, adds the correction to x, and returns the iterations.
-  int cycle(int most_iterations, std::span<double> x) {
-    stop.most_iterations = most_iterations;
+  int cycle(int max_iterations, std::span<double> x) {
+    stop.max_iterations = max_iterations;
     Belos::GmresIterationState<double, KrylovVectors> state;
     state.V = start;
     state.z = start_norm;
@@ -120,7 +120,7 @@ Gmres::Gmres(const Communicator& ranks, int longest)
 Gmres::~Gmres() = default;
 
 Gmres::Result Gmres::solve(const Product& product, std::span<const double> b, double reduction,
-                           int most_iterations, std::span<double> x) {
+                           int max_iterations, std::span<double> x) {
   Workspace& work = *workspace_;
   work.reserve(b.size());
   work.product = std::cref(product);
@@ -135,11 +135,11 @@ Gmres::Result Gmres::solve(const Product& product, std::span<const double> b, do
   Result result;
   while (true) {
     const int iterations =
-        work.cycle(std::min(work.longest, most_iterations - result.iterations), x);
+        work.cycle(std::min(work.longest, max_iterations - result.iterations), x);
     result.iterations += iterations;
     result.products += iterations;
     result.reduction = work.stop.residual[0] / b_norm;
-    if (!work.stop.wants_more() || result.iterations >= most_iterations) return result;
+    if (!work.stop.wants_more() || result.iterations >= max_iterations) return result;
 
     product(x, residual);
     ++result.products;

@@ -26,9 +26,9 @@ class Gmres {
   Gmres(const Gmres&) = delete;
   Gmres& operator=(const Gmres&) = delete;
 
-  /// Starts from x = 0, and stops at the wanted `reduction` or after `most_iterations`. Collective.
+  /// Starts from x = 0, and stops at the wanted `reduction` or after `max_iterations`. Collective.
   Result solve(const Product& product, std::span<const double> b, double reduction,
-               int most_iterations, std::span<double> x);
+               int max_iterations, std::span<double> x);
 
  private:
   struct Workspace;

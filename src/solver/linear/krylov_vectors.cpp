@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/chunks.hpp"
-#include "core/simd.hpp"
+#include "core/simd/simd.hpp"
 
 namespace cairn {
 namespace {
@@ -13,10 +13,10 @@ constexpr std::size_t dot_registers = 4;
 constexpr std::size_t stretch = dot_registers * simd_width;
 
 /// A chunk of a vector then stays in the cache while those of the basis pass.
-constexpr int least_chunk_entries = 1024;
+constexpr int min_chunk_entries = 1024;
 
 double dot_of(const double* x, const double* y, std::size_t size) {
-  std::array<Lanes, dot_registers> sums{};
+  std::array<SimdDouble, dot_registers> sums{};
   std::size_t i = 0;
   for (; i + stretch <= size; i += stretch) {
     for (std::size_t r = 0; r < dot_registers; ++r) {
@@ -35,7 +35,7 @@ template <std::size_t Count>
                                               std::size_t stride,
                                               std::span<const double> coefficients, double beta,
                                               double* y) {
-  std::array<Lanes, Count> sums{};
+  std::array<SimdDouble, Count> sums{};
   for (std::size_t r = 0; r < Count && beta != 0; ++r)
     sums[r] = beta * load_lanes(&y[i + r * simd_width]);
   for (const double coefficient : coefficients) {
@@ -49,7 +49,7 @@ template <std::size_t Count>
 }  // namespace
 
 double local_dot(std::span<const double> x, std::span<const double> y) {
-  return sum_chunks(std::ssize(x), least_chunk_doubles, [&](int begin, int end) {
+  return sum_chunks(std::ssize(x), min_chunk_doubles, [&](int begin, int end) {
     return std::array{dot_of(x.data() + begin, y.data() + begin, end - begin)};
   })[0];
 }
@@ -57,7 +57,7 @@ double local_dot(std::span<const double> x, std::span<const double> y) {
 void local_dots(const KrylovVectors& basis, std::span<const double> x,
                 std::vector<double>& products) {
   const int count = basis.count() + 1;
-  const int chunks = chunk_count(std::ssize(x), least_chunk_entries);
+  const int chunks = chunk_count(std::ssize(x), min_chunk_entries);
   products.resize(static_cast<std::size_t>(chunks) * count);
   for_each_of_chunks(std::ssize(x), chunks, [&](int chunk, int begin, int end) {
     for (int j = 0; j < count; ++j) {
@@ -74,7 +74,7 @@ void combine(const KrylovVectors& basis, std::span<const double> coefficients, d
   const double* const columns = basis[0].data();
   const std::size_t stride = basis.space().capacity;
   const auto weights = coefficients.first(basis.count());
-  for_each_chunk(std::ssize(y), least_chunk_entries, [&](std::size_t i, std::size_t end) {
+  for_each_chunk(std::ssize(y), min_chunk_entries, [&](std::size_t i, std::size_t end) {
     for (; i + 2 * stretch <= end; i += 2 * stretch)
       combine_at<2 * dot_registers>(i, columns, stride, weights, beta, y.data());
     for (; i + simd_width <= end; i += simd_width)
@@ -89,7 +89,7 @@ void combine(const KrylovVectors& basis, std::span<const double> coefficients, d
 
 void add_scaled(double alpha, std::span<const double> a, double beta, std::span<const double> b,
                 std::span<double> sum) {
-  for_each_chunk(std::ssize(sum), least_chunk_doubles, [=](int begin, int end) {
+  for_each_chunk(std::ssize(sum), min_chunk_doubles, [=](int begin, int end) {
     for (int i = begin; i < end; ++i) sum[i] = alpha * a[i] + beta * b[i];
   });
 }

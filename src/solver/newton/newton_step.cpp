@@ -13,7 +13,7 @@ namespace cairn {
 namespace {
 
 /// Below this, the round-off of single precision would spoil a step.
-constexpr double least_packed_delta = 1e-5;
+constexpr double min_packed_delta = 1e-5;
 
 }  // namespace
 
@@ -34,7 +34,7 @@ struct NewtonStep::TpetraProduct {
       viewed = impulses.data();
     }
     const SymmetricOperator& exact_form = exact;
-    (packed && delta >= least_packed_delta ? *packed : exact_form).apply(*domain, *range);
+    (packed && delta >= min_packed_delta ? *packed : exact_form).apply(*domain, *range);
   }
 
   DelassusOperator exact;
@@ -55,11 +55,11 @@ void NewtonStep::begin(const SolveContext& context, PackedDelassus* packed) {
   delassus_ = std::make_unique<TpetraProduct>(context.problem, packed, velocities_);
   residual_.resize(size);
   scratch_.resize(size);
-  if (context.form == PqnForm::report) blocks_.resize(size);
+  if (context.form == PqnForm::koziara_2017) blocks_.resize(size);
   jacobians_.resize(pack_count(size));
   scaled_blocks_.resize(pack_count(size));
   const auto blocks = context.problem.delassus.diagonal();
-  for_each_index(pack_count(size), least_threaded_packs, [&](int p) {
+  for_each_index(pack_count(size), min_threaded_packs, [&](int p) {
     auto& scaled = scaled_blocks_[p];
     for (int lane = 0; lane < simd_width; ++lane) {
       const double scale = context.merit.scale(p)[lane];
@@ -86,32 +86,33 @@ double NewtonStep::analyse() {
 template <PqnForm Form>
 void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
   const Merit& merit = context_->merit;
-  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
+  for_each_index(std::ssize(jacobians_), min_threaded_packs, [&](int p) {
     const auto [residual, jacobian] = linearise_law(
         merit.inverse_scale(p) * load_pack(from.impulses, p),
         merit.scale(p) * load_pack(from.velocities, p), merit.friction_pack(p), controls.omega);
     store_pack(residual_, p, residual);
     jacobians_[p] = jacobian;
 
-    if constexpr (Form == PqnForm::report) {
+    if constexpr (Form == PqnForm::koziara_2017) {
       store_blocks(p, controls.delta);
     } else if (controls.direct) {
       store_terms(p, controls.delta);
     } else {
       // High friction can make an entry of the diagonal small or negative, and so no guide.
-      Triple<Lanes> diagonal;
+      Triple<SimdDouble> diagonal;
       for (int i = 0; i < 3; ++i) {
-        Triple<Lanes> unit;
+        Triple<SimdDouble> unit;
         unit[i] += 1;
-        const Triple<Lanes> column = scaled_blocks_[p][i] + (Lanes{} + controls.delta) * unit;
-        const Lanes entry = jacobian(unit, column)[i];
+        const Triple<SimdDouble> column =
+            scaled_blocks_[p][i] + (SimdDouble{} + controls.delta) * unit;
+        const SimdDouble entry = jacobian(unit, column)[i];
         diagonal[i] = entry > 0.1 * column[i] ? entry : 0.1 * column[i];
       }
       // With the scale in it, the preconditioner gives impulses that W can take as they are.
       store_pack(scratch_, p, merit.inverse_scale(p) * diagonal);
     }
   });
-  if constexpr (Form == PqnForm::report) {
+  if constexpr (Form == PqnForm::koziara_2017) {
     jacobi_.compute(blocks_);
   } else if (controls.direct) {
     factors_.factorise({.left = left_terms_, .right = right_terms_, .added = blocks_});
@@ -148,9 +149,9 @@ void NewtonStep::linearise_rows(const Iterate& from, const Controls& controls) {
 void NewtonStep::store_blocks(int pack, double delta) {
   const int lanes = std::min(simd_width, context_->problem.size() - pack * simd_width);
   for (int j = 0; j < 3; ++j) {
-    Triple<Lanes> unit;
+    Triple<SimdDouble> unit;
     unit[j] += 1;
-    Triple<Lanes> column = jacobians_[pack](unit, scaled_blocks_[pack][j]);
+    Triple<SimdDouble> column = jacobians_[pack](unit, scaled_blocks_[pack][j]);
     column[j] += delta;
     for (int lane = 0; lane < lanes; ++lane) {
       for (int i = 0; i < 3; ++i) blocks_[pack * simd_width + lane][i][j] = column[i][lane];
@@ -162,10 +163,10 @@ void NewtonStep::store_terms(int pack, double delta) {
   const int lanes = std::min(simd_width, context_->problem.size() - pack * simd_width);
   const Merit& merit = context_->merit;
   for (int j = 0; j < 3; ++j) {
-    const Triple<Lanes> x = jacobians_[pack].x_column(j);
-    const Triple<Lanes> left = merit.scale(pack) * x;
-    const Triple<Lanes> added =
-        merit.inverse_scale(pack) * ((Lanes{} + delta) * x + jacobians_[pack].y_column(j));
+    const Triple<SimdDouble> x = jacobians_[pack].x_column(j);
+    const Triple<SimdDouble> left = merit.scale(pack) * x;
+    const Triple<SimdDouble> added =
+        merit.inverse_scale(pack) * ((SimdDouble{} + delta) * x + jacobians_[pack].y_column(j));
     for (int lane = 0; lane < lanes; ++lane) {
       for (int i = 0; i < 3; ++i) {
         left_terms_[pack * simd_width + lane][i][j] = left[i][lane];
@@ -182,13 +183,13 @@ void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<
   if (context_->problem.laws != nullptr) {
     return rows_.multiply(merit, change, velocities_, delta, product);
   }
-  for_each_index(std::ssize(jacobians_), least_threaded_packs, [&](int p) {
-    const Triple<Lanes> dr = merit.inverse_scale(p) * load_pack(change, p);
-    const Triple<Lanes> du = merit.scale(p) * load_pack(velocities_, p);
-    if constexpr (Form == PqnForm::report) {
-      store_pack(product, p, jacobians_[p](dr, du) + (Lanes{} + delta) * dr);
+  for_each_index(std::ssize(jacobians_), min_threaded_packs, [&](int p) {
+    const Triple<SimdDouble> dr = merit.inverse_scale(p) * load_pack(change, p);
+    const Triple<SimdDouble> du = merit.scale(p) * load_pack(velocities_, p);
+    if constexpr (Form == PqnForm::koziara_2017) {
+      store_pack(product, p, jacobians_[p](dr, du) + (SimdDouble{} + delta) * dr);
     } else {
-      store_pack(product, p, jacobians_[p](dr, du + (Lanes{} + delta) * dr));
+      store_pack(product, p, jacobians_[p](dr, du + (SimdDouble{} + delta) * dr));
     }
   });
 }
@@ -208,18 +209,19 @@ Gmres::Result NewtonStep::take_as(const Iterate& from, const Controls& controls,
       [&](std::span<const double> x, std::span<double> y) {
         multiply<Form>(precondition(triples_view(x)), controls.delta, triples(y));
       },
-      flat_view(residual_), controls.reduction, controls.most_iterations, flat(scratch_));
+      flat_view(residual_), controls.reduction, controls.max_iterations, flat(scratch_));
 
   const auto change = precondition(scratch_);
-  for_each_index(std::ssize(change), least_chunk_doubles,
+  for_each_index(std::ssize(change), min_chunk_doubles,
                  [&](int c) { impulses[c] = from.impulses[c] - change[c]; });
   return result;
 }
 
 Gmres::Result NewtonStep::take(const Iterate& from, const Controls& controls,
                                std::span<Vec3> impulses) {
-  return context_->form == PqnForm::report ? take_as<PqnForm::report>(from, controls, impulses)
-                                           : take_as<PqnForm::adaptive>(from, controls, impulses);
+  return context_->form == PqnForm::koziara_2017
+             ? take_as<PqnForm::koziara_2017>(from, controls, impulses)
+             : take_as<PqnForm::adaptive>(from, controls, impulses);
 }
 
 }  // namespace cairn

@@ -27,7 +27,7 @@ class NewtonStep {
     double delta = 0;      ///< beside the scaled W
     double omega = 0;      ///< a scaled velocity
     double reduction = 0;  ///< of the linear residual, at which GMRES stops
-    int most_iterations = 0;
+    int max_iterations = 0;
     bool direct = false;  ///< whether to factorise, which analyse() must have allowed
   };
 
@@ -72,10 +72,10 @@ class NewtonStep {
   Jacobi jacobi_;
   BlockLu factors_;
   std::unique_ptr<TpetraProduct> delassus_;
-  std::vector<LawJacobian<Lanes>> jacobians_;
+  std::vector<LawJacobian<SimdDouble>> jacobians_;
   LinearisedRows rows_;
-  std::vector<std::array<Triple<Lanes>, 3>> scaled_blocks_;  ///< ρ W_αα
-  std::vector<Mat3> blocks_;                                 ///< A_αα
+  std::vector<std::array<Triple<SimdDouble>, 3>> scaled_blocks_;  ///< ρ W_αα
+  std::vector<Mat3> blocks_;                                      ///< A_αα
   std::vector<Mat3> left_terms_;
   std::vector<Vec3> right_terms_;
   std::vector<Vec3> velocities_;  ///< of the last product with W

@@ -12,13 +12,13 @@ namespace {
 
 // All are relative to the scaled problem, so they suit any units.
 constexpr double path_first_delta = 0.02;
-constexpr double path_least_delta = 1e-10;
-constexpr double path_least_omega = 1e-15;
+constexpr double path_min_delta = 1e-10;
+constexpr double path_min_omega = 1e-15;
 
 /// A contact that changes its state spoils a step, and the next one mostly mends that. So only a
 /// step that multiplies the residual by more than this is shortened.
 constexpr double wild_growth = 25;
-constexpr int most_halvings = 5;
+constexpr int max_halvings = 5;
 
 /// A stage stalls after this many steps that fail to cut its least residual to this share.
 constexpr int stalling_steps = 2;
@@ -39,9 +39,9 @@ void PathFollowing::solve(SolveContext& context, Iterate& best, int patience) {
     centre_ = current_.impulses;
     const Stage stage = solve_stage(context, best);
     if (stage == Stage::solved) {
-      omega_ = std::max({0.3 * omega_, 0.01 * std::sqrt(current_.merit), path_least_omega});
+      omega_ = std::max({0.3 * omega_, 0.01 * std::sqrt(current_.merit), path_min_omega});
       // A δ that has just ended a stall is worth keeping.
-      delta_ = std::max((last == Stage::stalled ? 0.8 : 0.25) * delta_, path_least_delta);
+      delta_ = std::max((last == Stage::stalled ? 0.8 : 0.25) * delta_, path_min_delta);
     } else {
       omega_ = std::min(2 * omega_, 1.0);
       delta_ = std::min(3.5 * delta_, 1.0);
@@ -62,7 +62,7 @@ PathFollowing::Stage PathFollowing::solve_stage(SolveContext& context, Iterate& 
   const NewtonStep::Controls controls{.delta = delta_,
                                       .omega = omega_ * context.merit.typical_velocity(),
                                       .reduction = 1e-3,
-                                      .most_iterations = are_exact ? 10 : 60,
+                                      .max_iterations = are_exact ? 10 : 60,
                                       .direct = true};
   double residual = smoothed_residual(context, current_);
   double least = std::numeric_limits<double>::infinity();
@@ -75,7 +75,7 @@ PathFollowing::Stage PathFollowing::solve_stage(SolveContext& context, Iterate& 
 
     const double highest = wild_growth * residual;
     residual = smoothed_residual(context, trial_);
-    for (int halving = 0; halving < most_halvings && !(residual < highest); ++halving) {
+    for (int halving = 0; halving < max_halvings && !(residual < highest); ++halving) {
       halve_step(context, current_, trial_);
       residual = smoothed_residual(context, trial_);
     }
@@ -102,13 +102,14 @@ double PathFollowing::smoothed_residual(const SolveContext& context, const Itera
     const auto rows = static_cast<double>(ranks.count(context.problem.size()));
     return std::sqrt(global_dot(residual, residual, ranks) / rows) / merit.typical_velocity();
   }
-  Lanes sum{};
+  SimdDouble sum{};
   for (int p = 0; p < pack_count(context.problem.size()); ++p) {
-    const Triple<Lanes> c = linearise_law(merit.inverse_scale(p) * load_pack(proximal_.impulses, p),
-                                          merit.scale(p) * load_pack(proximal_.velocities, p),
-                                          merit.friction_pack(p), omega_ * merit.typical_velocity())
-                                .residual;
-    sum += merit.scale(p) > 0 ? dot(c, c) : Lanes{};  // the padding has no scale
+    const Triple<SimdDouble> c =
+        linearise_law(merit.inverse_scale(p) * load_pack(proximal_.impulses, p),
+                      merit.scale(p) * load_pack(proximal_.velocities, p), merit.friction_pack(p),
+                      omega_ * merit.typical_velocity())
+            .residual;
+    sum += merit.scale(p) > 0 ? dot(c, c) : SimdDouble{};  // the padding has no scale
   }
   return std::sqrt(sum_of(sum) / context.problem.size()) / merit.typical_velocity();
 }

@@ -14,7 +14,7 @@ namespace {
 
 // δ stands beside a scaled W whose diagonal is about 1, so these suit any units.
 constexpr double first_delta = 0.1;
-constexpr double least_delta = 1e-8;
+constexpr double min_delta = 1e-8;
 
 /// ω as a share of the typical residual, so that the smoothing fades as the solve converges.
 constexpr double usual_smoothing = 0.05;
@@ -26,7 +26,7 @@ constexpr int longest_gmres = 160;
 
 /// The Predictor stops at this multiple of the tolerance, or above the round-off of its numbers.
 constexpr double predicted_share = 3;
-constexpr double least_predicted_merit = 1e-10;
+constexpr double min_predicted_merit = 1e-10;
 
 /// It may make this many sweeps for each iteration that the solve is allowed.
 constexpr long long sweeps_an_iteration = 10;
@@ -59,7 +59,7 @@ constexpr int patience = 8;
 constexpr int rescue_sweeps = 10;
 
 /// Full steps are usually quicker, though some lead uphill. After this many, they are shortened.
-constexpr int bold_iterations = 150;
+constexpr int line_search_after = 150;
 
 /// Sweeps open a solve while each cuts the merit to this share, which Newton's method cannot beat.
 constexpr double sweep_gain = 0.3;
@@ -69,14 +69,14 @@ constexpr double sweep_gain = 0.3;
 constexpr double cheap_factorisation = 200;
 
 /// About the factorisations of a solve, and the products before they are first considered.
-constexpr double factorisations_a_solve = 15;
+constexpr double factorisations_per_solve = 15;
 constexpr long long products_before_factorising = 400;
 
 /// W is assembled only after the products have visited this many contacts for each of its blocks.
 constexpr long long assembly_cost = 20;
 
 /// Joints make chains, which are very ill-conditioned, and whose factors hardly fill.
-constexpr std::size_t mechanism_blocks_a_row = 16;
+constexpr std::size_t mechanism_blocks_per_row = 16;
 constexpr double cheap_for_a_mechanism = 30;
 
 constexpr int first_path_patience = 300;
@@ -85,14 +85,14 @@ constexpr int first_path_patience = 300;
 struct Progress {
   int steps = 0;
   int stalled = 0;  ///< the steps since its merit last fell clearly
-  double least_merit = std::numeric_limits<double>::infinity();
+  double min_merit = std::numeric_limits<double>::infinity();
 
   void note(double merit) {
     ++steps;
     ++stalled;
-    if (merit >= 0.7 * least_merit) return;
+    if (merit >= 0.7 * min_merit) return;
     stalled = 0;
-    least_merit = merit;
+    min_merit = merit;
   }
 };
 
@@ -107,7 +107,7 @@ void Pqn::solve(SolveContext& context, Iterate& best) {
   trial_.impulses.resize(context.problem.size());
   PackedDelassus* packed = nullptr;
   if (context.problem.delassus.is_stored()) {
-    try_shortcuts(context, best);
+    solve_assembled(context, best);
   } else if (context.goes_on(best)) {
     const RowLaws* laws = context.problem.laws;
     if (laws == nullptr) packed = context.problem.delassus.packed();
@@ -117,17 +117,17 @@ void Pqn::solve(SolveContext& context, Iterate& best) {
   if (!context.goes_on(best)) return;
 
   const bool is_predicted = packed != nullptr && predict(*packed, predicted_share, context, best);
-  follow_iterates(context, best, is_predicted);
+  projected_newton(context, best, is_predicted);
   // What is left lies deep in a heap, where a product of GMRES costs several sweeps.
   for (bool gains = is_predicted; gains && best.error > context.tolerance;) {
     if (!context.goes_on(best)) return;
     const double before = best.merit;
-    follow_iterates(context, best, predict(*packed, 1, context, best));
+    projected_newton(context, best, predict(*packed, 1, context, best));
     gains = best.merit < turn_gain * before;
   }
   controls_.reduction = linear_reduction;
   while (context.goes_on(best)) {
-    hold_centres(context, best);
+    proximal_newton(context, best);
     if (!context.goes_on(best)) return;
     follow_path(context, best);
     current_.assign(best);
@@ -135,7 +135,7 @@ void Pqn::solve(SolveContext& context, Iterate& best) {
 }
 
 bool Pqn::predict(PackedDelassus& packed, double share, SolveContext& context, Iterate& best) {
-  const double goal = std::max(share * context.tolerance, least_predicted_merit);
+  const double goal = std::max(share * context.tolerance, min_predicted_merit);
   if (best.merit <= goal) return true;
   predictor_.predict(packed, context, best, {goal, sweeps_an_iteration * context.last_iteration},
                      trial_.impulses);
@@ -145,7 +145,7 @@ bool Pqn::predict(PackedDelassus& packed, double share, SolveContext& context, I
   return best.merit <= 1000 * goal / share;
 }
 
-void Pqn::try_shortcuts(SolveContext& context, Iterate& best) {
+void Pqn::solve_assembled(SolveContext& context, Iterate& best) {
   current_ = best;
   for (bool gains = true; gains && context.goes_on(best);) {
     const double before = current_.merit;
@@ -161,7 +161,7 @@ void Pqn::try_shortcuts(SolveContext& context, Iterate& best) {
 
 void Pqn::try_factors(SolveContext& context, Iterate& best) {
   const Delassus& delassus = context.problem.delassus;
-  const std::size_t blocks = mechanism_blocks_a_row * (context.problem.size() + 1);
+  const std::size_t blocks = mechanism_blocks_per_row * (context.problem.size() + 1);
   if (delassus.ranks().any(delassus.entries(blocks) == nullptr)) return;
   factorisation_cost_ = step_.analyse();
   if (factorisation_cost_ <= cheap_for_a_mechanism) follow_path(context, best);
@@ -174,11 +174,11 @@ bool Pqn::should_factorise(const SolveContext& context) {
   // The factors of a heap of n contacts cost about n / 2 products, so a sooner look is wasted.
   if (factorisation_cost_ == 0 && 2 * products >= size) {
     const std::size_t blocks =
-        std::min<std::size_t>(products * size / assembly_cost, most_factor_blocks);
+        std::min<std::size_t>(products * size / assembly_cost, max_factor_blocks);
     if (context.problem.delassus.entries(blocks) != nullptr) factorisation_cost_ = step_.analyse();
   }
   if (factorisation_cost_ > 0)
-    return static_cast<double>(products) >= factorisations_a_solve * factorisation_cost_;
+    return static_cast<double>(products) >= factorisations_per_solve * factorisation_cost_;
   next_look_ = 2 * products;
   return false;
 }
@@ -190,12 +190,12 @@ void Pqn::follow_path(SolveContext& context, Iterate& best) {
   path_patience_ = std::min(2 * path_patience_, 1 << 20);
 }
 
-void Pqn::follow_iterates(SolveContext& context, Iterate& best, bool is_predicted) {
+void Pqn::projected_newton(SolveContext& context, Iterate& best, bool is_predicted) {
   if (!context.goes_on(best)) return;
   current_.assign(best);
   controls_ = {.delta = is_predicted ? predicted_delta : first_delta,
                .reduction = linear_reduction,
-               .most_iterations = is_predicted ? predicted_gmres : shortest_gmres};
+               .max_iterations = is_predicted ? predicted_gmres : shortest_gmres};
   const int most = is_predicted ? predicted_iterations : projected_iterations;
   for (int iteration = 0; iteration < most && context.goes_on(best); ++iteration) {
     if (is_predicted) controls_.reduction = reduction_after_prediction(context, current_.merit);
@@ -210,14 +210,14 @@ void Pqn::follow_iterates(SolveContext& context, Iterate& best, bool is_predicte
   }
 }
 
-void Pqn::hold_centres(SolveContext& context, Iterate& best) {
+void Pqn::proximal_newton(SolveContext& context, Iterate& best) {
   controls_.delta = std::min(controls_.delta, first_delta);
   assign_chunks(current_.impulses, centre_);
   closest_.merit = std::numeric_limits<double>::infinity();
   Progress progress;
 
   for (int iteration = 0; context.goes_on(best) && !should_factorise(context); ++iteration) {
-    const bool careful = iteration >= bold_iterations;
+    const bool careful = iteration >= line_search_after;
     if (progress.steps == 0) make_proximal(context, current_, centre_);
     if (!step_towards_proximal(context, careful)) {
       progress.stalled = patience;
@@ -277,7 +277,7 @@ void Pqn::step(SolveContext& context, const Iterate& proximal, double smoothing)
   context.report.matvecs += linear.iterations;
   ++context.report.iterations;
   if (linear.reduction > 1.2 * controls_.reduction) {
-    controls_.most_iterations = std::min(longest_gmres, 2 * controls_.most_iterations);
+    controls_.max_iterations = std::min(longest_gmres, 2 * controls_.max_iterations);
   }
 }
 
@@ -295,7 +295,7 @@ double Pqn::make_proximal(const SolveContext& context, const Iterate& iterate,
 }
 
 void Pqn::scale_delta(double factor) {
-  controls_.delta = std::max(factor * controls_.delta, least_delta);
+  controls_.delta = std::max(factor * controls_.delta, min_delta);
 }
 
 }  // namespace cairn

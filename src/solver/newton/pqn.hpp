@@ -27,7 +27,7 @@ class Pqn {
 
  private:
   /// For a W whose entries are at hand. It is the whole solve, unless that is large or goes badly.
-  void try_shortcuts(SolveContext& context, Iterate& best);
+  void solve_assembled(SolveContext& context, Iterate& best);
   /// Lets the Predictor bring `best` to about `share` times the tolerance. Returns whether it is
   /// near, as the start may have been.
   bool predict(PackedDelassus& packed, double share, SolveContext& context, Iterate& best);
@@ -37,8 +37,8 @@ class Pqn {
   [[nodiscard]] bool should_factorise(const SolveContext& context);
   void follow_path(SolveContext& context, Iterate& best);
 
-  void follow_iterates(SolveContext& context, Iterate& best, bool is_predicted);
-  void hold_centres(SolveContext& context, Iterate& best);
+  void projected_newton(SolveContext& context, Iterate& best, bool is_predicted);
+  void proximal_newton(SolveContext& context, Iterate& best);
   /// Moves the current iterate by one step from proximal_, which then follows it. False if the step
   /// is not finite.
   bool step_towards_proximal(SolveContext& context, bool careful);

@@ -51,7 +51,7 @@ bool ReportPqn::solve(SolveContext& context, Iterate& best, const PqnSettings& s
   int products_left = settings.linear_products;
   while (context.report.iterations < context.last_iteration && products_left > 0 &&
          context.has_time()) {
-    controls.most_iterations = std::min(settings.linear_iterations, products_left);
+    controls.max_iterations = std::min(settings.linear_iterations, products_left);
     const int products = step_.take(current_, controls, next_.impulses).products;
     products_left -= products;
     context.report.matvecs += products;

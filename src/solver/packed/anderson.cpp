@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "core/algebra/gauss_jordan.hpp"
 #include "core/chunks.hpp"
-#include "core/gauss_jordan.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr int least_chunk_floats = 1024;
+constexpr int min_chunk_floats = 1024;
 
 }  // namespace
 
@@ -16,8 +16,8 @@ void Anderson::begin(int point_size, int change_size) {
   change_.resize(change_size);
   last_change_.resize(change_size);
   last_point_.resize(point_size);
-  fill_chunks(last_change_, Floats{});
-  fill_chunks(last_point_, Floats{});
+  fill_chunks(last_change_, SimdFloat{});
+  fill_chunks(last_point_, SimdFloat{});
   for (auto& differences : change_differences_) differences.resize(change_size);
   for (auto& differences : point_differences_) differences.resize(point_size);
   last_norm_ = -1;
@@ -26,17 +26,17 @@ void Anderson::begin(int point_size, int change_size) {
 double Anderson::take_change(const Communicator& ranks) {
   latest_ = (latest_ + 1) % depth;
   known_ = last_norm_ < 0 ? 0 : std::min(known_ + 1, depth);
-  std::array<Floats*, depth> older{};
+  std::array<SimdFloat*, depth> older{};
   for (int age = 0; age < depth; ++age) older[age] = change_differences_[slot(age)].data();
 
   // Each difference times the latest, then each times f, and then f · f.
-  auto sums = sum_chunks(std::ssize(change_), least_chunk_floats, [&](int begin, int end) {
-    std::array<Floats, 2 * depth + 1> lanes{};
-    const Floats* const changes = change_.data();
-    const Floats* const last_changes = last_change_.data();
+  auto sums = sum_chunks(std::ssize(change_), min_chunk_floats, [&](int begin, int end) {
+    std::array<SimdFloat, 2 * depth + 1> lanes{};
+    const SimdFloat* const changes = change_.data();
+    const SimdFloat* const last_changes = last_change_.data();
     for (int i = begin; i < end; ++i) {
-      const Floats change = changes[i];
-      const Floats difference = older[0][i] = change - last_changes[i];
+      const SimdFloat change = changes[i];
+      const SimdFloat difference = older[0][i] = change - last_changes[i];
       for (int age = 0; age < depth; ++age) {
         lanes[age] += older[age][i] * difference;
         lanes[depth + age] += older[age][i] * change;
@@ -68,14 +68,14 @@ double Anderson::take_change(const Communicator& ranks) {
   return last_norm_;
 }
 
-void Anderson::combine(std::span<Floats> point) {
-  std::array<Floats*, depth> older{};
+void Anderson::combine(std::span<SimdFloat> point) {
+  std::array<SimdFloat*, depth> older{};
   for (int age = 0; age < depth; ++age) older[age] = point_differences_[slot(age)].data();
-  for_each_chunk(std::ssize(point), least_chunk_floats, [&](int begin, int end) {
+  for_each_chunk(std::ssize(point), min_chunk_floats, [&](int begin, int end) {
     const auto weights = weights_;
-    Floats* const last_point = last_point_.data();
+    SimdFloat* const last_point = last_point_.data();
     for (int i = begin; i < end; ++i) {
-      Floats next = point[i];
+      SimdFloat next = point[i];
       older[0][i] = next - last_point[i];
       last_point[i] = next;
       for (int age = 0; age < depth; ++age) next -= weights[age] * older[age][i];

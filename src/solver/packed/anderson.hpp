@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
-#include "core/floats.hpp"
+#include "core/simd/floats.hpp"
 
 namespace cairn {
 
@@ -18,13 +18,13 @@ class Anderson {
   void begin(int point_size, int change_size);
 
   /// Where the iteration is to leave its next f.
-  [[nodiscard]] std::span<Floats> change() { return change_; }
+  [[nodiscard]] std::span<SimdFloat> change() { return change_; }
 
   /// Takes that in, and returns ‖f‖². Collective.
   double take_change(const Communicator& ranks);
 
   /// Replaces the g that goes with it by the next x.
-  void combine(std::span<Floats> point);
+  void combine(std::span<SimdFloat> point);
 
  private:
   static constexpr int depth = 3;
@@ -34,11 +34,11 @@ class Anderson {
     return (latest_ + (age < known_ ? depth - age : 0)) % depth;
   }
 
-  std::vector<Floats> change_;
-  std::vector<Floats> last_change_;
-  std::vector<Floats> last_point_;
-  std::array<std::vector<Floats>, depth> change_differences_;
-  std::array<std::vector<Floats>, depth> point_differences_;
+  std::vector<SimdFloat> change_;
+  std::vector<SimdFloat> last_change_;
+  std::vector<SimdFloat> last_point_;
+  std::array<std::vector<SimdFloat>, depth> change_differences_;
+  std::array<std::vector<SimdFloat>, depth> point_differences_;
   std::array<std::array<double, depth>, depth> products_{};  ///< of the former, by slot
   std::array<float, depth> weights_{};                       ///< by age
   int latest_ = 0;

@@ -12,7 +12,8 @@ int packs_for(int contacts) { return (contacts + float_lanes - 1) / float_lanes;
 
 }  // namespace
 
-void Colouring::colour(std::span<const Ends> contacts, std::span<const int> members, Part& part) {
+void Colouring::colour(std::span<const BodyIndexPair> contacts, std::span<const int> members,
+                       Part& part) {
   part.counts.fill(0);
   for (const int c : members) taken_[contacts[c].first] = taken_[contacts[c].second] = 0;
   for (const int c : members) {
@@ -33,25 +34,25 @@ void Colouring::colour(std::span<const Ends> contacts, std::span<const int> memb
 
 void Colouring::place(std::span<const int> members, int first_pack, Part& part) {
   part.batches.clear();
-  std::array<int, most_colours + 1> next_lanes{};
-  for (int colour = 0; colour < most_colours && part.counts[colour] > 0; ++colour) {
+  std::array<int, max_colours + 1> next_lanes{};
+  for (int colour = 0; colour < max_colours && part.counts[colour] > 0; ++colour) {
     next_lanes[colour] = first_pack * float_lanes;
-    for (int left = packs_for(part.counts[colour]); left > 0; left -= most_batch_packs) {
-      part.batches.push_back({first_pack, std::min(left, most_batch_packs)});
+    for (int left = packs_for(part.counts[colour]); left > 0; left -= max_batch_packs) {
+      part.batches.push_back({first_pack, std::min(left, max_batch_packs)});
       first_pack += part.batches.back().packs;
     }
   }
-  next_lanes[most_colours] = first_pack * float_lanes;
+  next_lanes[max_colours] = first_pack * float_lanes;
   for (const int c : members) {
     int& next = next_lanes[colours_[c]];
     lanes_[next] = c;
     // A contact without a colour has a pack to itself.
-    if (colours_[c] == most_colours) part.batches.push_back({next / float_lanes, 1});
-    next += colours_[c] == most_colours ? float_lanes : 1;
+    if (colours_[c] == max_colours) part.batches.push_back({next / float_lanes, 1});
+    next += colours_[c] == max_colours ? float_lanes : 1;
   }
 }
 
-bool Colouring::assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling,
+bool Colouring::assign(std::span<const BodyIndexPair> contacts, int bodies, const Tiling& tiling,
                        int max_lanes_per_contact) {
   parts_.resize(tiling.parts());
   colours_.resize(contacts.size());
@@ -61,8 +62,8 @@ bool Colouring::assign(std::span<const Ends> contacts, int bodies, const Tiling&
 
   first_packs_.assign(1, 0);
   for (const Part& part : parts_) {
-    int count = part.counts[most_colours];
-    for (int colour = 0; colour < most_colours; ++colour) count += packs_for(part.counts[colour]);
+    int count = part.counts[max_colours];
+    for (int colour = 0; colour < max_colours; ++colour) count += packs_for(part.counts[colour]);
     first_packs_.push_back(first_packs_.back() + count);
   }
   if (packs() * float_lanes > max_lanes_per_contact * (std::ssize(contacts) + float_lanes)) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/floats.hpp"
+#include "core/simd/floats.hpp"
 #include "solver/tiling.hpp"
 
 namespace cairn {
@@ -17,11 +17,11 @@ class Colouring {
     int first_pack = 0;
     int packs = 0;
   };
-  static constexpr int most_batch_packs = 4;
+  static constexpr int max_batch_packs = 4;
 
   /// False if some body has too many contacts for that to pay, as most lanes would be idle.
-  [[nodiscard]] bool assign(std::span<const Ends> contacts, int bodies, const Tiling& tiling,
-                            int max_lanes_per_contact = 4);
+  [[nodiscard]] bool assign(std::span<const BodyIndexPair> contacts, int bodies,
+                            const Tiling& tiling, int max_lanes_per_contact = 4);
 
   [[nodiscard]] int packs() const { return first_packs_.back(); }
   /// The contact in each lane of each pack, or −1. The first lane has one.
@@ -38,14 +38,14 @@ class Colouring {
   [[nodiscard]] int crowd_of(int contact) const { return crowds_[contact]; }
 
  private:
-  static constexpr int most_colours = 64;
+  static constexpr int max_colours = 64;
 
   struct Part {
-    std::array<int, most_colours + 1> counts{};  ///< by colour; the last is of those without one
+    std::array<int, max_colours + 1> counts{};  ///< by colour; the last is of those without one
     std::vector<Batch> batches;
   };
 
-  void colour(std::span<const Ends> contacts, std::span<const int> members, Part& part);
+  void colour(std::span<const BodyIndexPair> contacts, std::span<const int> members, Part& part);
   void place(std::span<const int> members, int first_pack, Part& part);
 
   std::vector<Part> parts_;

@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-constexpr int least_chunk_registers = least_chunk_bytes / sizeof(Floats);
+constexpr int min_chunk_registers = min_chunk_bytes / sizeof(SimdFloat);
 
 /// Nesterov's β tends to 1, but then contacts that stick and slip in turn never settle.
 constexpr double first_cap = 0.9;
@@ -26,21 +26,21 @@ constexpr double cap_recovery = 0.02;
 }  // namespace
 
 void Momentum::begin(int unknowns, int followers) {
-  leads_.resize(unknowns);
+  ownership_.resize(unknowns);
   last_followers_.resize(followers);
-  fill_chunks(leads_, Floats{});
-  fill_chunks(last_followers_, Floats{});
+  fill_chunks(ownership_, SimdFloat{});
+  fill_chunks(last_followers_, SimdFloat{});
   cap_ = first_cap;
   age_ = 0;
-  least_change_ = std::numeric_limits<double>::infinity();
-  note(least_change_);
+  min_change_ = std::numeric_limits<double>::infinity();
+  note(min_change_);
 }
 
-void Momentum::carry(std::span<Floats> followers) {
-  for_each_chunk(std::ssize(followers), least_chunk_registers, [&](int begin, int end) {
+void Momentum::carry(std::span<SimdFloat> followers) {
+  for_each_chunk(std::ssize(followers), min_chunk_registers, [&](int begin, int end) {
     const float weight = weight_;
     for (int i = begin; i < end; ++i) {
-      const Floats value = followers[i];
+      const SimdFloat value = followers[i];
       followers[i] = value + weight * (value - last_followers_[i]);
       last_followers_[i] = value;
     }
@@ -48,20 +48,20 @@ void Momentum::carry(std::span<Floats> followers) {
 }
 
 void Momentum::note(double change) {
-  if (change > tolerated_growth * least_change_) {
+  if (change > tolerated_growth * min_change_) {
     age_ *= remembered_share;
     cap_ *= cap_decay;
   }
-  if (change > runaway_growth * least_change_) cap_ = remembered_share * weight_;
-  if (change < least_change_) cap_ = std::min(first_cap, cap_ + cap_recovery);
-  least_change_ = std::min(least_change_, change);
+  if (change > runaway_growth * min_change_) cap_ = remembered_share * weight_;
+  if (change < min_change_) cap_ = std::min(first_cap, cap_ + cap_recovery);
+  min_change_ = std::min(min_change_, change);
   ++age_;
   weight_ = static_cast<float>(std::min(cap_, age_ / (age_ + 3)));
 }
 
-void Momentum::end(std::span<Floats> unknowns) const {
-  for_each_chunk(std::ssize(unknowns), least_chunk_registers, [&](int begin, int end) {
-    for (int i = begin; i < end; ++i) unknowns[i] -= leads_[i];
+void Momentum::end(std::span<SimdFloat> unknowns) const {
+  for_each_chunk(std::ssize(unknowns), min_chunk_registers, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i) unknowns[i] -= ownership_[i];
   });
 }
 

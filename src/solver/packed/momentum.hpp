@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/floats.hpp"
+#include "core/simd/floats.hpp"
 
 namespace cairn {
 
@@ -15,29 +15,29 @@ class Momentum {
   void begin(int unknowns, int followers);
 
   /// Takes an entry of g and of g − x, whenever they are ready, and returns that of the next x.
-  [[nodiscard]] [[gnu::always_inline]] Floats past(int index, const Floats& value,
-                                                   const Floats& change) {
-    return value + (leads_[index] = weight_ * (leads_[index] + change));
+  [[nodiscard]] [[gnu::always_inline]] SimdFloat past(int index, const SimdFloat& value,
+                                                      const SimdFloat& change) {
+    return value + (ownership_[index] = weight_ * (ownership_[index] + change));
   }
 
   /// Takes the followers from where they are at g to where they are at the next x.
-  void carry(std::span<Floats> followers);
+  void carry(std::span<SimdFloat> followers);
 
   /// After each iteration, with its ‖g − x‖².
   void note(double change);
 
   /// Takes the unknowns from the next x back to the last g.
-  void end(std::span<Floats> unknowns) const;
+  void end(std::span<SimdFloat> unknowns) const;
 
  private:
   /// The next x less g. A difference of two g would be a whole count of their last bit, which β
   /// cannot shrink, so an unknown that has settled would drift.
-  std::vector<Floats> leads_;
-  std::vector<Floats> last_followers_;
+  std::vector<SimdFloat> ownership_;
+  std::vector<SimdFloat> last_followers_;
   float weight_ = 0;  ///< β
   double cap_ = 0;
   double age_ = 0;  ///< the iterations so far, less those that were forgotten
-  double least_change_ = 0;
+  double min_change_ = 0;
 };
 
 }  // namespace cairn

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/floats.hpp"
+#include "core/simd/floats.hpp"
 #include "solver/packed/colouring.hpp"
 
 namespace cairn {
@@ -17,7 +17,7 @@ namespace cairn {
 class PackedDelassus {
  public:
   /// An impulse or a velocity, for each contact of a batch.
-  using BatchVectors = std::array<std::array<Floats, 3>, Colouring::most_batch_packs>;
+  using BatchVectors = std::array<std::array<SimdFloat, 3>, Colouring::max_batch_packs>;
 
   virtual ~PackedDelassus() = default;
 
@@ -30,16 +30,16 @@ class PackedDelassus {
   [[nodiscard]] virtual int state_size() const = 0;
 
   /// The velocities that the states give. They are zero in a lane without a contact.
-  virtual void gather(const Colouring::Batch& batch, std::span<const Floats> states,
+  virtual void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
                       BatchVectors& velocities) const = 0;
   /// Adds impulses to the states.
   virtual void push(const Colouring::Batch& batch, const BatchVectors& impulses,
-                    std::span<Floats> states) const = 0;
+                    std::span<SimdFloat> states) const = 0;
 
   // Before and after a round of pushes. The ranks must agree on the states before it.
-  virtual void note_shared(std::span<const Floats> states) = 0;
+  virtual void note_shared(std::span<const SimdFloat> states) = 0;
   /// Makes them agree again. Collective.
-  virtual void reconcile(std::span<Floats> states) = 0;
+  virtual void reconcile(std::span<SimdFloat> states) = 0;
 };
 
 }  // namespace cairn

@@ -19,7 +19,7 @@ class Predictor {
  public:
   struct Goal {
     double merit = 0;
-    long long most_sweeps = 0;
+    long long max_sweeps = 0;
   };
 
   /// Sweeps from `start` until the merit is about the goal's, or falls too slowly. Returns the
@@ -30,16 +30,16 @@ class Predictor {
  private:
   /// Impulses and velocities are scaled as the merit's are, and by its typical velocity.
   struct Pack {
-    Triple<Floats> velocity{};  ///< at the start
-    Floats scale{};             ///< √ρ; zero in a lane without a contact
-    Floats friction{};
+    Triple<SimdFloat> velocity{};  ///< at the start
+    SimdFloat scale{};             ///< √ρ; zero in a lane without a contact
+    SimdFloat friction{};
     /// A change times this is about the residual. It undoes the shortening of the step, and has a
     /// second factor of 1 / relaxation, as measured, for what the rest of a crowd changes later in
     /// the sweep.
-    Floats change_weight{};
-    Floats normal_step{};
-    Floats tangent_step{};
-    std::array<Floats, 2> coupling{};  ///< of the tangential velocities to the normal impulse
+    SimdFloat change_weight{};
+    SimdFloat normal_step{};
+    SimdFloat tangent_step{};
+    std::array<SimdFloat, 2> coupling{};  ///< of the tangential velocities to the normal impulse
   };
 
   void load(const SolveContext& context, const Iterate& start, int pack);
@@ -48,7 +48,7 @@ class Predictor {
   // These return the sum of the squared residuals that they meet. For each register of impulses,
   // they keep take(its index, its new value, its change, its residual).
   template <class Take>
-  Floats visit(const Colouring::Batch& batch, const Take& take);
+  SimdFloat visit(const Colouring::Batch& batch, const Take& take);
   template <class Take>
   double sweep(const Take& take);
 
@@ -58,13 +58,13 @@ class Predictor {
 
   /// In registers.
   [[nodiscard]] int impulse_count() const { return 3 * static_cast<int>(packs_.size()); }
-  [[nodiscard]] std::span<Floats> states() { return std::span(point_).subspan(impulse_count()); }
+  [[nodiscard]] std::span<SimdFloat> states() { return std::span(point_).subspan(impulse_count()); }
 
   PackedDelassus* delassus_ = nullptr;
   bool is_convex_ = false;
   std::vector<Pack> packs_;
-  std::vector<Floats> point_;    ///< the impulses of each pack, and then the changes of the states
-  std::vector<double> squares_;  ///< of each part of the tiling
+  std::vector<SimdFloat> point_;  ///< the impulses of each pack, and then the changes of the states
+  std::vector<double> squares_;   ///< of each part of the tiling
   Anderson anderson_;
   Momentum momentum_;
 };

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-constexpr int most_point_iterations = 20;
+constexpr int max_point_iterations = 20;
 
 /// The next sweep changes `free` anyway, so changes this small beside the first are not worth
 /// having.
@@ -16,7 +16,7 @@ constexpr double negligible_change = 1e-2;
 template <class Map>
 Vec3 fixed_point_of(const Map& map, const Vec3& guess) {
   Vec3 r = guess;
-  for (int iteration = 0; iteration < most_point_iterations; ++iteration) {
+  for (int iteration = 0; iteration < max_point_iterations; ++iteration) {
     const Vec3 before = r;
     r = map(r);
     if (squared_norm(r - before) <= negligible_change * negligible_change * squared_norm(r - guess))
@@ -37,7 +37,7 @@ Vec3 by_cone_projection(const PointProblem& point, const Vec3& guess) {
 /// In turn, closes the contact exactly, and projects a step against the slip on the disc.
 Vec3 by_projected_gradient(const PointProblem& point, const Vec3& guess) {
   // In the convex model U is a true gradient, and the set to project on is the cone.
-  if (point.friction.lift < point.friction.mu) return by_cone_projection(point, guess);
+  if (point.friction.de_saxce_factor < point.friction.mu) return by_cone_projection(point, guess);
   const auto project = [&](Vec3 r) {
     r[2] = std::max(0.0, r[2] - (dot(point.block[2], r) + point.free[2]) / point.block[2][2]);
     return step_on_disc(point, r, point.friction.mu * r[2]);
@@ -49,7 +49,7 @@ Vec3 by_projected_gradient(const PointProblem& point, const Vec3& guess) {
 template <class Equation>
 std::optional<Vec3> by_newton(const Equation& equation, const Vec3& guess) {
   Vec3 r = guess;
-  for (int iteration = 0; iteration < most_point_iterations; ++iteration) {
+  for (int iteration = 0; iteration < max_point_iterations; ++iteration) {
     const auto [residual, jacobian] = equation(r);
     const Vec3 step = inverse(jacobian) * residual;
     if (!is_finite(step)) break;
@@ -97,7 +97,7 @@ Vec3 step_on_disc(const PointProblem& point, const Vec3& r, double radius) {
 }
 
 PointEquation force_equation(const PointProblem& point, const Vec3& impulse, double rho) {
-  const auto [mu, lift] = point.friction;
+  const auto [mu, de_saxce_factor] = point.friction;
   const Vec3 u = point.velocity(impulse);
   Vec3 d = impulse - rho * u;
   d[2] = impulse[2] - rho * point.parting(u);
@@ -105,7 +105,7 @@ PointEquation force_equation(const PointProblem& point, const Vec3& impulse, dou
 
   const Mat3 identity = Mat3::identity();
   Mat3 slope = identity - rho * point.block;  // ∂d / ∂R
-  slope[2] += (rho * (mu - lift) / (tangential_norm(u) + tiny)) *
+  slope[2] += (rho * (mu - de_saxce_factor) / (tangential_norm(u) + tiny)) *
               (u[0] * point.block[0] + u[1] * point.block[1]);
   PointEquation equation{{impulse[0], impulse[1], impulse[2] - d[2]},
                          {identity[0], identity[1], identity[2] - slope[2]}};

@@ -16,7 +16,7 @@ struct PointProblem {
 
   /// The speed that must be zero under a load: U_N, less μ ‖U_T‖ in the convex model.
   [[nodiscard]] double parting(const Vec3& u) const {
-    return friction.lift < friction.mu ? u[2] - friction.mu * tangential_norm(u) : u[2];
+    return friction.de_saxce_factor < friction.mu ? u[2] - friction.mu * tangential_norm(u) : u[2];
   }
 };
 

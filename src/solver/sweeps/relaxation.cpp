@@ -38,9 +38,9 @@ double curvature_between(const SolveContext& context, const Iterate& from, const
 
 /// The sweeps after which the error, falling as it has since the last look, would pass.
 int sweeps_to_pass(const SolveContext& context, double error, double before, int sweeps_since) {
-  constexpr int most_growth = 16;
+  constexpr int max_growth = 16;
   const int made = context.report.iterations;
-  const double most = std::min(1.0 * most_growth * made, 1.0 * context.last_iteration - made);
+  const double most = std::min(1.0 * max_growth * made, 1.0 * context.last_iteration - made);
   const double rate = std::log(before / error) / sweeps_since;
   if (!(error > context.tolerance)) return 1;
   const double wanted = rate > 0 ? std::ceil(std::log(error / context.tolerance) / rate) : most;
@@ -98,14 +98,15 @@ void successive_over_relaxation(SolveContext& context, Iterate& best,
   std::vector<double> steps(problem.size());
   const bool is_alone = problem.delassus.ranks().size() == 1;
   const auto blocks = problem.delassus.diagonal();
-  for_each_index(problem.size(), is_alone ? least_threaded_packs * simd_width : problem.size() + 1,
-                 [&](int c) {
-                   const Mat3 block = is_alone ? blocks[c] : problem.delassus.sweep_block(c);
-                   steps[c] = settings.by_normal ? settings.omega / block[2][2]
-                                                 : relaxation_step(settings, block);
-                 });
-  if (Relaxer* relaxer = problem.delassus.relaxer({best.impulses, best.velocities, problem.friction,
-                                                   steps, context.merit.lift(), settings.lambda})) {
+  for_each_index(
+      problem.size(), is_alone ? min_threaded_packs * simd_width : problem.size() + 1, [&](int c) {
+        const Mat3 block = is_alone ? blocks[c] : problem.delassus.sweep_block(c);
+        steps[c] =
+            settings.by_normal ? settings.omega / block[2][2] : relaxation_step(settings, block);
+      });
+  if (Relaxer* relaxer =
+          problem.delassus.relaxer({best.impulses, best.velocities, problem.friction, steps,
+                                    context.merit.de_saxce_factor(), settings.lambda})) {
     steps = std::vector<double>();
     return relax_with(*relaxer, context, best, settings.symmetric, spare);
   }

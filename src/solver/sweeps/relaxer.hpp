@@ -12,7 +12,7 @@ struct RelaxationStart {
   std::span<const Vec3> velocities;
   std::span<const double> friction;
   std::span<const double> steps;
-  double lift = 1;  ///< of μ ‖U_T‖ in F: 1 for Coulomb's law, and 0 for the convex model
+  double de_saxce_factor = 1;  ///< of μ ‖U_T‖ in F: 1 for Coulomb's law, and 0 for the convex model
   double lambda = 1;
 };
 

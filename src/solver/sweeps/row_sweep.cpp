@@ -33,7 +33,7 @@ void RowSweep::visit(int row, Iterate& iterate) const {
   Screw f = contact.read(iterate.velocities);
   f.linear += delassus.sweep_change(row);
   if (contact.couple >= 0) f.angular += delassus.sweep_change(contact.couple);
-  f.linear[2] += context_.merit.lift() * contact.set.dissipation(f);
+  f.linear[2] += context_.merit.de_saxce_factor() * contact.set.dissipation(f);
   const Screw r = contact.read(iterate.impulses);
   const Screw change = lambda_ * (contact.set.project(r - steps_[row] * f) - r);
   if (change.linear != Vec3{}) delassus.sweep_add(row, change.linear);

@@ -20,7 +20,8 @@ void visit_contact(const Delassus& delassus, int contact, Iterate& iterate, cons
 /// The sweeps to make before the next product, which gives the merit and tells each rank what the
 /// others did. One rank needs only the merit, and a long solve can look at that less often.
 [[nodiscard]] inline int sweeps_before_product(const SolveContext& context) {
-  if (context.problem.delassus.ranks().size() > 1 || context.form == PqnForm::report) return 1;
+  if (context.problem.delassus.ranks().size() > 1 || context.form == PqnForm::koziara_2017)
+    return 1;
   const int made = context.report.iterations;
   const int wait = context.problem.laws != nullptr ? made : made / 8;  // their merit costs more
   return std::min({1 + wait, 16, context.last_iteration - made});

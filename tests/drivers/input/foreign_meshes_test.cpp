@@ -125,24 +125,24 @@ TEST_F(ForeignMeshes, EqualBarsPartAfterAWaveHasGoneThereAndBack) {
   const double energy = density * 1e-11 * speed * speed / 2;
   std::vector<double> touching;
   double momentum_error = 0;
-  double most_energy = 0;
+  double max_energy = 0;
   for (std::size_t row = 0; row < history.rows.size(); ++row) {
     if (target.number(row, "fx") > 0) touching.push_back(target.number(row, "time"));
     momentum_error =
         std::max(momentum_error,
                  std::abs((striker.number(row, "vx") + target.number(row, "vx")) / speed - 1));
-    most_energy = std::max(
-        most_energy, history.number(row, "kinetic_energy") + history.number(row, "strain_energy"));
+    max_energy = std::max(
+        max_energy, history.number(row, "kinetic_energy") + history.number(row, "strain_energy"));
   }
   ASSERT_FALSE(touching.empty());
   const double measured = touching.back() - touching.front() + step;
   const double final_speed = target.number(target.rows.size() - 1, "vx");
   fmt::print(
       "contact {:.4f} of 2L/c, momentum error {:.1e}, energy gain {:.1e}, speed passed on {:.4f}\n",
-      measured / duration, momentum_error, most_energy / energy - 1, final_speed / speed);
+      measured / duration, momentum_error, max_energy / energy - 1, final_speed / speed);
   EXPECT_NEAR(measured, duration, 0.05 * duration);
   EXPECT_LT(momentum_error, 1e-12);
-  EXPECT_LT(most_energy, energy * (1 + 1e-12));
+  EXPECT_LT(max_energy, energy * (1 + 1e-12));
   // Perfect bars swap their velocities. A mesh keeps some of the energy in its shortest waves.
   EXPECT_NEAR(final_speed, speed, 0.05 * speed);
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/deck/reference.hpp"
-#include "io/deck/written.hpp"
+#include "io/deck/syntax/written.hpp"
 #include "io/exodus/writer.hpp"
 #include "mesh/generators.hpp"
 #include "support/refusal.hpp"
@@ -234,7 +234,8 @@ TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
   EXPECT_THAT(model.contact.pairs,
               ElementsAre(pair("p", ElementsAre("egg", "floor"), 0.0, std::nullopt),
                           pair("a", ElementsAre("ball", "ball"), std::nullopt, 1.0)));
-  EXPECT_THAT(model.solver.pqn, FieldsAre(PqnForm::report, 0.01, DeltaScale::mean, 0.02, 3, 4));
+  EXPECT_THAT(model.solver.pqn,
+              FieldsAre(PqnForm::koziara_2017, 0.01, DeltaScale::mean, 0.02, 3, 4));
   EXPECT_EQ(read(plain).model.solver.pqn.form, PqnForm::adaptive);
   EXPECT_THAT(verdict(plain, {"Solver/PQN/Delta=1"}),
               HasSubstr("applies only where Form is Report"));
@@ -578,7 +579,7 @@ TEST_F(DeckTest, RefusesWhatIsNotADeck) {
   for (int depth = 0; depth < 100'000; ++depth) nested += "<ParameterList name='a'>\n";
   EXPECT_THAT(verdict(nested), StartsWith("deck.xml:17: lists are nested beyond the limit"));
   std::string wide = "<ParameterList>";
-  for (std::size_t i = 0; i < most_deck_entries; ++i) wide += "<ParameterList name='a'/>";
+  for (std::size_t i = 0; i < max_deck_entries; ++i) wide += "<ParameterList name='a'/>";
   EXPECT_THAT(verdict(wide), HasSubstr("over the limit of 250000 lists and parameters"));
   resize_file(scratch / "deck.xml", largest_deck_bytes + 1);
   EXPECT_THAT(verdict_on(scratch / "deck.xml"), HasSubstr("over the limit of 64 MiB"));

@@ -1,4 +1,4 @@
-#include "io/deck/placement_file.hpp"
+#include "io/deck/files/placement_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "io/deck/signal_file.hpp"
+#include "io/deck/files/signal_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -24,8 +24,8 @@ std::vector<double> step_and_observe(Simulation& simulation) {
   const auto add = [&](const Vec3& v) { numbers.insert(numbers.end(), {v[0], v[1], v[2]}); };
   for (const GroupState& group : simulation.groups()) add(group.force);
   for (const JointState& joint : simulation.joints()) add(joint.force);
-  for (const Passage& sink : simulation.sinks()) numbers.push_back(sink.mass);
-  for (const Passage& gauge : simulation.gauges()) numbers.push_back(gauge.mass);
+  for (const FlowTotals& sink : simulation.sinks()) numbers.push_back(sink.mass);
+  for (const FlowTotals& gauge : simulation.gauges()) numbers.push_back(gauge.mass);
   for (const BodyState& body : simulation.bodies()) {
     numbers.push_back(static_cast<double>(body.id));
     for (const Vec3& v : {body.centre, body.velocity, body.angular_velocity, body.stress[2]})

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "io/results/exodus_series.hpp"
+#include "io/results/pictures/exodus_series.hpp"
 #include "io/results/stop_request.hpp"
 #include "shared_folder.hpp"
 #include "six_elements.hpp"

@@ -4,10 +4,10 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "io/results/base64.hpp"
+#include "io/results/pictures/base64.hpp"
+#include "io/results/pictures/vtk_series.hpp"
+#include "io/results/pictures/vtu_writer.hpp"
 #include "io/results/schedule.hpp"
-#include "io/results/vtk_series.hpp"
-#include "io/results/vtu_writer.hpp"
 #include "mesh/generators.hpp"
 #include "shared_folder.hpp"
 #include "six_elements.hpp"

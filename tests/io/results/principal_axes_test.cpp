@@ -1,4 +1,4 @@
-#include "io/results/principal_axes.hpp"
+#include "io/results/pictures/principal_axes.hpp"
 
 #include <gmock/gmock.h>
 

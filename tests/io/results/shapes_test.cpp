@@ -5,8 +5,8 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "geometry/sheet.hpp"
-#include "io/results/vtk_pictures.hpp"
+#include "geometry/shapes/sheet.hpp"
+#include "io/results/pictures/vtk_pictures.hpp"
 #include "mesh/generators.hpp"
 #include "shared_folder.hpp"
 #include "support/readers.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "dynamics/observations.hpp"
+#include "observe/observations.hpp"
 
 namespace cairn {
 

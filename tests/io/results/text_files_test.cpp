@@ -9,12 +9,12 @@
 
 #include "core/error.hpp"
 #include "io/results/files.hpp"
-#include "io/results/final_state.hpp"
-#include "io/results/histories.hpp"
 #include "io/results/layout.hpp"
 #include "io/results/progress.hpp"
 #include "io/results/stop_request.hpp"
 #include "io/results/summary.hpp"
+#include "io/results/tables/final_state.hpp"
+#include "io/results/tables/histories.hpp"
 #include "shared_folder.hpp"
 #include "support/readers.hpp"
 

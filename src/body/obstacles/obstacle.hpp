@@ -1,0 +1,115 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "body/collision_shape.hpp"
+#include "body/obstacles/drive.hpp"
+#include "core/rotation.hpp"
+#include "geometry/faceted/near_features.hpp"
+#include "geometry/shapes/posed_shape.hpp"
+
+namespace cairn {
+
+/// The shape of an obstacle with bounds, in its own frame. It never moves, so however many facets
+/// it has, they are indexed once. Bodies are brought into its frame.
+class ObstacleShape {
+ public:
+  explicit ObstacleShape(const Solid& solid);
+  ObstacleShape(const ObstacleShape&) = delete;
+  ObstacleShape& operator=(const ObstacleShape&) = delete;
+  ~ObstacleShape() = default;
+
+  [[nodiscard]] const CollisionShape& collision_shape() const { return collision_shape_; }
+  [[nodiscard]] const BoundingBox& bounds() const { return bounds_; }
+  [[nodiscard]] PosedShape posed() const {
+    return surface_ ? PosedShape(&*surface_) : PosedShape(&ellipsoid_);
+  }
+  /// Null for a round shape.
+  [[nodiscard]] const SurfaceIndex* index() const { return index_ ? &*index_ : nullptr; }
+
+ private:
+  CollisionShape collision_shape_;
+  BoundingBox bounds_;
+  Ellipsoid ellipsoid_;
+  std::optional<Surface> surface_;
+  std::optional<SurfaceIndex> index_;
+};
+
+/// A solid that moves as it is told, whatever pushes on it.
+class Obstacle {
+ public:
+  /// `start` places the shape's own frame. Without a shape, the obstacle is the half-space z ≤ 0 of
+  /// that frame. Without a drive, it stands still.
+  Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
+           std::shared_ptr<const Drive> drive, double time_step);
+
+  /// Moves to the middle of the step that ends at `end_time`.
+  void begin_step(double end_time);
+
+  /// It is gone in the steps whose middle is at `time` or later.
+  void remove_at(double time) { until_ = time; }
+  /// In the step that began last.
+  [[nodiscard]] bool is_gone() const { return time_ >= until_; }
+
+  // What a checkpoint needs:
+  [[nodiscard]] const DriveState& drive_state() const { return end_; }
+  void resume_at(double end_time) { time_ = std::max(0.0, end_time - time_step_ / 2); }
+  /// Goes on from the end of a step, and until the next stands at `frame`.
+  void resume(const DriveState& end, const RigidMap& frame) {
+    end_ = end;
+    half_step_ = next_half_step_ = frame;
+  }
+
+  [[nodiscard]] int group() const { return group_; }
+  /// Null for a plane.
+  [[nodiscard]] const ObstacleShape* shape() const { return shape_.get(); }
+  [[nodiscard]] bool moves() const { return drive_ != nullptr; }
+
+  // In the middle of the step, where contacts are found:
+  [[nodiscard]] const RigidMap& frame() const { return half_step_; }
+  [[nodiscard]] const RigidMap& next_frame() const { return next_half_step_; }
+  [[nodiscard]] Plane plane() const {
+    return {half_step_.shift, half_step_.rotation * Vec3{0, 0, 1}};
+  }
+  /// The mean velocity from this half step to the next, of the material point at `x`. A body that
+  /// sticks moves with the same mean, so it cannot drift.
+  [[nodiscard]] Vec3 velocity_at(const Vec3& x) const {
+    return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / time_step_ : Vec3{};
+  }
+
+  /// The mean velocity from the start of the step to its end, of the same point.
+  [[nodiscard]] Vec3 mean_velocity_at(const Vec3& x) const {
+    const Vec3 own = half_step_.inverse_of(x);
+    return (step_end_(own) - step_start_(own)) / time_step_;
+  }
+  [[nodiscard]] Vec3 mean_spin() const {
+    return rotation_vector(step_end_.rotation * transposed(step_start_.rotation)) / time_step_;
+  }
+
+  // At the end of the step:
+  [[nodiscard]] RigidMap final_frame() const { return frame_at(end_); }
+  /// Of the shape's origin.
+  [[nodiscard]] Vec3 position() const { return final_frame().shift; }
+  [[nodiscard]] Vec3 velocity() const;
+
+ private:
+  [[nodiscard]] RigidMap frame_at(const DriveState& state) const {
+    return moves() ? state.placement(*drive_).after(start_) : start_;
+  }
+
+  int group_;
+  std::shared_ptr<const ObstacleShape> shape_;
+  RigidMap start_;
+  std::shared_ptr<const Drive> drive_;
+  double time_step_;
+  double time_ = 0;  ///< of the half step
+  double until_ = BoundingBox::far;
+  DriveState end_;
+  RigidMap half_step_;
+  RigidMap next_half_step_;
+  RigidMap step_start_;
+  RigidMap step_end_;
+};
+
+}  // namespace cairn

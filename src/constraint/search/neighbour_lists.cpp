@@ -1,0 +1,366 @@
+#include "constraint/search/neighbour_lists.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "body/travel.hpp"
+#include "constraint/search/pair_view.hpp"
+#include "constraint/selection.hpp"
+#include "core/chunks.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr int min_threaded_pairs = 1024;
+
+/// How far a body, or an obstacle near it, may move before the lists are rebuilt.
+double skin(const Body& body) { return 0.1 * body.collision_shape().feature_size(); }
+
+/// The first of two surfaces offers all its nodes, so it is the one that deforms, or the finer.
+bool goes_first(const Body& a, const Body& b) {
+  if (a.prototype->is_affine() != b.prototype->is_affine()) return b.prototype->is_affine();
+  const double a_size = a.collision_shape().feature_size();
+  const double b_size = b.collision_shape().feature_size();
+  const bool equally_fine = std::abs(a_size - b_size) < 1e-6 * a_size;
+  return equally_fine ? a.identity.id < b.identity.id : a_size < b_size;
+}
+
+std::array<Vec3, 8> corners_of(const BoundingBox& box, const RigidMap& frame = {}) {
+  std::array<Vec3, 8> corners;
+  for (int i = 0; i < 8; ++i) {
+    const auto pick = [&](int axis) {
+      return ((i >> axis & 1) == 0 ? box.lower : box.upper)[axis];
+    };
+    corners[i] = frame({pick(0), pick(1), pick(2)});
+  }
+  return corners;
+}
+
+/// How far an obstacle has come from the frame `before`, and a box around its velocities. For a
+/// plane, both are taken in `region`, and its motion within itself is no travel.
+std::pair<double, BoundingBox> survey_obstacle(const Obstacle& obstacle, const RigidMap& before,
+                                               const BoundingBox& region) {
+  const ObstacleShape* shape = obstacle.shape();
+  double travel = 0;
+  BoundingBox velocities;
+  for (const Vec3& x :
+       shape != nullptr ? corners_of(shape->bounds(), obstacle.frame()) : corners_of(region)) {
+    const Vec3 change = obstacle.frame().inverse_of(x) - before.inverse_of(x);
+    travel = std::max(travel, shape != nullptr ? norm(change) : std::abs(change[2]));
+    velocities.include(obstacle.velocity_at(x));
+  }
+  return {travel, velocities};
+}
+
+/// Over some bodies.
+struct Extremes {
+  BoundingBox velocities{};
+  BoundingBox region{};
+  double min_skin = BoundingBox::far;
+  double overrun = -BoundingBox::far;  ///< the most that one has moved beyond its skin
+
+  void include(const Extremes& other) {
+    velocities.include(other.velocities);
+    region.include(other.region);
+    min_skin = std::min(min_skin, other.min_skin);
+    overrun = std::max(overrun, other.overrun);
+  }
+};
+
+/// Whether both are spheres, with more than `distance` between them. Their boxes overlap in four
+/// times as many pairs as touch.
+bool are_distant_spheres(const Body& a, const Body& b, double distance) {
+  const auto* first = std::get_if<Ellipsoid>(&a.posed);
+  const auto* second = std::get_if<Ellipsoid>(&b.posed);
+  return first != nullptr && second != nullptr && first->radius > 0 && second->radius > 0 &&
+         norm(first->centre - second->centre) > first->radius + second->radius + distance;
+}
+
+/// Whether the body is round, and the obstacle has facets but none within `distance` of its box.
+bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double distance) {
+  const auto* round = std::get_if<Ellipsoid>(&body.posed);
+  const SurfaceIndex* index = obstacle.shape()->index();
+  if (round == nullptr || index == nullptr) return false;
+  distance += obstacle.shape()->collision_shape().sag();
+  bool is_far = true;
+  index->faces.for_each_overlap(seen_from(obstacle.frame(), *round).bounds().grown(distance),
+                                [&](int /*face*/) { is_far = false; });
+  return is_far;
+}
+
+/// Appends the pairs in the order of their keys, each with the body that goes first.
+void add_in_order(std::span<BodyPair> found, std::span<const Body> bodies,
+                  std::vector<NearPair>& pairs) {
+  std::vector<long long> ids(bodies.size());
+  for_each_index(std::ssize(ids), min_threaded_pairs,
+                 [&](int b) { ids[b] = bodies[b].identity.id; });
+  for_each_index(std::ssize(found), min_threaded_pairs, [&](int p) {
+    auto& [first, second] = found[p];
+    if (!goes_first(bodies[first], bodies[second])) std::swap(first, second);
+  });
+  const auto id_of = [&](int body) { return ids[body]; };
+  std::vector<int> by_id(bodies.size());
+  std::iota(by_id.begin(), by_id.end(), 0);
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(by_id, {}, id_of);
+
+  // Each body gets a run of the seconds, and then that is sorted.
+  std::vector<int> ends(bodies.size());
+  for (const BodyPair& pair : found) ++ends[pair.first];
+  int count = 0;
+  for (const int body : by_id) ends[body] = std::exchange(count, count + ends[body]);
+  std::vector<int> seconds(found.size());
+  for (const BodyPair& pair : found) seconds[ends[pair.first]++] = pair.second;
+
+  const std::size_t before = pairs.size();
+  pairs.resize(before + found.size());
+  for_each_index(std::ssize(by_id), min_threaded_pairs, [&](int place) {
+    const int first = by_id[place];
+    const int begin = place == 0 ? 0 : ends[by_id[place - 1]];
+    std::ranges::sort(seconds.begin() + begin, seconds.begin() + ends[first], {}, id_of);
+    for (int p = begin; p < ends[first]; ++p) {
+      pairs[before + p] = {{{ids[first], ids[seconds[p]]}, first, seconds[p]}};
+    }
+  });
+}
+
+/// `axes` and `pairs` are in the order of their keys.
+void give_axes(std::span<const PairAxis> axes, std::span<NearPair> pairs) {
+  auto old = axes.begin();
+  for (NearPair& pair : pairs) {
+    while (old != axes.end() && old->pair < pair.pair) ++old;
+    if (old != axes.end() && old->pair == pair.pair) pair.memory.axis = old->axis;
+  }
+}
+
+}  // namespace
+
+double NeighbourLists::padding(const Body& body) const {
+  return skin(body) + listed_.reach + body.collision_shape().flush_tolerance() +
+         body.collision_shape().sag();
+}
+
+NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_velocities) const {
+  const bool listed = listed_.reach >= 0;
+  const auto of_chunk = [&](int begin, int end) {
+    Extremes chunk;
+    for (const Body& body : bodies_.owned().subspan(begin, end - begin)) {
+      const double moved =
+          listed ? travel(body, bodies_.positions(), listed_.positions) : -BoundingBox::far;
+      chunk.include({velocity_bounds(body, bodies_.positions(), nodal_velocities), body.bounds(),
+                     skin(body), moved - skin(body)});
+    }
+    return chunk;
+  };
+  constexpr int min_chunk_bodies = 256;
+  auto [velocities, region, min_skin, overrun] =
+      reduce_chunks(std::ssize(bodies_.owned()), min_chunk_bodies, of_chunk,
+                    [](Extremes all, const Extremes& more) {
+                      all.include(more);
+                      return all;
+                    });
+  for (int o = 0; o < std::ssize(obstacles_) && !bodies_.owned().empty(); ++o) {
+    const Obstacle& obstacle = obstacles_[o];
+    if (!obstacle.moves()) {
+      velocities.include(Vec3{});
+      continue;
+    }
+    const auto [moved, range] =
+        survey_obstacle(obstacle, listed ? listed_.frames[o] : obstacle.frame(), region);
+    overrun = std::max(overrun, moved - min_skin);
+    velocities.include(range);
+  }
+
+  std::array most{velocities.upper[0],
+                  velocities.upper[1],
+                  velocities.upper[2],
+                  -velocities.lower[0],
+                  -velocities.lower[1],
+                  -velocities.lower[2],
+                  overrun,
+                  -min_skin};
+  ranks_.max_each(most);
+
+  return {norm(componentwise_max({most[0] + most[3], most[1] + most[4], most[2] + most[5]}, {})),
+          most[6], -most[7]};
+}
+
+std::pair<double, double> NeighbourLists::spread_of(std::span<const Vec3> velocities) const {
+  const Survey found = survey(velocities);
+  return {found.spread, found.min_skin};
+}
+
+void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
+  const bool may_be_deep = listed_.overlap == BoundingBox::far;
+  std::vector<int> planes;
+  std::vector<int> bounded;
+  std::vector<BoundingBox> bounds;
+  for (int o = 0; o < std::ssize(obstacles_); ++o) {
+    const ObstacleShape* shape = obstacles_[o].shape();
+    (shape == nullptr ? planes : bounded).push_back(o);
+    if (shape == nullptr) continue;
+    bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), obstacles_[o].frame()))
+                         .grown(shape->collision_shape().sag()));
+  }
+  const BoxTree tree(bounds);
+  const auto add_pairs_of = [&](int b, std::vector<ContactPartners>& found) {
+    const Body& body = bodies_.all()[b];
+    if (body.identity.contact_rank != ranks_.rank()) return;
+    const BoundingBox box = body.bounds().grown(2 * padding(body));  // its own and the obstacle's
+    const auto add = [&](int o) {
+      if (joined_.pass_through({body.identity.id, -1 - obstacles_[o].group()})) return;
+      found.push_back({{body.identity.id, -1 - o}, b});
+    };
+    // A body inside a drum is within its bounds, but mostly far from its facets.
+    tree.for_each_overlap(box, [&](int i) {
+      if (may_be_deep || !is_far_from_facets(body, obstacles_[bounded[i]], 2 * padding(body)))
+        add(bounded[i]);
+    });
+    for (const int o : planes) {
+      if (obstacles_[o].plane().distance_to(box) <= 0) add(o);
+    }
+  };
+  const auto count = std::ssize(bodies_.all());
+  std::vector<std::vector<ContactPartners>> parts(chunk_count(count, min_threaded_pairs));
+  for_each_of_chunks(count, static_cast<int>(parts.size()), [&](int chunk, int begin, int end) {
+    for (int b = begin; b < end; ++b) add_pairs_of(b, parts[chunk]);
+  });
+  for (const auto& part : parts) {
+    for (const ContactPartners& pair : part) pairs.push_back({pair});
+  }
+}
+
+void NeighbourLists::list_features(double overlap) {
+  const auto all = bodies_.all();
+  const auto trees = body_trees(pairs_, all);
+  std::vector<PairView> views(omp_get_max_threads());
+  for_each_index(std::ssize(pairs_), 16, [&](int p) {
+    NearPair& pair = pairs_[p];
+    if (!pair.on_obstacle() && all[pair.first_body].collision_shape().is_round() &&
+        all[pair.second_body].collision_shape().is_round())
+      return;
+    PairView& view = views[omp_get_thread_num()];
+    view.look_at(pair, all, obstacles_);
+    const auto [first, second] = view.indexed(trees);
+    double distance = padding(all[pair.first_body]) +
+                      padding(all[pair.on_obstacle() ? pair.first_body : pair.second_body]);
+    if (first.index != nullptr && second.index != nullptr) {
+      // An overlap keeps features apart too.
+      distance += std::min(overlap, deepest_visible_overlap(first.index->surface->topology(),
+                                                            second.index->surface->topology()));
+    }
+    pair.memory.list_near(first, second, distance, method_ == ContactMethod::mortar);
+  });
+}
+
+std::vector<PairAxis> NeighbourLists::axes() const {
+  std::vector<PairAxis> axes;
+  for (const NearPair& pair : pairs_) {
+    if (pair.memory.axis != Vec3{}) axes.push_back({pair.pair, pair.memory.axis});
+  }
+  return axes;
+}
+
+void NeighbourLists::span_joints(std::span<BoundingBox> boxes) const {
+  const auto& joined = joined_.of_bodies();
+  if (joined.empty()) return;
+  std::unordered_map<long long, int> owned;
+  for (int b = 0; b < std::ssize(boxes); ++b) owned[bodies_.owned()[b].identity.id] = b;
+  std::vector<Vec3> seconds;
+  seconds.reserve(joined.size());
+  for (const auto& pair : joined) {
+    seconds.push_back(owned.contains(pair.second) ? boxes[owned[pair.second]].centre() : Vec3{});
+  }
+  ranks_.sum_each(flat(seconds));
+  auto second = seconds.begin();
+  for (const auto& pair : joined) {
+    if (owned.contains(pair.first)) boxes[owned[pair.first]].include(*second);
+    ++second;
+  }
+}
+
+std::vector<BodyPair> NeighbourLists::find_body_pairs() {
+  const auto padding_of = [&](int b) {
+    return b < std::ssize(own_paddings_) ? own_paddings_[b] : padding(bodies_.all()[b]);
+  };
+  std::vector<BoundingBox> boxes(bodies_.owned().size());
+  for_each_index(std::ssize(boxes), min_threaded_pairs,
+                 [&](int b) { boxes[b] = bodies_.owned()[b].bounds().grown(padding_of(b)); });
+  span_joints(boxes);
+  std::vector<BodyPair> found = ghosts_.find_pairs(boxes);
+  ghosts_.update_ghosts();
+  own_joined_.clear();
+  const auto all = bodies_.all();
+  const auto key_of = [&](const BodyPair& pair) {
+    return JoinedPairs::key_of(all[pair.first].identity.id, all[pair.second].identity.id);
+  };
+  for (std::size_t p = 0; p < found.size() && !joined_.of_bodies().empty(); ++p) {
+    if (joined_.of_bodies().contains(key_of(found[p]))) own_joined_.insert(key_of(found[p]));
+  }
+  std::vector<char> stays(found.size());
+  for_each_index(std::ssize(found), min_threaded_pairs, [&](int p) {
+    const auto [first, second] = found[p];
+    const bool goes =
+        joined_.pass_through(key_of(found[p])) ||
+        are_distant_spheres(all[first], all[second], padding_of(first) + padding_of(second));
+    stays[p] = goes ? 0 : 1;
+  });
+  Selection(stays).keep_in(found);
+  found.shrink_to_fit();
+  return found;
+}
+
+void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairAxis> axes) {
+  listed_.reach = reach;
+  listed_.overlap = overlap;
+  const auto owned_positions = bodies_.positions().first(bodies_.owned_node_count());
+  listed_.positions.assign(owned_positions.begin(), owned_positions.end());
+  listed_.frames.resize(obstacles_.size());
+  std::ranges::transform(obstacles_, listed_.frames.begin(), &Obstacle::frame);
+
+  constexpr std::size_t many_pairs = 1 << 19;
+  pairs_.clear();
+  if (pairs_.capacity() >= many_pairs) pairs_.shrink_to_fit();  // to make room for the search
+  std::vector<BodyPair> found = find_body_pairs();
+  add_obstacle_pairs(pairs_);
+  std::ranges::sort(pairs_, {}, &NearPair::pair);
+  add_in_order(found, bodies_.all(), pairs_);
+  give_axes(axes, pairs_);
+  list_features(overlap);
+}
+
+double NeighbourLists::update(const Vec3& gravity, double time_step, double overlap,
+                              double min_reach) {
+  const bool listed = listed_.reach >= 0;
+  if (listed) ghosts_.start_update();
+  bodies_.pose_shapes();
+  const Survey now = survey(bodies_.velocities());
+  // An impact passes through touching bodies within one step, so any gap may close at the greatest
+  // relative speed in the model. A lever or a rebound may add to that.
+  const double reach =
+      std::max(1.5 * time_step * (now.spread + time_step * norm(gravity)), min_reach) +
+      extra_reach_;
+  // The lists hold the features within the two skins plus twice the reach of that time.
+  const bool lists_hold = listed && 2 * now.overrun + reach <= 2 * listed_.reach;
+  if (listed) ghosts_.update_ghosts();
+  if (may_use_own_reach_ && min_reach == 0 && reach > 1.5 * now.min_skin) {
+    for (int b = 0; b < std::ssize(bodies_.owned()); ++b) {
+      const Body& body = bodies_.owned()[b];
+      const double speed = norm(bodies_.motions()[b].velocity) + time_step * norm(gravity);
+      own_paddings_.push_back(
+          std::min((skin(body) + extra_reach_) / 2 + 1.5 * time_step * speed, reach) +
+          body.collision_shape().flush_tolerance());
+    }
+    rebuild(reach, overlap, {});
+    own_paddings_.clear();
+    expire();  // they leave no room for another step
+  } else if (!lists_hold) {
+    rebuild(reach, overlap, axes());
+  }
+  return reach;
+}
+
+}  // namespace cairn

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "body/body.hpp"
+#include "body/obstacles/obstacle.hpp"
+#include "constraint/contact.hpp"
+#include "geometry/shape_contact.hpp"
+
+namespace cairn {
+
+[[nodiscard]] Ellipsoid seen_from(const RigidMap& frame, const Ellipsoid& ellipsoid);
+
+/// The two shapes of a pair, in one frame: that of an obstacle with bounds, and otherwise space.
+/// It keeps scratch memory, so use one for each thread.
+class PairView {
+ public:
+  PairView() = default;
+  PairView(const PairView&) = delete;
+  PairView& operator=(const PairView&) = delete;
+  ~PairView() = default;
+
+  void look_at(const ContactPartners& pair, std::span<const Body> bodies,
+               std::span<const Obstacle> obstacles);
+
+  [[nodiscard]] const PosedShape& first() const { return first_; }
+  [[nodiscard]] const PosedShape& second() const { return second_; }
+  /// The lesser of the two shapes', where a plane has none.
+  [[nodiscard]] double flush_tolerance() const { return flush_tolerance_; }
+  [[nodiscard]] double feature_size() const { return feature_size_; }
+
+  /// The shapes with their trees. `trees` has the trees of the bodies that touch other bodies.
+  [[nodiscard]] std::array<IndexedShape, 2> indexed(
+      std::span<const std::optional<SurfaceIndex>> trees);
+
+  /// A contact point in space, with its point and normal in the shapes' frame.
+  [[nodiscard]] ContactPoint in_frame(ContactPoint geometry) const;
+  [[nodiscard]] Vec3 in_frame(const Vec3& point) const {
+    return framing_ != nullptr ? framing_->frame().inverse_of(point) : point;
+  }
+
+  /// Brings a contact point of the two shapes into space, and on to the bodies' nodes.
+  void set_contact(const ContactPoint& geometry, std::span<const Vec3> positions,
+                   Contact& contact) const;
+
+ private:
+  void bring_into_frame(const Body& body);
+
+  ContactPartners pair_;
+  const Body* first_body_ = nullptr;
+  const Body* second_body_ = nullptr;
+  const Obstacle* framing_ = nullptr;  ///< the obstacle whose frame it is, if any
+  PosedShape first_;
+  PosedShape second_;
+  double flush_tolerance_ = 0;
+  double feature_size_ = 0;
+
+  // What the shapes may view:
+  Plane plane_;
+  Ellipsoid ellipsoid_;
+  std::vector<Vec3> nodes_;
+  std::optional<Surface> surface_;
+  std::optional<SurfaceIndex> tree_;
+};
+
+/// The trees of the faceted bodies that are in a pair of bodies, by the bodies' indices.
+template <class Pairs>
+[[nodiscard]] std::vector<std::optional<SurfaceIndex>> body_trees(const Pairs& pairs,
+                                                                  std::span<const Body> bodies) {
+  if (std::ranges::all_of(bodies,
+                          [](const Body& body) { return body.collision_shape().is_round(); }))
+    return {};
+  std::vector<std::optional<SurfaceIndex>> trees(bodies.size());
+  for (const ContactPartners& pair : pairs) {
+    if (pair.on_obstacle()) continue;
+    for (const int b : {pair.first_body, pair.second_body}) {
+      const auto* surface = std::get_if<Surface>(&bodies[b].posed);
+      if (surface != nullptr && !trees[b]) trees[b].emplace(*surface);
+    }
+  }
+  return trees;
+}
+
+}  // namespace cairn

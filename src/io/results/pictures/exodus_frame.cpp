@@ -1,0 +1,211 @@
+#include "io/results/pictures/exodus_frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "core/gather.hpp"
+#include "io/results/stress.hpp"
+
+namespace cairn {
+
+struct ExodusShare::Cell {
+  long long body = 0;
+  int group = 0;
+  int type = 0;  ///< an index into type_names
+  int size = 0;
+  std::array<int, max_element_nodes> nodes{};  ///< counted from the body's first
+  double radius = 0;
+  std::array<double, ExodusFrame::cell_variables.size()> values{};
+};
+
+namespace {
+
+using Node = ExodusFrame::Node;
+using Cell = ExodusShare::Cell;
+
+/// Those of ElementType come first, in its order.
+constexpr std::array<std::string_view, 9> type_names{
+    "HEX8", "HEX20", "TETRA4", "TETRA10", "WEDGE6", "PYRAMID5", "TRISHELL3", "SHELL4", "SPHERE"};
+constexpr int triangle = 6;
+constexpr int quadrilateral = 7;
+constexpr int sphere_type = 8;
+
+/// One rank's bodies, in records that mean the same on any rank.
+struct Share {
+  std::vector<Node> nodes;
+  std::vector<Cell> cells;
+};
+
+Node make_node(long long body, const Vec3& position, const Vec3& d, const Vec3& v,
+               const Mat3& stress, double pressure) {
+  const auto s = symmetric_components(stress);
+  return {.body = body,
+          .reference = position - d,
+          .values = {d[0], d[1], d[2], v[0], v[1], v[2], s[0], s[1], s[2], s[3], s[4], s[5],
+                     von_mises(stress), pressure}};
+}
+
+Cell make_cell(long long body, int group, int type, const Mat3& stress) {
+  const auto s = symmetric_components(stress);
+  return {
+      .body = body,
+      .group = group,
+      .type = type,
+      .values = {s[0], s[1], s[2], s[3], s[4], s[5], von_mises(stress), static_cast<double>(body)}};
+}
+
+/// The elements and facets, on the nodes as `fields` numbers them.
+std::vector<Cell> meshed_cells(const Fields& fields, const BodyGroups& groups) {
+  std::vector<Cell> cells;
+  const auto add = [&](int type, std::span<const int> nodes) {
+    const long long body = fields.body[cells.size()];
+    Cell cell = make_cell(body, groups.at(body), type, fields.stress[cells.size()]);
+    cell.size = static_cast<int>(nodes.size());
+    std::ranges::copy(nodes, cell.nodes.begin());
+    cells.push_back(cell);
+  };
+  for (const Element& element : fields.mesh.elements) add(static_cast<int>(element.type), element);
+  for (const Facet& facet : fields.facets) {
+    const int sides = side_count(facet);
+    add(sides == 3 ? triangle : quadrilateral, std::span(facet).first(sides));
+  }
+  return cells;
+}
+
+Share meshed_bodies(const Fields& fields, const BodyGroups& groups) {
+  Share share{.nodes = {}, .cells = meshed_cells(fields, groups)};
+  constexpr long long unused = -1;
+  std::vector<long long> body_of(fields.mesh.nodes.size(), unused);
+  for (const Cell& cell : share.cells) {
+    for (int i = 0; i < cell.size; ++i) body_of[cell.nodes[i]] = cell.body;
+  }
+
+  std::map<long long, int> node_counts;
+  std::vector<int> place_in_body(body_of.size());
+  for (std::size_t i = 0; i < body_of.size(); ++i) {
+    if (body_of[i] == unused) continue;
+    place_in_body[i] = node_counts[body_of[i]]++;
+    share.nodes.push_back(make_node(body_of[i], fields.mesh.nodes[i], fields.displacement[i],
+                                    fields.velocity[i], fields.nodal_stress[i],
+                                    fields.contact_pressure[i]));
+  }
+  for (Cell& cell : share.cells) {
+    for (int i = 0; i < cell.size; ++i) cell.nodes[i] = place_in_body[cell.nodes[i]];
+  }
+  return share;
+}
+
+void add_particle(Share& share, const Particle& particle, int group) {
+  share.nodes.push_back(make_node(particle.body, particle.centre,
+                                  particle.centre - particle.starting_centre, particle.velocity,
+                                  particle.stress, 0));
+  Cell cell = make_cell(particle.body, group, sphere_type, particle.stress);
+  cell.size = 1;
+  cell.radius = std::cbrt(std::abs(determinant(particle.starting_axes)));  // of the same volume
+  share.cells.push_back(cell);
+}
+
+ExodusFrame::Block empty_block(int group, int type) {
+  const int nodes = type < triangle ? node_count(static_cast<ElementType>(type))
+                                    : std::array{3, 4, 1}.at(type - triangle);
+  return {10 * (group + 1) + type + 1, group, type_names.at(type), nodes};
+}
+
+/// `nodes` and `cells` are in the order of their bodies.
+std::vector<ExodusFrame::Block> blocks_of(std::span<const Cell> cells,
+                                          std::span<const Node> nodes) {
+  std::map<int, ExodusFrame::Block> by_id;
+  int first_node = 0;
+  for (const Cell& cell : cells) {
+    while (nodes[first_node].body < cell.body) ++first_node;
+    const ExodusFrame::Block empty = empty_block(cell.group, cell.type);
+    ExodusFrame::Block& block = by_id.try_emplace(empty.id, empty).first->second;
+    for (int i = 0; i < cell.size; ++i)
+      block.connectivity.push_back(first_node + cell.nodes[i] + 1);
+    if (cell.type == sphere_type) block.radii.push_back(cell.radius);
+    block.values.push_back(cell.values);
+  }
+  std::vector<ExodusFrame::Block> blocks;
+  blocks.reserve(by_id.size());
+  for (auto& [id, block] : by_id) blocks.push_back(std::move(block));
+  return blocks;
+}
+
+template <class Record>
+std::vector<Record> by_body(std::vector<Record> records) {
+  std::ranges::stable_sort(records, {}, &Record::body);
+  return records;
+}
+
+/// Takes the records of the bodies before `end` off the front of `own`, and joins them on rank 0.
+template <class Record>
+std::vector<Record> gather_before(long long end, std::span<const Record>& own,
+                                  const Communicator& ranks) {
+  const auto count = std::ranges::lower_bound(own, end, {}, &Record::body) - own.begin();
+  const auto run = own.first(count);
+  own = own.subspan(count);
+  return by_body(gather<Record>(run, ranks));
+}
+
+/// The ids before which the runs end. A run has about 32,000 nodes, or one large body. Collective.
+std::vector<long long> ends_of_runs(std::span<const Node> nodes, const Communicator& ranks) {
+  constexpr double nodes_per_run = 1 << 15;
+  constexpr long long max_bins = 1 << 13;
+  const auto last = static_cast<long long>(ranks.max(nodes.empty() ? 0 : nodes.back().body));
+  const long long width = last / max_bins + 1;
+  std::vector<double> counts(last / width + 1);
+  for (const Node& node : nodes) ++counts[node.body / width];
+  ranks.sum_each(counts);
+
+  std::vector<long long> ends;
+  double waiting = 0;
+  for (long long bin = 0; bin < std::ssize(counts); ++bin) {
+    waiting += counts[bin];
+    if (waiting < nodes_per_run && bin + 1 < std::ssize(counts)) continue;
+    ends.push_back((bin + 1) * width);
+    waiting = 0;
+  }
+  return ends;
+}
+
+}  // namespace
+
+ExodusShare::ExodusShare(const Fields& fields, const BodyGroups& groups) {
+  Share share = meshed_bodies(fields, groups);
+  for (const Particle& particle : fields.particles) {
+    add_particle(share, particle, groups.at(particle.body));
+  }
+  nodes_ = by_body(std::move(share.nodes));
+  cells_ = by_body(std::move(share.cells));
+}
+
+ExodusShare::~ExodusShare() = default;
+
+ExodusSizes ExodusShare::sizes(int group_count, const Communicator& ranks) const {
+  constexpr int types = type_names.size();
+  std::vector<double> counts(group_count * types);
+  for (const Cell& cell : cells_) ++counts[cell.group * types + cell.type];
+  ranks.sum_each(counts);
+  ExodusSizes all{ranks.count(std::ssize(nodes_)), {}};
+  for (int i = 0; i < std::ssize(counts); ++i) {
+    if (counts[i] == 0) continue;
+    all.blocks.push_back({empty_block(i / types, i % types), static_cast<long long>(counts[i])});
+  }
+  return all;
+}
+
+void ExodusShare::gather_in_runs(const Communicator& ranks,
+                                 const std::function<void(const ExodusFrame&)>& take) const {
+  std::span<const Node> nodes = nodes_;
+  std::span<const Cell> cells = cells_;
+  for (const long long end : ends_of_runs(nodes, ranks)) {
+    ExodusFrame frame;
+    frame.nodes = gather_before(end, nodes, ranks);
+    frame.blocks = blocks_of(gather_before(end, cells, ranks), frame.nodes);
+    take(frame);
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "observe/observations.hpp"
+
+namespace cairn {
+
+/// The index in Model::groups of each body, by its id.
+using BodyGroups = std::map<long long, int>;
+
+/// A run of bodies at one time, in an order that does not depend on the ranks.
+struct ExodusFrame {
+  // Readers join the components by these suffixes, and move the nodes by a vector named "dis...".
+  static constexpr std::array node_variables{
+      "displacement_x",  "displacement_y",  "displacement_z",  "velocity_x",      "velocity_y",
+      "velocity_z",      "nodal_stress_xx", "nodal_stress_yy", "nodal_stress_zz", "nodal_stress_xy",
+      "nodal_stress_yz", "nodal_stress_zx", "nodal_von_mises", "contact_pressure"};
+  static constexpr std::array cell_variables{"stress_xx", "stress_yy", "stress_zz", "stress_xy",
+                                             "stress_yz", "stress_zx", "von_mises", "body"};
+
+  struct Node {
+    long long body = 0;
+    Vec3 reference{};  ///< where it started
+    std::array<double, node_variables.size()> values{};
+  };
+
+  /// One group's cells of one type.
+  struct Block {
+    int id = 0;  ///< follows from the group and the type alone, so it holds for the whole run
+    int group = 0;
+    std::string_view type{};  ///< Exodus's name
+    int nodes_per_cell = 0;
+    std::vector<int> connectivity{};  ///< from one, among this frame's nodes
+    std::vector<double> radii{};      ///< of spheres only
+    std::vector<std::array<double, cell_variables.size()>> values{};
+  };
+
+  std::vector<Node> nodes;    ///< in the order of their bodies
+  std::vector<Block> blocks;  ///< in the order of their ids; none is empty
+};
+
+/// The sizes of the whole model's mesh.
+struct ExodusSizes {
+  struct Block {
+    ExodusFrame::Block kind;  ///< without cells
+    long long cells = 0;
+  };
+
+  long long nodes = 0;
+  std::vector<Block> blocks;  ///< in the order of their ids; none is empty
+};
+
+/// One rank's bodies at one time, on their way to rank 0.
+class ExodusShare {
+ public:
+  struct Cell;
+
+  ExodusShare(const Fields& fields, const BodyGroups& groups);
+  ~ExodusShare();
+  ExodusShare(const ExodusShare&) = delete;
+  ExodusShare& operator=(const ExodusShare&) = delete;
+
+  /// Collective.
+  [[nodiscard]] ExodusSizes sizes(int group_count, const Communicator& ranks) const;
+
+  /// Calls take(frame) for one run of ids after the other, so that rank 0 never holds the whole
+  /// model. The frames are empty on the other ranks. Collective.
+  void gather_in_runs(const Communicator& ranks,
+                      const std::function<void(const ExodusFrame&)>& take) const;
+
+ private:
+  // In the order of their bodies:
+  std::vector<ExodusFrame::Node> nodes_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace cairn

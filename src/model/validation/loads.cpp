@@ -1,0 +1,179 @@
+#include "model/validation/loads.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/names.hpp"
+#include "mesh/generators.hpp"
+#include "model/validation/groups.hpp"
+#include "model/validation/labels.hpp"
+#include "model/validation/values.hpp"
+
+namespace cairn {
+namespace {
+
+bool is_support(const Load& load) {
+  return load.type == LoadType::fixed || load.type == LoadType::velocity;
+}
+
+/// The mesh of the group. A box of one cell stands for any box, as the same sets meet.
+std::shared_ptr<const Mesh> require_elements(const std::string& path, const Group& group) {
+  if (group.kinematics != Kinematics::finite_element) {
+    throw InputError(
+        path, fmt::format("the bodies of {} have no nodes to hold or load", in_quotes(group.name)),
+        group.kinematics == Kinematics::obstacle
+            ? "Name a group whose Kinematics is Finite Element, or drive the obstacle by its Motion"
+            : "Set their Kinematics to Finite Element");
+  }
+  if (const auto* shape = std::get_if<MeshShape>(&group.shape)) return shape->mesh;
+  return std::make_shared<const Mesh>(box_mesh({1, 1, 1}, {1, 1, 1}));
+}
+
+void check_kind_of_set(const std::string& path, const Load& load) {
+  if (load.side_set.empty() && load.node_set.empty()) {
+    throw InputError(path, "it has neither a Side Set nor a Node Set",
+                     "Give the name or id of one");
+  }
+  if (!load.side_set.empty() && !load.node_set.empty()) {
+    throw InputError(path + "/Node Set", "the load also has a Side Set", "Remove one of them");
+  }
+  if (load.type == LoadType::pressure && load.side_set.empty()) {
+    throw InputError(path + "/Node Set", "a Pressure needs faces, and a node set has none",
+                     "Give a Side Set, or set Type to Force");
+  }
+}
+
+template <class Set>
+void check_name(const std::string& path, const std::string& name, const Set* found,
+                const std::vector<Set>& sets, const std::string& kind) {
+  std::vector<Label> labels(sets.size());
+  std::ranges::transform(sets, labels.begin(), &Set::label);
+  if (found == nullptr)
+    refuse_label(path, name, labels, kind, "The mesh has none, so export it with its sets");
+  require_unambiguous(path, name, labels, kind);
+}
+
+std::vector<int> nodes_of_side_set(const std::string& path, const Load& load, const Mesh& mesh) {
+  const SideSet* set = find_side_set(mesh, load.side_set);
+  if (set == nullptr && find_node_set(mesh, load.side_set) != nullptr) {
+    throw InputError(path, in_quotes(load.side_set) + " is a node set, not a side set",
+                     load.type == LoadType::pressure
+                         ? "Make a side set of its faces, as a Pressure needs one"
+                         : "Give it as Node Set");
+  }
+  check_name(path, load.side_set, set, mesh.side_sets, "side set");
+  std::vector<int> nodes;
+  for (const Side& side : set->sides) {
+    const ElementFace face = face_of(mesh.elements[side.element], side.face);
+    for (int i = 0; i < face.node_count(); ++i) nodes.push_back(face.node(i));
+  }
+  return nodes;
+}
+
+std::vector<int> nodes_of_node_set(const std::string& path, const Load& load, const Mesh& mesh) {
+  const NodeSet* set = find_node_set(mesh, load.node_set);
+  if (set == nullptr && find_side_set(mesh, load.node_set) != nullptr) {
+    throw InputError(path, in_quotes(load.node_set) + " is a side set, not a node set",
+                     "Give it as Side Set");
+  }
+  check_name(path, load.node_set, set, mesh.node_sets, "node set");
+  std::vector<bool> in_use(mesh.nodes.size());
+  for (const Element& element : mesh.elements) {
+    for (const int node : element) in_use[node] = true;
+  }
+  std::vector<int> nodes = set->nodes;
+  std::erase_if(nodes, [&](int node) { return !in_use[node]; });
+  return nodes;
+}
+
+/// The nodes that the load acts on, perhaps with repeats.
+std::vector<int> require_set(const std::string& load_path, const Load& load, const Mesh& mesh) {
+  check_kind_of_set(load_path, load);
+  const bool on_sides = !load.side_set.empty();
+  const std::string path = load_path + (on_sides ? "/Side Set" : "/Node Set");
+  std::vector<int> nodes =
+      on_sides ? nodes_of_side_set(path, load, mesh) : nodes_of_node_set(path, load, mesh);
+  if (!nodes.empty()) return nodes;
+  throw InputError(path,
+                   fmt::format("the set {} is empty, or lies outside the blocks in use",
+                               in_quotes(on_sides ? load.side_set : load.node_set)),
+                   "Name another set, or add its blocks to the group's Blocks");
+}
+
+void check_components(const std::string& path, const Load& load) {
+  if (!is_support(load) && load.components != Load{}.components) {
+    throw InputError(path + "/Components", "it applies only where Type is Fixed or Velocity",
+                     "Remove it");
+  }
+  if (load.components == std::array<bool, 3>{}) {
+    throw InputError(path + "/Components", "the support holds nothing",
+                     "Give some of x, y and z, as in xz");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (load.components[axis] || load.vector[axis] == 0) continue;
+    throw InputError(path + "/Vector",
+                     fmt::format("it is {} along {}, which Components leaves free",
+                                 load.vector[axis], "xyz"[axis]),
+                     "Give 0 there, or add that axis to Components");
+  }
+}
+
+void check_values(const std::string& path, const Load& load, const Model& model) {
+  require_finite(path + "/Value", load.value);
+  require_finite(path + "/Vector", load.vector);
+  if (load.value != 0 && load.type != LoadType::pressure) {
+    throw InputError(path + "/Value", "it applies only where Type is Pressure", "Remove it");
+  }
+  if (load.vector != Vec3{} && load.type != LoadType::force && load.type != LoadType::velocity) {
+    throw InputError(path + "/Vector", "it applies only where Type is Force or Velocity",
+                     "Remove it");
+  }
+  check_components(path, load);
+  if (!load.signal.empty()) require_entry(path + "/Signal", load.signal, model.signals, "Signals");
+}
+
+/// The first support that holds each node of a group along each axis.
+using Holders = std::map<int, std::array<const Load*, 3>>;
+
+bool move_alike(const Load& a, const Load& b, int axis) {
+  return a.vector[axis] == b.vector[axis] && (a.vector[axis] == 0 || a.signal == b.signal);
+}
+
+void add_support(const std::string& path, const Load& load, const std::vector<int>& nodes,
+                 Holders& holders) {
+  for (const int node : nodes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!load.components[axis]) continue;
+      const Load*& holder = holders[node][axis];
+      if (holder == nullptr) holder = &load;
+      if (move_alike(*holder, load, axis)) continue;
+      throw InputError(
+          path,
+          fmt::format("it shares nodes with {}, which gives them another velocity along {}",
+                      in_quotes(holder->name), "xyz"[axis]),
+          "Use sets that do not meet, or leave that axis out of the Components of one");
+    }
+  }
+}
+
+}  // namespace
+
+void validate_loads(const Model& model) {
+  const GroupsByName groups = groups_by_name(model);
+  std::set<std::string> names;
+  std::map<std::string, Holders> holders;
+  for (const Load& load : model.loads) {
+    const std::string path = require_new_name("Loads", load.name, names, "loads");
+    const Group& group = *require_entry(path + "/Group", load.group, groups, "Bodies");
+    const auto mesh = require_elements(path + "/Group", group);
+    const std::vector<int> nodes = require_set(path, load, *mesh);
+    check_values(path, load, model);
+    if (is_support(load)) add_support(path, load, nodes, holders[load.group]);
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,187 @@
+#include "observe/energy_ledger.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/algebra/inner_product.hpp"
+#include "core/chunks.hpp"
+#include "core/rotation.hpp"
+#include "observe/observe.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::array ledger_terms{&EnergyBalance::load_work,     &EnergyBalance::obstacle_work,
+                                  &EnergyBalance::flow_energy,   &EnergyBalance::separation_work,
+                                  &EnergyBalance::friction_loss, &EnergyBalance::impact_loss,
+                                  &EnergyBalance::damping_loss,  &EnergyBalance::joint_loss};
+
+}  // namespace
+
+void EnergyLedger::open() {
+  if (account_.is_open) return;
+  const BodyEnergies own = scene_.bodies.energies();
+  std::array sums{own.kinetic, own.strain, own_potential_energy(scene_)};
+  scene_.ranks.sum_each(sums);
+  account_ = {.is_open = true, .balance{.starting_energy = sums[0] + sums[1] + sums[2]}};
+  account_.findings.include(0, {sums[0], sums[1], sums[2]}, account_.balance);
+}
+
+double EnergyLedger::negligible_gain() const {
+  double sum = 0;
+  for (const Body& body : scene_.bodies.owned()) {
+    const double flush = body.collision_shape().flush_tolerance();
+    const double creep = 1e-3 * flush / scene_.time_step;
+    sum += body.prototype->inertia().mass * (norm(scene_.gravity) * flush / 4 + creep * creep);
+  }
+  return scene_.ranks.sum(sum);
+}
+
+double EnergyLedger::own_body_energy() const {
+  const BodyEnergies own = scene_.bodies.energies();
+  return own.kinetic + own.strain + own_potential_energy(scene_);
+}
+
+void EnergyLedger::count_impulses() {
+  if (!account_.is_open) return;
+  const bool is_large = scene_.constraints.contacts().size() >= many_contacts;
+  if (is_large) scene_.constraints.delassus().release_scratch();  // its memory serves here
+  // Both velocities are taken at the half step, where H is.
+  Bodies& bodies = scene_.bodies;
+  assign_chunks(bodies.velocities(), mean_velocities_);
+  bodies.place();
+  const auto mean = flat(mean_velocities_);
+  const auto after = flat_view(bodies.velocities());
+  for_each_chunk(std::ssize(mean), min_chunk_doubles, [=](int begin, int end) {
+    for (int i = begin; i < end; ++i) mean[i] = (mean[i] + after[i]) / 2;
+  });
+
+  step_.load_work += scene_.time_step * bodies.load_power(mean_velocities_);
+  count_pushes();
+  scene_.constraints.row_velocities(mean_velocities_, row_velocities_);
+  count_contacts();
+  count_joints();
+  springs_ = scene_.constraints.spring_energies();
+  if (!is_large) return;
+  row_velocities_ = std::vector<Vec3>();
+  mean_velocities_ = std::vector<Vec3>();
+}
+
+void EnergyLedger::count_pushes() {
+  const Bodies& bodies = scene_.bodies;
+  for (const auto& [body, impulse, angular_impulse, before] : pushes_) {
+    const Vec3 spin = bodies.batch_of(body).spin(bodies.owned()[body].member);
+    step_.load_work += dot(impulse, before.velocity + bodies.motions()[body].velocity) / 2 +
+                       dot(angular_impulse, before.spin + spin) / 2;
+  }
+  pushes_.clear();
+}
+
+void EnergyLedger::count_contacts() {
+  const Constraints& constraints = scene_.constraints;
+  const auto contacts = constraints.contacts();
+  for_each_pair(contacts, [&](int begin, int end) {
+    double friction = 0;
+    double impact = 0;
+    for (int c = begin; c < end; ++c) count_contact(c, friction, impact);
+    // An impact may turn the slip round as it goes. The mean velocities then give the right sum,
+    // but credit friction with a gain that it never had.
+    if (friction < 0 && impact > 0 && !constraints.law_of(contacts[begin]).has_springs()) {
+      const double shared = std::min(-friction, impact);
+      friction += shared;
+      impact -= shared;
+    }
+    step_.friction_loss += friction;
+    step_.impact_loss += impact;
+  });
+}
+
+/// A loss is −R · (H ū − v), for an obstacle's velocity v, and R · v is that obstacle's work.
+void EnergyLedger::count_contact(int contact, double& friction, double& impact) {
+  const Constraints& constraints = scene_.constraints;
+  const Vec3& impulse = constraints.impulses()[contact];
+  const Vec3& velocity = row_velocities_[contact];
+  friction -= impulse[0] * velocity[0] + impulse[1] * velocity[1];
+  if (const int row = constraints.couple_row(contact); row >= 0) {
+    friction -= dot(constraints.impulses()[row], row_velocities_[row]);
+  }
+  // An interference is a load, which parts the bodies by as much as it takes up, and by what the
+  // facets ride up on each other meanwhile.
+  const double take_up = constraints.offsets().mean_take_up(contact) / scene_.time_step;
+  const double fitting = take_up > 0 ? impulse[2] * std::max(take_up, velocity[2]) : 0;
+  step_.load_work += fitting;
+  impact += fitting - impulse[2] * velocity[2];
+
+  const Contact& own = constraints.contacts()[contact];
+  if (!own.on_obstacle() || !scene_.obstacles[own.obstacle()].moves()) return;
+  const Obstacle& obstacle = scene_.obstacles[own.obstacle()];
+  const Vec3 driven = obstacle.mean_velocity_at(own.geometry.point);
+  const Vec3 couple = constraints.couple_in_space(contact);
+  const double work = dot(constraints.impulse_in_space(contact), driven) +
+                      (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));
+  const double along_normal = impulse[2] * dot(own.geometry.normal, driven);
+  step_.obstacle_work += work;
+  impact += along_normal;
+  friction += work - along_normal;
+}
+
+void EnergyLedger::count_joints() {
+  const Constraints& constraints = scene_.constraints;
+  const Joints& joints = constraints.joints();
+  const std::size_t first = constraints.first_joint_row();
+  step_.joint_loss -= inner_product(constraints.impulses().subspan(first),
+                                    std::span(row_velocities_).subspan(first));
+  for (const auto& [index, joint] : joints.posed()) {
+    for (int side = 0; side < 2; ++side) {
+      const int obstacle = joints.connections()[index].anchors[side].obstacle;
+      if (obstacle < 0 || !scene_.obstacles[obstacle].moves()) continue;
+      const Obstacle& driver = scene_.obstacles[obstacle];
+      const JointRecord& record = joints.records()[index];
+      // The record is of the first side, and the body is on the other side than the obstacle.
+      const double work =
+          (side == 0 ? -1 : 1) * (dot(record.impulse, driver.mean_velocity_at(joint.point(side))) +
+                                  dot(record.angular_impulse, driver.mean_spin()));
+      step_.obstacle_work += work;
+      step_.joint_loss += work;
+    }
+  }
+}
+
+void EnergyLedger::note_centres() {
+  centres_.resize(scene_.bodies.motions().size());
+  std::ranges::transform(scene_.bodies.motions(), centres_.begin(), &RigidMotion::centre);
+}
+
+void EnergyLedger::count_lifting() {
+  const Bodies& bodies = scene_.bodies;
+  for (std::size_t b = 0; b < centres_.size(); ++b) {
+    step_.separation_work -= bodies.owned()[b].prototype->inertia().mass *
+                             dot(scene_.gravity, bodies.motions()[b].centre - centres_[b]);
+  }
+}
+
+void EnergyLedger::end_step(double time) {
+  if (!account_.is_open) return;
+  step_.damping_loss = scene_.bodies.damping_loss();
+  std::array<double, ledger_terms.size() + 2> sums{springs_.normal, springs_.shear};
+  std::ranges::transform(ledger_terms, sums.begin() + 2, [&](auto term) { return step_.*term; });
+  step_ = {};
+  scene_.ranks.sum_each(sums);
+
+  EnergyBalance& balance = account_.balance;
+  for (std::size_t t = 0; t < ledger_terms.size(); ++t) balance.*ledger_terms[t] += sums[t + 2];
+  // What a spring stores is not lost. One that starts compressed had its energy before the step.
+  if (!std::exchange(account_.knows_springs, true)) {
+    balance.starting_energy += account_.normal_springs = sums[0];
+  }
+  balance.impact_loss -= sums[0] - std::exchange(account_.normal_springs, sums[0]);
+  balance.friction_loss -= sums[1] - std::exchange(account_.shear_springs, sums[1]);
+
+  energies_ = observe_energies(scene_);
+  EnergyFindings& findings = account_.findings;
+  if (findings.negligible == 0) findings.negligible = negligible_gain();
+  findings.include(time, *energies_, balance);
+}
+
+}  // namespace cairn

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "distribution/scene.hpp"
+#include "observe/findings.hpp"
+
+namespace cairn {
+
+/// Keeps a scene's EnergyBalance from step to step. It changes nothing in the motion, and until it
+/// is opened it does nothing.
+///
+/// A step changes the energy of the bodies by exactly ūᵀ (h f + Hᵀ R − h C ū), for the mean ū of
+/// the velocities before and after it, as long as their frames turn little. The ledger sorts those
+/// terms by their cause.
+class EnergyLedger {
+ public:
+  /// What a checkpoint needs. It is the same on every rank.
+  struct Account {
+    bool is_open = false;
+    bool knows_springs = false;  ///< which it cannot before its first step has found the contacts
+    EnergyBalance balance{};
+    double normal_springs = 0;  ///< the energy in the last step's compliant contacts
+    double shear_springs = 0;
+    EnergyFindings findings{};
+  };
+
+  /// The impulses of a program's own loads on an owned body.
+  struct Push {
+    int body = 0;
+    Vec3 impulse{};
+    Vec3 angular_impulse{};
+    Twist before{};  ///< the body's motion at the start of the step
+  };
+
+  /// The scene must outlive this object.
+  explicit EnergyLedger(Scene& scene) : scene_(scene) {}
+
+  /// Begins the sums from the present state, unless they have begun. Collective.
+  void open();
+  void close() {
+    account_ = {};
+    energies_.reset();
+  }
+
+  [[nodiscard]] const Account& account() const { return account_; }
+  void resume(const Account& account) { account_ = account; }
+
+  // In the order of a step:
+
+  /// Calls `change`, which adds or removes bodies.
+  template <class Change>
+  void count_flow(const Change& change) {
+    if (!account_.is_open) return change();
+    const double before = own_body_energy();
+    change();
+    step_.flow_energy += own_body_energy() - before;
+  }
+
+  void note_push(const Push& push) {
+    if (account_.is_open) pushes_.push_back(push);
+  }
+
+  /// Follows Bodies::apply, while Bodies::velocities() are still those from before the step.
+  /// Collective.
+  void count_impulses();
+
+  /// Calls `separate`, which moves bodies and leaves their velocities.
+  template <class Separate>
+  void count_separation(const Separate& separate) {
+    if (!account_.is_open) return separate();
+    note_centres();
+    separate();
+    count_lifting();
+  }
+
+  /// Follows the second half step. Collective.
+  void end_step(double time);
+  /// As that found them, if the ledger is open.
+  [[nodiscard]] const std::optional<Energies>& energies() const { return energies_; }
+
+ private:
+  [[nodiscard]] double own_body_energy() const;
+  /// Collective.
+  [[nodiscard]] double negligible_gain() const;
+  void count_pushes();
+  void count_contacts();
+  /// Adds a contact's losses to friction and along its normal, and counts the work put in through
+  /// it.
+  void count_contact(int contact, double& friction, double& impact);
+  void count_joints();
+  void note_centres();
+  void count_lifting();
+
+  Scene& scene_;
+  Account account_;
+  std::optional<Energies> energies_;
+
+  // This rank's, in this step:
+  EnergyBalance step_;
+  SpringEnergies springs_;
+  std::vector<Push> pushes_;
+  std::vector<Vec3> mean_velocities_;  ///< ū
+  std::vector<Vec3> row_velocities_;   ///< H ū
+  std::vector<Vec3> centres_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,106 @@
+#include "observe/contact_pressure.hpp"
+#include "observe/observe.hpp"
+
+namespace cairn {
+namespace {
+
+Particle particle_of(const Bodies& bodies, int index) {
+  const Body& body = bodies.owned()[index];
+  const RigidMap start = bodies.start_of(index);
+  const AffineField place = AffineField::read(body.all_of(bodies.positions()));
+  const AffineField rate = AffineField::read(body.all_of(bodies.velocities()));
+  const Mat3 axes = body.collision_shape().axes(place.matrix);
+  return {.body = body.identity.id,
+          .centre = place.vector,
+          .axes = axes,
+          .starting_centre = start.shift,
+          .starting_axes = body.collision_shape().axes(start.rotation),
+          .velocity = rate.vector,
+          .axes_rate = rate.matrix * axes,
+          .stress = bodies.batch_of(index).stresses(body.member).front()};
+}
+
+void add_nodes(const Bodies& bodies, int index, std::span<const double> pressures, Fields& fields) {
+  const Body& body = bodies.owned()[index];
+  const RigidMap start = bodies.start_of(index);
+  const auto positions = body.all_of(bodies.positions());
+  const auto velocities = body.all_of(bodies.velocities());
+  const std::vector<Vec3>& nodes = body.collision_shape().mesh().nodes;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (body.prototype->is_affine()) {
+      const AffineField place = AffineField::read(positions);
+      fields.mesh.nodes.push_back(place.at(nodes[i]));
+      fields.velocity.push_back(AffineField::read(velocities).at(place.matrix * nodes[i]));
+      fields.contact_pressure.push_back(0);
+    } else {
+      fields.mesh.nodes.push_back(positions[i]);
+      fields.velocity.push_back(velocities[i]);
+      fields.contact_pressure.push_back(body.all_of(pressures)[i]);
+    }
+    fields.displacement.push_back(fields.mesh.nodes.back() - start(nodes[i]));
+  }
+  const std::vector<Mat3> stresses = bodies.batch_of(index).nodal_stresses(body.member);
+  fields.nodal_stress.insert(fields.nodal_stress.end(), stresses.begin(), stresses.end());
+}
+
+/// Adds a body's elements or facets, on the nodes that are added next.
+template <class Cell>
+void add_cells(const Bodies& bodies, int index, const std::vector<Cell>& own,
+               std::vector<Cell>& all, Fields& fields) {
+  const Body& body = bodies.owned()[index];
+  for (Cell cell : own) {
+    for (int& node : cell) node += static_cast<int>(fields.mesh.nodes.size());
+    all.push_back(cell);
+  }
+  std::vector<Mat3> stresses = bodies.batch_of(index).stresses(body.member);
+  stresses.resize(own.size(), stresses.front());
+  fields.stress.insert(fields.stress.end(), stresses.begin(), stresses.end());
+  fields.body.insert(fields.body.end(), own.size(), body.identity.id);
+}
+
+}  // namespace
+
+Fields observe_fields(const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  const std::vector<double> pressures = contact_pressures(scene);
+  Fields fields;
+  std::vector<int> faceted;
+  for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
+    const CollisionShape& collider = bodies.owned()[b].collision_shape();
+    if (collider.is_round()) {
+      fields.particles.push_back(particle_of(bodies, b));
+    } else if (collider.mesh().elements.empty()) {
+      faceted.push_back(b);
+    } else {
+      add_cells(bodies, b, collider.mesh().elements, fields.mesh.elements, fields);
+      add_nodes(bodies, b, pressures, fields);
+    }
+  }
+  for (const int b : faceted) {
+    add_cells(bodies, b, bodies.owned()[b].collision_shape().facets(), fields.facets, fields);
+    add_nodes(bodies, b, pressures, fields);
+  }
+  return fields;
+}
+
+std::vector<ObstacleOutline> observe_obstacles(const Scene& scene) {
+  std::vector<ObstacleOutline> outlines;
+  for (const Obstacle& obstacle : scene.obstacles) {
+    if (obstacle.shape() == nullptr || obstacle.is_gone()) continue;
+    const CollisionShape& collider = obstacle.shape()->collision_shape();
+    const RigidMap frame = obstacle.final_frame();
+    ObstacleOutline& outline =
+        outlines.emplace_back(ObstacleOutline{.group = obstacle.group(), .centre = frame.shift});
+    if (collider.is_round()) {
+      outline.axes = collider.axes(frame.rotation);
+      continue;
+    }
+    outline.facets.faces = collider.facets();
+    for (int node = 0; node < collider.surface_node_count(); ++node) {
+      outline.facets.nodes.push_back(frame(collider.mesh().nodes[node]));
+    }
+  }
+  return outlines;
+}
+
+}  // namespace cairn

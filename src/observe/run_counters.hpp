@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/traffic.hpp"
+#include "distribution/workload.hpp"
+#include "observe/observations.hpp"
+
+namespace cairn {
+
+/// Adds up what the steps of a run did.
+class RunCounters {
+ public:
+  /// Over the whole run, and the same on every rank.
+  struct Totals {
+    long long contacts = 0;
+    long long iterations = 0;
+    long long matvecs = 0;
+    long long unconverged_steps = 0;
+    long long fallback_steps = 0;
+    double merit_max = 0;
+    double penetration_max = 0;
+  };
+
+  /// `before` is the traffic() at the start of the step.
+  void add(const StepReport& step, const Traffic& before);
+  void add_matvecs(long long count) { totals_.matvecs += count; }
+
+  /// This rank's, since the start or the restart.
+  [[nodiscard]] PhaseSeconds& seconds() { return seconds_; }
+
+  /// All but the count of rebalances. Collective.
+  [[nodiscard]] RunStatistics statistics(const Scene& scene) const;
+
+  /// This rank's, in the last step.
+  [[nodiscard]] Workload workload(const Scene& scene) const;
+
+  // For a checkpoint. The last step's contacts are not saved, so their work is.
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+  void resume(long long steps, const Totals& totals, double constraint_work);
+
+ private:
+  [[nodiscard]] RankStatistics own_statistics(const Scene& scene) const;
+
+  long long steps_ = 0;
+  Totals totals_{};
+
+  // Since the start or the restart:
+  long long first_step_ = 0;
+  double first_constraint_work_ = 0;
+  PhaseSeconds seconds_{};
+  Traffic traffic_{};
+};
+
+}  // namespace cairn
