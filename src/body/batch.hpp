@@ -5,6 +5,7 @@
 
 #include "body/body.hpp"
 #include "core/rotation.hpp"
+#include "core/step_context.hpp"
 #include "core/threads.hpp"
 
 namespace cairn {
@@ -24,8 +25,7 @@ struct BodyEnergies {
 class Batch {
  public:
   /// The owned members are `count` bodies of `arrays`, from `first` on.
-  Batch(BodyArrays& arrays, int first, int count, double time_step)
-      : arrays_(arrays), first_(first), count_(count), time_step_(time_step) {}
+  Batch(BodyArrays& arrays, int first, int count) : arrays_(arrays), first_(first), count_(count) {}
   virtual ~Batch() = default;
 
   // The stages of a step, for the owned members. Nodal arguments span all the batches.
@@ -34,24 +34,24 @@ class Batch {
   virtual void advance(double duration) = 0;
   /// Computes the positions, the rotations and the velocities from the state.
   virtual void place() = 0;
-  /// b = u + h A⁻¹ f, for the step from `time`. Throws a RunError if a member cannot take it.
-  virtual void compute_free_velocity(double time, const Vec3& gravity) = 0;
+  /// b = u + h A⁻¹ f. Throws a RunError if a member cannot take it.
+  virtual void compute_free_velocity(const StepContext& step) = 0;
   /// Replaces impulses on the surfaces by the changes of velocity that they give there.
   virtual void apply_inverse(Response response, std::span<Vec3> nodal) const = 0;
   /// u = b + A⁻¹ impulses
-  virtual void apply(std::span<const Vec3> impulses) = 0;
+  virtual void apply(std::span<const Vec3> impulses, double h) = 0;
   /// After the second half step: takes back the energy that linearising the stress has added.
   /// Returns whether that changed a member, whose shifts it then sets.
-  virtual bool shed_surpluses() { return false; }
+  virtual bool shed_surpluses(double /*h*/) { return false; }
   /// What `impulses` would do to a member if it were rigid, in space.
   [[nodiscard]] virtual Twist rigid_response(const Body& body,
                                              std::span<const Vec3> impulses) const = 0;
   /// Moves a member rigidly for one step, and leaves the rest to place().
-  virtual void displace(int member, const Twist& twist) {
+  virtual void displace(int member, const Twist& twist, double h) {
     RigidMotion& motion = motion_of(member);
-    motion.centre += time_step_ * twist.velocity;
+    motion.centre += h * twist.velocity;
     if (twist.spin == Vec3{}) return;
-    const Mat3 turn = rotation_matrix(time_step_ * twist.spin);
+    const Mat3 turn = rotation_matrix(h * twist.spin);
     motion.rotation = turn * motion.rotation;
     motion.angular_momentum = turn * motion.angular_momentum;
   }
@@ -60,8 +60,9 @@ class Batch {
 
   /// Says which entries of the nodal arrays the step's contacts act on, on any rank.
   virtual void expect_contacts(const Body& /*body*/, std::span<const char> /*used*/) {}
-  /// Prepares the three functions below for a ghost that has moved.
-  virtual void follow_ghost(const Body& /*ghost*/) {}
+  /// Prepares the three functions below for a body that has moved, in a step of length h.
+  /// compute_free_velocity() does so for the owned members.
+  virtual void prepare_response(const Body& /*body*/, double /*h*/) {}
   /// The change of the point's velocity for an impulse there, both in the rows of `frame`.
   [[nodiscard]] virtual Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
                                            const Mat3& frame) const = 0;
@@ -70,24 +71,24 @@ class Batch {
   [[nodiscard]] virtual Vec3 change_at(int body, const SurfacePoint& point,
                                        std::span<const Vec3> changes) const = 0;
 
-  // The owned members, between steps.
+  // The owned members, between steps. h is the length of the last one.
 
   [[nodiscard]] virtual BodyEnergies energies() const = 0;
   /// The energy that the materials' damping took in the last step, h ūᵀ C ū for the mean velocity
   /// ū.
-  [[nodiscard]] virtual double damping_loss() const { return 0; }
+  [[nodiscard]] virtual double damping_loss(double /*h*/) const { return 0; }
   /// The power of the last step's loads and reactions at nodal `velocities`. Gravity is left out.
   [[nodiscard]] virtual double load_power(std::span<const Vec3> /*velocities*/) const { return 0; }
   /// The angular velocity with which the body, frozen, would have its angular momentum.
   [[nodiscard]] virtual Vec3 spin(int member) const = 0;
   /// The mean Cauchy stress in each finite element, or one for the whole of any other body.
-  [[nodiscard]] virtual std::vector<Mat3> stresses(int member) const = 0;
+  [[nodiscard]] virtual std::vector<Mat3> stresses(int member, double h) const = 0;
   /// The smoothed stress at each node of the shape's mesh.
-  [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member) const {
-    return {body_of(member).collision_shape().mesh().nodes.size(), stresses(member).front()};
+  [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member, double h) const {
+    return {body_of(member).collision_shape().mesh().nodes.size(), stresses(member, h).front()};
   }
-  /// Gives a new member the state that goes with its RigidMotion.
-  virtual void start(int /*member*/) {}
+  /// Gives a new member the state that goes with its RigidMotion, before a step of length h.
+  virtual void start(int /*member*/, double /*h*/) {}
   /// The state beyond the RigidMotion.
   [[nodiscard]] virtual std::vector<Vec3> pack(int member) const = 0;
   virtual void unpack(int member, std::span<const Vec3> state) = 0;
@@ -96,7 +97,6 @@ class Batch {
 
  protected:
   [[nodiscard]] BodyArrays& arrays() const { return arrays_; }
-  [[nodiscard]] double time_step() const { return time_step_; }
   [[nodiscard]] int index_of(int member) const { return first_ + member; }
   [[nodiscard]] const Body& body_of(int member) const { return arrays_.bodies[first_ + member]; }
   [[nodiscard]] RigidMotion& motion_of(int member) const {
@@ -120,7 +120,6 @@ class Batch {
   BodyArrays& arrays_;
   int first_;
   int count_;
-  double time_step_;
 };
 
 }  // namespace cairn

@@ -38,14 +38,13 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
   member_counts_.push_back(0);
   switch (prototype.properties().kinematics) {
     case Kinematics::rigid:
-      batches_.push_back(rigid_batch(arrays_, first, count, time_step_));
+      batches_.push_back(rigid_batch(arrays_, first, count));
       break;
     case Kinematics::pseudo_rigid:
-      batches_.push_back(pseudo_rigid_batch(arrays_, first, count, time_step_));
+      batches_.push_back(pseudo_rigid_batch(arrays_, first, count));
       break;
     default:
-      batches_.push_back(
-          element_batch_maker(prototype)(prototype, arrays_, first, count, time_step_));
+      batches_.push_back(element_batch_maker(prototype)(prototype, arrays_, first, count));
   }
   responders_.push_back(dynamic_cast<const AffineResponder*>(batches_.back().get()));
 }
@@ -56,19 +55,18 @@ void Bodies::add_body(const BodyIdentity& identity, bool owned) {
   min_thickness_ = std::min(min_thickness_, collider.thickness());
   const int batch = batch_indices_.at(key_of(identity));
   arrays_.bodies.push_back(
-      {identity, &prototype, node_count(), batch, member_counts_[batch]++, {}});
-  if (!collider.is_round()) arrays_.bodies.back().posed = Surface(collider.surface());
+      {identity, &prototype, node_count(), batch, member_counts_[batch]++, collider.unposed()});
   arrays_.positions.resize(node_count() +
                            (owned ? prototype.node_count() : prototype.contact_node_count()));
   if (!prototype.is_affine()) {
     arrays_.rotations.resize(all().size());
-  } else if (!collider.is_round()) {
+  } else if (collider.surface_node_count() > 0) {
     vertices_.resize(all().size());
     vertices_.back().resize(collider.surface_node_count());
   }
 }
 
-void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state) {
+void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state, double h) {
   if (start_rotations_.empty() || start_rotations_.back().rows != record.start.rotation.rows) {
     start_rotations_.push_back(record.start.rotation);
   }
@@ -82,7 +80,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state) {
     arrays_.resultants.back().resize(body.prototype->properties().loads.size());
   }
   Batch& batch = *batches_.back();
-  if (state.empty()) return batch.start(body.member);
+  if (state.empty()) return batch.start(body.member, h);
   if (body.member == 0 && state.size() != batch.pack(0).size()) {
     throw RunError("the saved state of a body does not fit its mesh or its kinematics.");
   }
@@ -103,7 +101,7 @@ void Bodies::make_room(const BodyRecords& records) {
   arrays_.positions.reserve(nodes + nodes / 2);
 }
 
-void Bodies::assign(const BodyRecords& records) {
+void Bodies::rebuild(const BodyRecords& records, double h) {
   starts_.clear();
   start_rotations_.clear();
   batches_.clear();
@@ -125,7 +123,7 @@ void Bodies::assign(const BodyRecords& records) {
               static_cast<int>(indices.size()));
     for (const int r : indices) {
       const BodyRecord& record = records.bodies[r];
-      add_owned(record, std::span(records.states).subspan(state_starts[r], record.state_size));
+      add_owned(record, std::span(records.states).subspan(state_starts[r], record.state_size), h);
     }
   }
   arrays_.velocities.resize(node_count());
@@ -136,7 +134,7 @@ void Bodies::assign(const BodyRecords& records) {
   pose_shapes();
 }
 
-void Bodies::add(std::span<const BodySeed> seeds) {
+void Bodies::add(std::span<const BodySeed> seeds, double h) {
   BodyRecords joined = records();
   joined.bodies.reserve(joined.bodies.size() + seeds.size());
   for (const BodySeed& seed : seeds) {
@@ -144,7 +142,7 @@ void Bodies::add(std::span<const BodySeed> seeds) {
                              {seed.rotation, seed.centre},
                              starting_motion(seed, library_.prototype(seed.identity.prototype))});
   }
-  assign(joined);
+  rebuild(joined, h);
 }
 
 void Bodies::remove(std::span<const char> flags) {
@@ -189,22 +187,23 @@ void Bodies::advance(double half_step) {
   for (const auto& batch : batches_) batch->advance(half_step);
 }
 
-void Bodies::compute_free_velocity(double time, const Vec3& gravity) {
-  for (const auto& batch : batches_) batch->compute_free_velocity(time, gravity);
+void Bodies::compute_free_velocity(const StepContext& step) {
+  library_.factorise_for(step.length);
+  for (const auto& batch : batches_) batch->compute_free_velocity(step);
 }
 
 void Bodies::apply_inverse(Response response, std::span<Vec3> nodal) const {
   for (const auto& batch : batches_) batch->apply_inverse(response, nodal);
 }
 
-void Bodies::apply(std::span<const Vec3> impulses) {
-  for (const auto& batch : batches_) batch->apply(impulses);
+void Bodies::apply(std::span<const Vec3> impulses, double h) {
+  for (const auto& batch : batches_) batch->apply(impulses, h);
 }
 
-bool Bodies::shed_surpluses() {
+bool Bodies::shed_surpluses(double h) {
   if (has_shifts_) std::ranges::fill(arrays_.shifts, Vec3{});
   has_shifts_ = false;
-  for (const auto& batch : batches_) has_shifts_ = batch->shed_surpluses() || has_shifts_;
+  for (const auto& batch : batches_) has_shifts_ = batch->shed_surpluses(h) || has_shifts_;
   return has_shifts_;
 }
 
@@ -214,10 +213,15 @@ void Bodies::push(int body, const Vec3& impulse, const Vec3& angular_impulse) {
   motion.angular_momentum += angular_impulse;
 }
 
-void Bodies::prepare_responses() {
+void Bodies::prepare_responses(double h) {
   for (const Body& body : owned()) {
-    if (body.prototype->is_affine()) batches_[body.batch]->follow_ghost(body);
+    if (body.prototype->is_affine()) batches_[body.batch]->prepare_response(body, h);
   }
+}
+
+void Bodies::prepare_ghost_responses(double h) {
+  for (const Body& ghost : all().subspan(starts_.size()))
+    batches_[ghost.batch]->prepare_response(ghost, h);
 }
 
 void Bodies::expect_contacts(std::span<const char> used) const {
@@ -227,12 +231,12 @@ void Bodies::expect_contacts(std::span<const char> used) const {
   }
 }
 
-void Bodies::displace_rigidly(std::span<const Vec3> impulses) {
+void Bodies::displace_rigidly(std::span<const Vec3> impulses, double h) {
   const auto count = std::ssize(owned());
   for_each_index(count, kinds().has_elements ? count + 1 : min_threaded_bodies, [&](int b) {
     const Body& body = all()[b];
     Batch& batch = *batches_[body.batch];
-    batch.displace(body.member, batch.rigid_response(body, impulses));
+    batch.displace(body.member, batch.rigid_response(body, impulses), h);
   });
   place();
 }
@@ -249,28 +253,17 @@ void Bodies::pose_shape(int body) {
     return;
   }
   const AffineField map = AffineField::read(nodal);
-  const CollisionShape& collider = moved.collision_shape();
-  if (!collider.is_round()) {
-    std::vector<Vec3>& vertices = vertices_[body];
-    for (std::size_t i = 0; i < vertices.size(); ++i)
-      vertices[i] = map.at(collider.mesh().nodes[i]);
-    std::get<Surface>(moved.posed).move_to(vertices);
-  } else if (moved.prototype->properties().kinematics == Kinematics::rigid) {
-    moved.posed = collider.turned(map.vector, map.matrix);
-  } else {
-    moved.posed = Ellipsoid::with_axes(map.vector, collider.axes(map.matrix));
-  }
+  moved.collision_shape().pose(
+      map.vector, map.matrix, moved.prototype->properties().kinematics == Kinematics::rigid,
+      body < std::ssize(vertices_) ? std::span(vertices_[body]) : std::span<Vec3>(), moved.posed);
 }
 
 void Bodies::pose_shapes() {
   for_each_index(std::ssize(starts_), min_threaded_bodies, [&](int b) { pose_shape(b); });
 }
 
-void Bodies::move_ghosts() {
-  for (int b = static_cast<int>(starts_.size()); b < std::ssize(all()); ++b) {
-    pose_shape(b);
-    batches_[all()[b].batch]->follow_ghost(all()[b]);
-  }
+void Bodies::pose_ghost_shapes() {
+  for (int b = static_cast<int>(starts_.size()); b < std::ssize(all()); ++b) pose_shape(b);
 }
 
 BodyEnergies Bodies::energies() const {
@@ -283,9 +276,9 @@ BodyEnergies Bodies::energies() const {
   return sum;
 }
 
-double Bodies::damping_loss() const {
+double Bodies::damping_loss(double h) const {
   double sum = 0;
-  for (const auto& batch : batches_) sum += batch->damping_loss();
+  for (const auto& batch : batches_) sum += batch->damping_loss(h);
   return sum;
 }
 

@@ -20,17 +20,17 @@ namespace cairn {
 class Bodies {
  public:
   /// `library` must outlive this object.
-  Bodies(PrototypeLibrary& library, double time_step) : library_(library), time_step_(time_step) {}
+  explicit Bodies(PrototypeLibrary& library) : library_(library) {}
   Bodies(const Bodies&) = delete;
   Bodies& operator=(const Bodies&) = delete;
   ~Bodies() = default;
 
   /// Replaces the owned bodies, between steps, and drops the ghosts. The bodies of a batch keep
   /// their order.
-  void assign(const BodyRecords& records);
+  void assign(const BodyRecords& records) { rebuild(records, 0); }
 
-  /// The same, with the present bodies and then the new ones.
-  void add(std::span<const BodySeed> seeds);
+  /// The same, with the present bodies and then the new ones, before a step of length h.
+  void add(std::span<const BodySeed> seeds, double h);
 
   /// The same, without the owned bodies whose flag is set.
   void remove(std::span<const char> flags);
@@ -44,31 +44,33 @@ class Bodies {
 
   // The stages of a step, for the owned bodies; see Batch.
   void advance(double half_step);
-  void compute_free_velocity(double time, const Vec3& gravity);
+  void compute_free_velocity(const StepContext& step);
   void apply_inverse(Response response, std::span<Vec3> nodal) const;
-  void apply(std::span<const Vec3> impulses);
-  bool shed_surpluses();
+  void apply(std::span<const Vec3> impulses, double h);
+  bool shed_surpluses(double h);
 
   /// Adds to the momenta of an owned body without supports, before compute_free_velocity().
   void push(int body, const Vec3& impulse, const Vec3& angular_impulse);
 
   /// Readies apply_inverse() before the first step, as compute_free_velocity() does in each.
-  void prepare_responses();
+  void prepare_responses(double h);
+  /// The same for the ghosts, once they have moved.
+  void prepare_ghost_responses(double h);
 
   /// See Batch. It is for the ghosts too.
   void expect_contacts(std::span<const char> used) const;
 
-  /// Moves each body rigidly, as far as `impulses` would carry it in one step. It gains no momentum
-  /// and no energy.
-  void displace_rigidly(std::span<const Vec3> impulses);
+  /// Moves each body rigidly, as far as `impulses` would carry it in a step of length h. It gains
+  /// no momentum and no energy.
+  void displace_rigidly(std::span<const Vec3> impulses, double h);
 
   /// Computes the owned bodies' positions and velocities from their state.
   void place();
 
   /// Brings the owned bodies' shapes up to date with their positions.
   void pose_shapes();
-  /// The same for the ghosts, and for their compliance.
-  void move_ghosts();
+  /// The same for the ghosts.
+  void pose_ghost_shapes();
 
   [[nodiscard]] std::span<const Body> all() const { return arrays_.bodies; }
   [[nodiscard]] std::span<const Body> owned() const { return all().first(starts_.size()); }
@@ -110,7 +112,7 @@ class Bodies {
   }
   [[nodiscard]] BodyEnergies energies() const;
   // See Batch:
-  [[nodiscard]] double damping_loss() const;
+  [[nodiscard]] double damping_loss(double h) const;
   [[nodiscard]] double load_power(std::span<const Vec3> velocities) const;
 
  private:
@@ -125,13 +127,14 @@ class Bodies {
   [[nodiscard]] BatchKey key_of(const BodyIdentity& identity) const;
   void add_batch(const BodyIdentity& identity, int first, int count);
   void add_body(const BodyIdentity& identity, bool owned);
-  void add_owned(const BodyRecord& record, std::span<const Vec3> state);
+  /// A record without a state is of a new body, whose first step has the length h.
+  void rebuild(const BodyRecords& records, double h);
+  void add_owned(const BodyRecord& record, std::span<const Vec3> state, double h);
   void add_record(std::size_t body, BodyRecords& records) const;
   void make_room(const BodyRecords& records);
   void pose_shape(int body);
 
   PrototypeLibrary& library_;
-  double time_step_;
   std::vector<Start> starts_;
   std::vector<Mat3> start_rotations_;
   BodyArrays arrays_;

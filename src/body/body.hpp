@@ -34,14 +34,13 @@ struct Body {
   int first_node;  ///< in every nodal array
   int batch;
   int member;  ///< its place in that batch
-  std::variant<Ellipsoid, Surface> posed;
+  PosedSolid posed;
 
   [[nodiscard]] const CollisionShape& collision_shape() const {
     return prototype->collision_shape();
   }
-  [[nodiscard]] PosedShape view() const {
-    return std::visit([](const auto& shape) { return PosedShape(&shape); }, posed);
-  }
+  [[nodiscard]] PosedShape view() const { return view_of(posed); }
+  [[nodiscard]] ShapeKind shape_kind() const { return static_cast<ShapeKind>(posed.index()); }
   [[nodiscard]] BoundingBox bounds() const {
     return std::visit([](const auto& shape) -> BoundingBox { return shape.bounds(); }, posed);
   }

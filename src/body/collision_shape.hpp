@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <variant>
 
 #include "body/kinematics.hpp"
 #include "geometry/facets.hpp"
-#include "geometry/shapes/ellipsoid.hpp"
+#include "geometry/shapes/posed_shape.hpp"
 #include "geometry/shapes/surface_topology.hpp"
 #include "mesh/mesh.hpp"
 
@@ -28,9 +29,35 @@ class CollisionShape {
  public:
   CollisionShape(const Solid& solid, Kinematics kinematics);
 
-  [[nodiscard]] bool is_round() const { return !surface_; }
+  [[nodiscard]] ShapeKind kind() const {
+    return surface_ ? ShapeKind::surface : ShapeKind::ellipsoid;
+  }
+  [[nodiscard]] bool is_sphere() const { return !surface_ && Radii{radii_}.is_sphere(); }
+  /// Whether it touches by material points, which follow the arc of its spin. The point of contact
+  /// of a round shape stays behind as that turns.
+  [[nodiscard]] bool has_corners() const { return surface_.has_value(); }
 
-  // For a round shape:
+  /// For pose(), or for a finite-element body to move to its nodes.
+  [[nodiscard]] PosedSolid unposed() const;
+  /// Moves `solid` to centre + placing · X. It then views `vertices`, which has room for the
+  /// surface's nodes. With `is_rigid` the placing is a rotation.
+  void pose(const Vec3& centre, const Mat3& placing, bool is_rigid, std::span<Vec3> vertices,
+            PosedSolid& solid) const;
+
+  /// After the linear map `placing`.
+  [[nodiscard]] BoundingBox bounds(const Mat3& placing) const;
+  /// The distance from `point` to its farthest point, after a rotation. A round shape must be
+  /// centred there.
+  [[nodiscard]] double farthest(const Mat3& rotation, const Vec3& point) const;
+  /// A bound on how far its surface moves, if its centre shifts and its placing changes.
+  [[nodiscard]] double travel(const Vec3& shift, const Mat3& placing,
+                              const Mat3& old_placing) const;
+  /// A box around the velocities with which its surface advances, in the field velocity + gradient
+  /// · r.
+  [[nodiscard]] BoundingBox velocity_bounds(const Vec3& velocity, const Mat3& gradient,
+                                            const Mat3& placing) const;
+
+  // For an ellipsoid:
   [[nodiscard]] const Vec3& radii() const { return radii_; }
   /// A of the surface A u, ‖u‖ = 1, after the linear map `placing`.
   [[nodiscard]] Mat3 axes(const Mat3& placing) const { return placing * Mat3::diagonal(radii_); }
@@ -40,7 +67,7 @@ class CollisionShape {
                                      : Ellipsoid::with_axes(centre, axes(rotation));
   }
 
-  // For any other:
+  // For a surface:
   /// The nodes of the surface come first. A shape of facets has no elements.
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const SurfaceTopology& surface() const { return *surface_; }
@@ -58,10 +85,12 @@ class CollisionShape {
   [[nodiscard]] double thickness() const { return thickness_; }
   /// The most that a curved face departs from its facets.
   [[nodiscard]] double sag() const { return surface_ ? surface_->sag : 0; }
-  /// After the linear map `placing`.
-  [[nodiscard]] BoundingBox bounds(const Mat3& placing) const;
 
  private:
+  /// A bound on the change of an ellipsoid's extent √(nᵀ Q n) along any n, from the changes of its
+  /// axes A and of Q = A Aᵀ.
+  [[nodiscard]] double swelling(const Mat3& axes_change, const Mat3& spread_change) const;
+
   Mesh mesh_;
   std::optional<SurfaceTopology> surface_;
   Vec3 radii_;

@@ -57,6 +57,11 @@ class Prototype {
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype();
 
+  /// Makes the factors of A those for steps of another length.
+  void factorise_for(double time_step) {
+    if (elements_) elements_->set_weights(properties_.step_weights(time_step));
+  }
+
   [[nodiscard]] const BodyProperties& properties() const { return properties_; }
   [[nodiscard]] const CollisionShape& collision_shape() const { return collision_shape_; }
   [[nodiscard]] const MassProperties& inertia() const { return inertia_; }

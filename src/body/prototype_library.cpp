@@ -71,10 +71,18 @@ int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& propert
 const Prototype& PrototypeLibrary::prototype(int index) {
   Entry& entry = entries_[index];
   if (!entry.built) {
-    entry.built = std::make_unique<Prototype>(*entry.solid, entry.properties, time_step_);
+    entry.built = std::make_unique<Prototype>(*entry.solid, entry.properties, factorised_step_);
     replay(index, std::exchange(entry.history, {}));
   }
   return *entry.built;
+}
+
+void PrototypeLibrary::factorise_for(double time_step) {
+  if (std::exchange(factorised_step_, time_step) == time_step) return;
+  for (Entry& entry : entries_) {
+    entry.history.clear();
+    if (entry.built) entry.built->factorise_for(time_step);
+  }
 }
 
 std::vector<int> PrototypeLibrary::history(int index) const {

@@ -25,7 +25,10 @@ struct BodyKinds {
 /// holds or touches. It need not even keep the meshes of the others.
 class PrototypeLibrary {
  public:
-  explicit PrototypeLibrary(double time_step) : time_step_(time_step) {}
+  explicit PrototypeLibrary(double first_step) : factorised_step_(first_step) {}
+
+  /// Makes the factors of A those for steps of this length, unless they are.
+  void factorise_for(double time_step);
 
   /// The index of the prototype that `solid` is a shifted copy of. It is added if it is new. Unless
   /// some call for it says `everywhere`, keep_only() may drop a mesh.
@@ -62,7 +65,7 @@ class PrototypeLibrary {
     std::vector<int> history{};  ///< to replay
   };
 
-  double time_step_;
+  double factorised_step_;
   std::vector<Entry> entries_;
   std::multimap<double, int> by_spread_;  ///< narrows the search for a match
   bool is_divided_ = false;

@@ -189,7 +189,7 @@ void Ghosts::update_ghosts() {
   start_update();
   nodes_.copy_to_ghosts(bodies_.positions());
   rotations_.copy_to_ghosts(bodies_.rotations());
-  bodies_.move_ghosts();
+  bodies_.pose_ghost_shapes();
 }
 
 }  // namespace cairn

@@ -24,7 +24,7 @@ std::vector<PointLink> links_of(const Scene& scene) {
   scene.ghosts.body_halo<Sent>().copy_to_ghosts(origins);
 
   std::vector<Sent> sent;
-  for (const NearPair& pair : scene.constraints.search().lists().pairs()) {
+  for (const NearPair& pair : scene.search.lists().pairs()) {
     if (pair.on_obstacle()) continue;
     const int lead = scene.ownership.body_of(pair, all);
     sent.emplace_back(origins[lead]).link.to =
@@ -68,11 +68,14 @@ void send_warm_starts(Scene& scene, std::span<const Move> moves) {
   for (std::size_t b = 0; b < all.size(); ++b) {
     if (hosts[b] != scene.ranks.rank()) leaving[all[b].identity.id] = hosts[b];
   }
-  scene.constraints.set_memories(
-      migrate_by(scene.ranks, scene.constraints.take_memories(), [&](const ContactMemory& memory) {
-        const auto found = leaving.find(scene.ownership.id_of(memory.pair));
-        return found != leaving.end() ? found->second : scene.ranks.rank();
-      }));
+  scene.history.assign(
+      migrate_by(scene.ranks, scene.history.take(),
+                 [&](const ContactMemory& memory) {
+                   const auto found = leaving.find(scene.ownership.id_of(memory.pair));
+                   return found != leaving.end() ? found->second : scene.ranks.rank();
+                 }),
+      scene.ranks);
+  scene.contacts.clear();
 }
 
 }  // namespace
@@ -128,7 +131,7 @@ void repartition(Scene& scene, std::span<const Move> moves) {
   scene.ranks.agree_on_failure([&] { scene.bodies.assign(records); });
   std::ranges::copy(prototypes_of(scene.bodies.all()), std::back_inserter(used));
   scene.library.keep_only(used);
-  scene.constraints.notice_new_bodies();
+  scene.search.notice_new_bodies();
 }
 
 }  // namespace cairn

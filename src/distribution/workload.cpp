@@ -28,7 +28,7 @@ Workload workload_of(const Scene& scene) {
     if (body.prototype != last) cost = step_cost(*(last = body.prototype));
     work.bodies += cost;
   }
-  for (const Contact& contact : scene.constraints.contacts()) {
+  for (const Contact& contact : scene.contacts.contacts) {
     work.constraints += contact_cost(contact);
   }
   return work;
@@ -36,7 +36,7 @@ Workload workload_of(const Scene& scene) {
 
 std::vector<double> led_work(const Scene& scene) {
   std::vector<double> work(scene.bodies.all().size());
-  for (const Contact& contact : scene.constraints.contacts()) {
+  for (const Contact& contact : scene.contacts.contacts) {
     work[scene.ownership.body_of(contact, scene.bodies.all())] += contact_cost(contact);
   }
   scene.ghosts.body_halo<double>().add_to_owners(work);

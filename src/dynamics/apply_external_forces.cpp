@@ -23,15 +23,17 @@ LoadedBody loaded_body(const Bodies& bodies, int index) {
 
 }  // namespace
 
-void apply_external_forces(std::span<const ExternalForceCallback> loads, double start,
-                           double time_step, Bodies& bodies, EnergyLedger& ledger) {
-  if (loads.empty()) return;
-  const double middle = start + time_step / 2;
+std::vector<ExternalImpulse> apply_external_forces(std::span<const ExternalForceCallback> forces,
+                                                   const StepContext& step, Bodies& bodies) {
+  std::vector<ExternalImpulse> impulses;
+  if (forces.empty()) return impulses;
+  const double h = step.length;
+  const double middle = step.start + h / 2;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const LoadedBody body = loaded_body(bodies, b);
     BodyForce total;
-    for (const ExternalForceCallback& load : loads) {
-      const BodyForce part = load(middle, body);
+    for (const ExternalForceCallback& force : forces) {
+      const BodyForce part = force(middle, body);
       total.force += part.force;
       total.moment += part.moment;
     }
@@ -46,12 +48,11 @@ void apply_external_forces(std::span<const ExternalForceCallback> loads, double 
           "body, and give it a Load of the model.",
           body.id));
     }
-    ledger.note_push({b,
-                      time_step * total.force,
-                      time_step * total.moment,
-                      {body.velocity, body.angular_velocity}});
-    bodies.push(b, time_step * total.force, time_step * total.moment);
+    impulses.push_back(
+        {b, h * total.force, h * total.moment, {body.velocity, body.angular_velocity}});
+    bodies.push(b, h * total.force, h * total.moment);
   }
+  return impulses;
 }
 
 }  // namespace cairn

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "body/bodies.hpp"
 #include "dynamics/external_force.hpp"
-#include "observe/energy_ledger.hpp"
+#include "observe/step_observer.hpp"
 
 namespace cairn {
 
-/// Gives the owned bodies, which are at the middle of the step from `start`, the loads' impulses.
-/// Throws a RunError, on this rank alone, if a load is not finite or acts on a supported body.
-void apply_external_forces(std::span<const ExternalForceCallback> loads, double start,
-                           double time_step, Bodies& bodies, EnergyLedger& ledger);
+/// Gives the owned bodies, which are at the middle of the step, the forces' impulses, and returns
+/// those. Throws a RunError for a force that is not finite or is on a body with supports.
+[[nodiscard]] std::vector<ExternalImpulse> apply_external_forces(
+    std::span<const ExternalForceCallback> forces, const StepContext& step, Bodies& bodies);
 
 }  // namespace cairn

@@ -9,31 +9,25 @@
 
 namespace cairn {
 
-/// Poses each step's contacts in the way that the chosen method needs, and solves them.
+/// Solves each step's problem, and again where its solution shows that B must change.
 class StepSolver {
  public:
   /// The scene must outlive this object.
-  StepSolver(const SolverSettings& settings, Scene& scene);
+  StepSolver(const SolverSettings& settings, Scene& scene)
+      : scene_(scene), solver_(settings, scene.ranks) {}
 
-  /// Follows Constraints::update. Collective.
-  [[nodiscard]] ContactProblem problem();
-
-  /// Leaves the impulses in the scene's constraints. Steps count from 1. Collective.
-  SolveReport solve(const ContactProblem& problem, long long step);
-  /// Lets the constraints keep what follows from them. Collective.
-  void accept();
-
+  /// Sets the scene's impulses. Collective.
+  SolveReport solve();
+  /// U, for those.
   [[nodiscard]] std::span<const Vec3> velocities() const { return solver_.velocities(); }
-
-  /// Whether overlap is what carries the loads, and so must not be removed.
-  [[nodiscard]] bool needs_overlap() const { return settings_.method == SolverMethod::penalty; }
 
   void watch(SolveWatcher watcher) { watcher_ = std::move(watcher); }
 
  private:
-  SolveReport solve_and_watch(const ContactProblem& problem, long long step);
+  SolveReport solve_and_watch(const ContactProblem& problem);
+  /// Renews the joints' B for the present impulses. Returns whether to solve again. Collective.
+  [[nodiscard]] bool relinearise_joints();
 
-  SolverSettings settings_;
   Scene& scene_;
   ContactSolver solver_;
   SolveWatcher watcher_;

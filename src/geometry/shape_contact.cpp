@@ -4,12 +4,13 @@
 #include <utility>
 
 #include "geometry/round/round_contact.hpp"
+#include "geometry/shape_pairs.hpp"
 
 namespace cairn {
 namespace {
 
-void surface_on_plane(const Surface& surface, const Plane& plane, double reach,
-                      std::vector<ContactPoint>& contacts) {
+void nodes_on_plane(const Surface& surface, const Plane& plane, double reach,
+                    std::vector<ContactPoint>& contacts) {
   const SurfaceTopology& topology = surface.topology();
   const auto positions = surface.positions();
   for (int node = 0; node < std::ssize(positions); ++node) {
@@ -39,84 +40,108 @@ double deepest_of(std::span<const ContactPoint> contacts) {
   return overlap;
 }
 
+double take_only(const std::optional<ContactPoint>& only, double size,
+                 std::vector<ContactPoint>& contacts) {
+  if (!only) return 0;
+  contacts.emplace_back(*only).size = size;
+  return deepest_of(contacts);
+}
+
 }  // namespace
 
 void PairMemory::list_near(const IndexedShape& first, const IndexedShape& second, double distance,
                            bool mortar) {
-  const bool has_plane = std::holds_alternative<const Plane*>(second.posed);
-  if (has_plane || (first.index == nullptr && second.index == nullptr)) return;
+  const auto list = shape_pair_rule(kind_of(first.posed), kind_of(second.posed)).list;
+  if (list == nullptr) return;
   lists = std::make_unique<Lists>();
-  for (const SurfaceIndex* index : {first.index, second.index}) {
-    if (index != nullptr) distance += margin_of(*index->surface);
+  (this->*list)(first, second, distance, mortar);
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it fills the lists
+void PairMemory::list_faces(const IndexedShape& round, const IndexedShape& surface, double distance,
+                            bool /*mortar*/) {
+  const BoundingBox near = std::get<const Ellipsoid*>(round.posed)
+                               ->bounds()
+                               .grown(distance + margin_of(*surface.index->surface));
+  surface.index->faces.for_each_overlap(near, [&](int face) { lists->faces.push_back(face); });
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it fills the lists
+void PairMemory::list_features(const IndexedShape& first, const IndexedShape& second,
+                               double distance, bool mortar) {
+  distance = distance + margin_of(*first.index->surface) + margin_of(*second.index->surface);
+  lists->features = find_near_features(*first.index, *second.index, distance);
+  if (mortar && !first.index->surface->topology().stays_flat) {
+    lists->facing = facing_faces(*first.index->surface, *second.index, distance);
   }
-  if (first.index != nullptr && second.index != nullptr) {
-    lists->features = find_near_features(*first.index, *second.index, distance);
-    if (mortar && !first.index->surface->topology().stays_flat) {
-      lists->facing = facing_faces(*first.index->surface, *second.index, distance);
-    }
-    return;
-  }
-  const SurfaceIndex& index = first.index != nullptr ? *first.index : *second.index;
-  const PosedShape& round = first.index != nullptr ? second.posed : first.posed;
-  index.faces.for_each_overlap(std::get<const Ellipsoid*>(round)->bounds().grown(distance),
-                               [&](int face) { lists->faces.push_back(face); });
 }
 
 double ShapeContact::find(const PosedShape& first, const PosedShape& second, PairMemory& memory,
                           const Scale& scale, std::vector<ContactPoint>& contacts) {
   contacts.clear();
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&first)) {
-    return ellipsoid_on(**round, second, memory, scale, contacts);
-  }
-  if (const auto* const* round = std::get_if<const Ellipsoid*>(&second)) {
-    const double overlap = ellipsoid_on(**round, first, memory, scale, contacts);
-    std::ranges::for_each(contacts, swap_sides);
-    return overlap;
-  }
-  const Surface& surface = *std::get<const Surface*>(first);
-  if (const auto* const* plane = std::get_if<const Plane*>(&second)) {
-    return on_plane(surface, **plane, memory, scale, contacts);
-  }
-  return on_surface(surface, *std::get<const Surface*>(second), *memory.lists, scale.reach,
-                    contacts);
+  return (this->*shape_pair_rule(kind_of(first), kind_of(second)).find)(first, second, memory,
+                                                                        scale, contacts);
 }
 
-double ShapeContact::ellipsoid_on(const Ellipsoid& round, const PosedShape& other,
-                                  PairMemory& memory, const Scale& scale,
-                                  std::vector<ContactPoint>& contacts) {
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the table takes members
+double ShapeContact::ellipsoid_on_ellipsoid(const PosedShape& first, const PosedShape& second,
+                                            PairMemory& memory, const Scale& scale,
+                                            std::vector<ContactPoint>& contacts) {
+  const Ellipsoid& one = *std::get<const Ellipsoid*>(first);
+  const Ellipsoid& other = *std::get<const Ellipsoid*>(second);
+  // Two spheres have a closed form, and so nothing to keep.
+  Vec3 unkept;
+  Vec3& axis = one.radius > 0 && other.radius > 0 ? unkept : memory.axis;
+  return take_only(cairn::ellipsoid_on_ellipsoid(one, other, scale.reach + scale.flush, axis),
+                   scale.size, contacts);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): the table takes members
+double ShapeContact::ellipsoid_on_plane(const PosedShape& first, const PosedShape& second,
+                                        PairMemory& /*memory*/, const Scale& scale,
+                                        std::vector<ContactPoint>& contacts) {
+  const Plane& plane = *std::get<const Plane*>(second);
+  return take_only(cairn::ellipsoid_on_plane(*std::get<const Ellipsoid*>(first), plane.point,
+                                             plane.normal, scale.reach + scale.flush),
+                   scale.size, contacts);
+}
+
+double ShapeContact::ellipsoid_on_surface(const PosedShape& first, const PosedShape& second,
+                                          PairMemory& memory, const Scale& scale,
+                                          std::vector<ContactPoint>& contacts) {
+  const Ellipsoid& round = *std::get<const Ellipsoid*>(first);
+  const Surface& surface = *std::get<const Surface*>(second);
+  PairMemory::Lists& lists = *memory.lists;
   const double reach = scale.reach + scale.flush;
-  std::optional<ContactPoint> only;
-  double overlap = 0;
-  if (const auto* const* ellipsoid = std::get_if<const Ellipsoid*>(&other)) {
-    // Two spheres have a closed form, and so nothing to keep.
-    Vec3 unkept;
-    const bool are_spheres = round.radius > 0 && (*ellipsoid)->radius > 0;
-    only = ellipsoid_on_ellipsoid(round, **ellipsoid, reach, are_spheres ? unkept : memory.axis);
-  } else if (const auto* const* plane = std::get_if<const Plane*>(&other)) {
-    only = ellipsoid_on_plane(round, (*plane)->point, (*plane)->normal, reach);
-  } else {
-    const Surface& surface = *std::get<const Surface*>(other);
-    PairMemory::Lists& lists = *memory.lists;
-    const double margin = margin_of(surface);
-    ellipsoid_on_surface(round, surface, lists.faces, reach + margin, scale.flush, contacts);
-    for (ContactPoint& contact : contacts) contact.size = scale.size;
-    overlap = margin == 0
-                  ? deepest_of(contacts)
-                  : curves_.refine(&round, other, reach, scale.flush, contacts, lists.curved_terms);
-    // Only a step that reaches well beyond what is flush can whip a node that far.
-    if (!surface.topology().stays_flat && !contacts.empty() && reach > 8 * scale.flush) {
-      add_node_guards(round, surface, lists.faces, scale.flush, reach, contacts);
-    }
-  }
-  if (only) contacts.push_back(*only);
+  const double margin = margin_of(surface);
+  cairn::ellipsoid_on_surface(round, surface, lists.faces, reach + margin, scale.flush, contacts);
   for (ContactPoint& contact : contacts) contact.size = scale.size;
-  return only ? deepest_of(contacts) : overlap;
+  const double overlap =
+      margin == 0 ? deepest_of(contacts)
+                  : curves_.refine(first, second, reach, scale.flush, contacts, lists.curved_terms);
+  // Only a step that reaches well beyond what is flush can whip a node that far.
+  if (!surface.topology().stays_flat && !contacts.empty() && reach > 8 * scale.flush) {
+    add_node_guards(round, surface, lists.faces, scale.flush, reach, contacts);
+  }
+  for (ContactPoint& contact : contacts) contact.size = scale.size;
+  return overlap;
 }
 
-double ShapeContact::on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
-                              const Scale& scale, std::vector<ContactPoint>& contacts) {
+double ShapeContact::surface_on_ellipsoid(const PosedShape& first, const PosedShape& second,
+                                          PairMemory& memory, const Scale& scale,
+                                          std::vector<ContactPoint>& contacts) {
+  const double overlap = ellipsoid_on_surface(second, first, memory, scale, contacts);
+  std::ranges::for_each(contacts, swap_sides);
+  return overlap;
+}
+
+double ShapeContact::surface_on_plane(const PosedShape& first, const PosedShape& second,
+                                      PairMemory& memory, const Scale& scale,
+                                      std::vector<ContactPoint>& contacts) {
+  const Surface& surface = *std::get<const Surface*>(first);
+  const Plane& plane = *std::get<const Plane*>(second);
   const double reach = scale.reach + scale.flush;
-  surface_on_plane(surface, plane, reach + margin_of(surface), contacts);
+  nodes_on_plane(surface, plane, reach + margin_of(surface), contacts);
   const SurfaceTopology& topology = surface.topology();
   if (topology.element_faces.empty() || contacts.empty()) return deepest_of(contacts);
   if (!memory.lists) memory.lists = std::make_unique<PairMemory::Lists>();
@@ -140,9 +165,13 @@ double ShapeContact::at_points(const Surface& first, const Surface& second,
   return curves_.refine(&first, &second, limits.reach, limits.flush, contacts, lists.curved_terms);
 }
 
-double ShapeContact::on_surface(const Surface& first, const Surface& second,
-                                PairMemory::Lists& lists, double reach,
-                                std::vector<ContactPoint>& contacts) {
+double ShapeContact::surface_on_surface(const PosedShape& one, const PosedShape& other,
+                                        PairMemory& memory, const Scale& scale,
+                                        std::vector<ContactPoint>& contacts) {
+  const Surface& first = *std::get<const Surface*>(one);
+  const Surface& second = *std::get<const Surface*>(other);
+  PairMemory::Lists& lists = *memory.lists;
+  const double reach = scale.reach;
   if (lists.facing.empty()) return at_points(first, second, lists, reach, contacts);
   const ContactLimits limits = surfaces_.limits(first, second, reach);
   const double margin = margin_of(first) + margin_of(second);

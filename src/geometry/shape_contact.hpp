@@ -36,6 +36,16 @@ struct PairMemory {
   /// of a first surface that can bend are listed too, and the pair then gets mortar contact.
   void list_near(const IndexedShape& first, const IndexedShape& second, double distance,
                  bool mortar = false);
+
+  // The entries of shape_pair_rules:
+  void list_faces(const IndexedShape& round, const IndexedShape& surface, double distance,
+                  bool mortar);
+  void list_own_faces(const IndexedShape& surface, const IndexedShape& round, double distance,
+                      bool mortar) {
+    list_faces(round, surface, distance, mortar);
+  }
+  void list_features(const IndexedShape& first, const IndexedShape& second, double distance,
+                     bool mortar);
 };
 
 /// Finds where two shapes of any kinds touch. It keeps scratch memory, so use one for each
@@ -57,16 +67,20 @@ class ShapeContact {
   double find(const PosedShape& first, const PosedShape& second, PairMemory& memory,
               const Scale& scale, std::vector<ContactPoint>& contacts);
 
+  // The entries of shape_pair_rules, which take the same arguments and need `contacts` empty:
+  using Finder = double(const PosedShape& first, const PosedShape& second, PairMemory& memory,
+                        const Scale& scale, std::vector<ContactPoint>& contacts);
+  Finder ellipsoid_on_ellipsoid;
+  Finder ellipsoid_on_surface;
+  Finder ellipsoid_on_plane;
+  Finder surface_on_ellipsoid;
+  Finder surface_on_surface;
+  Finder surface_on_plane;
+
  private:
-  double ellipsoid_on(const Ellipsoid& round, const PosedShape& other, PairMemory& memory,
-                      const Scale& scale, std::vector<ContactPoint>& contacts);
   /// The contacts of nodes and edges, without mortar.
   double at_points(const Surface& first, const Surface& second, PairMemory::Lists& lists,
                    double reach, std::vector<ContactPoint>& contacts);
-  double on_plane(const Surface& surface, const Plane& plane, PairMemory& memory,
-                  const Scale& scale, std::vector<ContactPoint>& contacts);
-  double on_surface(const Surface& first, const Surface& second, PairMemory::Lists& lists,
-                    double reach, std::vector<ContactPoint>& contacts);
 
   NarrowPhase surfaces_;
   CurvedContact curves_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "constraint/overlap/overlap_depth.hpp"
+#include "constraint/problem/build_problem.hpp"
+#include "constraint/search/unseen_overlap.hpp"
 #include "geometry/intrusion.hpp"
 
 namespace cairn {
@@ -20,56 +23,23 @@ constexpr std::array extremes{&MotionFindings::overlap,  &MotionFindings::missed
                               &MotionFindings::crossing, &MotionFindings::travel,
                               &MotionFindings::turn,     &MotionFindings::opening};
 
-/// An overlap counts from this share of a body's thickness. Where bodies deform it may be a little
-/// deeper between two half steps than at either.
-double notable_overlap(const Scene& scene) { return scene.bodies.kinds().deform() ? 0.008 : 0.01; }
-
-const CollisionShape& shape_of(const Scene& scene, int body) {
-  return scene.bodies.all()[body].collision_shape();
-}
-
-bool is_second_thinner(const Scene& scene, const ContactPartners& pair) {
-  return !pair.on_obstacle() && shape_of(scene, pair.second_body).thickness() <
-                                    shape_of(scene, pair.first_body).thickness();
-}
-
-double thickness_of(const Scene& scene, const ContactPartners& pair) {
-  return shape_of(scene, is_second_thinner(scene, pair) ? pair.second_body : pair.first_body)
-      .thickness();
-}
-
 }  // namespace
 
-double unseen_overlap(const Scene& scene, const NearPair& pair,
-                      const std::array<IndexedShape, 2>& shapes, double offset) {
-  // Facets stand out from a curved hole, and those of a fit cut each other by right.
-  double excused = offset != 0 ? offset + pair.memory.mismatch() : 0;
-  for (const IndexedShape& posed : shapes) {
-    if (posed.index != nullptr) excused += posed.index->surface->topology().sag;
-  }
-  const double notable = notable_overlap(scene) * thickness_of(scene, pair);
-  const double seen = std::max(0.0, pair.overlap - offset);
-  const double least = excused + (seen > notable ? Audit::missed_ratio * seen : notable);
-  const int first = is_second_thinner(scene, pair) ? 1 : 0;
-  const double depth = intrusion_depth(shapes[first], shapes[1 - first], least);
-  return depth > 0 ? depth - excused : 0;
-}
-
 Extreme Audit::extreme_of(const ContactPartners& pair, double length) const {
-  const auto [group, other] = scene_.constraints.groups_of({pair});
-  return {length / thickness_of(scene_, pair), length, time_, group, other};
+  const auto [group, other] = scene_.world.groups_of(pair);
+  return {length / thickness_of(scene_.bodies, pair), length, scene_.step.end, group, other};
 }
 
-void Audit::inspect(long long step, bool is_last) {
-  time_ = static_cast<double>(step) * scene_.time_step;
+void Audit::before_impulses(std::span<const ExternalImpulse> /*external*/) {
   const Bodies& bodies = scene_.bodies;
   const double thinnest = bodies.min_thickness();
-  const bool is_fast = scene_.constraints.search().reach() > notable_travel * thinnest;
-  if (scene_.constraints.deepest_overlap() > notable_overlap(scene_) * thinnest) {
-    scene_.constraints.for_each_overlap([&](const NearPair& pair, double depth) {
-      if (depth > notable_overlap(scene_) * thickness_of(scene_, pair))
-        own_.overlap.include(extreme_of(pair, depth));
-    });
+  const bool is_fast = scene_.search.reach() > notable_travel * thinnest;
+  if (scene_.contacts.deepest_overlap > notable_overlap(scene_.bodies) * thinnest) {
+    for_each_overlap(
+        scene_.contacts, scene_.search.lists().pairs(), [&](const NearPair& pair, double depth) {
+          if (depth > notable_overlap(scene_.bodies) * thickness_of(scene_.bodies, pair))
+            own_.overlap.include(extreme_of(pair, depth));
+        });
   }
   if (is_fast) {
     inspect_impacts();
@@ -78,33 +48,33 @@ void Audit::inspect(long long step, bool is_last) {
 
   inspect_joints();
 
-  const int interval = scene_.constraints.search().lists().pairs().size() > many_audited_pairs
+  const int interval = scene_.search.lists().pairs().size() > many_audited_pairs
                            ? steps_between_large_audits
                            : steps_between_audits;
-  const bool is_due = step % interval == 0 || is_last;
+  const bool is_due = scene_.step.number % interval == 0 || scene_.step.number == last_step_;
   if (is_due || !last_places_.empty()) inspect_pairs(is_due, !last_places_.empty());
   last_places_.clear();
-  if (scene_.constraints.search().reach() < thinnest) return;
+  if (scene_.search.reach() < thinnest) return;
   for (const Body& body : bodies.all()) last_places_[body.identity.id] = inner_point(body.view());
 }
 
 void Audit::inspect_impacts() {
-  const Constraints& constraints = scene_.constraints;
-  const auto contacts = constraints.contacts();
-  for (int c = 0; c < std::ssize(contacts); ++c) {
-    if (constraints.impulses()[c][2] <= 0) continue;
-    const double travel = scene_.time_step * constraints.approach_speed(c);
-    if (travel > notable_travel * thickness_of(scene_, contacts[c]))
+  const ContactSet& contacts = scene_.contacts;
+  for (int c = 0; c < contacts.size(); ++c) {
+    if (scene_.impulses[c][2] <= 0) continue;
+    const double travel = scene_.step.length * approach_speed(scene_.problem, c);
+    if (travel > notable_travel * thickness_of(scene_.bodies, contacts[c]))
       own_.travel.include(extreme_of(contacts[c], travel));
   }
 }
 
 void Audit::inspect_joints() {
-  for (const auto& [index, joint] : scene_.constraints.joints().posed()) {
+  for (const auto& [index, joint] : scene_.joints.posed()) {
     const auto [body, length] = joint.opening();
-    const double share = length / shape_of(scene_, body).thickness();
-    if (share > notable_overlap(scene_))
-      own_.opening.include({share, length, time_, scene_.bodies.all()[body].identity.group});
+    const double share = length / scene_.bodies.all()[body].collision_shape().thickness();
+    if (share > notable_overlap(scene_.bodies))
+      own_.opening.include(
+          {share, length, scene_.step.end, scene_.bodies.all()[body].identity.group});
   }
 }
 
@@ -112,33 +82,32 @@ void Audit::inspect_turns() {
   const Bodies& bodies = scene_.bodies;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const Body& body = bodies.owned()[b];
-    if (body.collision_shape().is_round() && Radii{body.collision_shape().radii()}.is_sphere())
-      continue;
-    const double angle = scene_.time_step * norm(bodies.batch_of(b).spin(body.member));
-    if (angle > notable_travel) own_.turn.include({angle, 0, time_, body.identity.group});
+    if (body.collision_shape().is_sphere()) continue;
+    const double angle = scene_.step.length * norm(bodies.batch_of(b).spin(body.member));
+    if (angle > notable_travel) own_.turn.include({angle, 0, scene_.step.end, body.identity.group});
   }
 }
 
 void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
-  const Constraints& constraints = scene_.constraints;
-  const auto pairs = constraints.search().lists().pairs();
-  const auto contacts = constraints.contacts();
+  const auto pairs = scene_.search.lists().pairs();
+  const ContactSet& contacts = scene_.contacts;
   const auto trees = body_trees(pairs, scene_.bodies.all());
   PairView view;
   int c = 0;
   for (const NearPair& pair : pairs) {
     double offset = 0;
-    for (; c < std::ssize(contacts) && contacts[c].pair == pair.pair; ++c) {
-      offset = std::max(offset, std::abs(constraints.offsets().length(c)));
+    for (; c < contacts.size() && contacts[c].pair == pair.pair; ++c) {
+      offset = std::max(offset, std::abs(contacts.offset_of(c).length()));
     }
     if (pair.on_obstacle() && scene_.obstacles[pair.obstacle()].is_gone()) continue;
     view.look_at(pair, scene_.bodies.all(), scene_.obstacles);
     const auto shapes = view.indexed(trees);
     if (follows_paths) follow_path(pair, view, shapes);
-    const double depth = measures_overlaps ? unseen_overlap(scene_, pair, shapes, offset) : 0;
+    const double depth =
+        measures_overlaps ? unseen_overlap(scene_.bodies, pair, shapes, offset) : 0;
     if (depth == 0) continue;
     own_.overlap.include(extreme_of(pair, depth));
-    if (depth > missed_ratio * std::max(pair.overlap - offset, pair.memory.mismatch())) {
+    if (depth > missed_overlap_ratio * std::max(pair.overlap - offset, pair.memory.mismatch())) {
       own_.missed_overlap.include(extreme_of(pair, depth));
     }
   }
@@ -147,7 +116,7 @@ void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
 /// The inside of the thinner body is followed, as the other one sees it.
 void Audit::follow_path(const NearPair& pair, const PairView& view,
                         const std::array<IndexedShape, 2>& shapes) {
-  const bool is_swapped = is_second_thinner(scene_, pair);
+  const bool is_swapped = is_second_thinner(scene_.bodies, pair);
   const Body& body = scene_.bodies.all()[is_swapped ? pair.second_body : pair.first_body];
   const auto last = last_places_.find(body.identity.id);
   if (last == last_places_.end()) return;
@@ -155,7 +124,7 @@ void Audit::follow_path(const NearPair& pair, const PairView& view,
   Vec3 from = last->second;
   if (pair.on_obstacle()) {
     const Obstacle& obstacle = scene_.obstacles[pair.obstacle()];
-    if (obstacle.moves()) from += scene_.time_step * obstacle.velocity_at(from);
+    if (obstacle.moves()) from += scene_.step.length * obstacle.velocity_at(from);
   } else {
     const Body& other = scene_.bodies.all()[is_swapped ? pair.first_body : pair.second_body];
     const auto others_last = last_places_.find(other.identity.id);
@@ -174,7 +143,7 @@ void Audit::include(const MotionFindings& more) {
 }
 
 MotionFindings Audit::findings() const {
-  Audit all(scene_);
+  Audit all(scene_, last_step_);
   for (const MotionFindings& theirs : scene_.ranks.all_gather(own_)) all.include(theirs);
   return all.own_;
 }

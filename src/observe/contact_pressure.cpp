@@ -20,11 +20,10 @@ struct NodalShare {
 
 template <class Visit>
 void for_each_nodal_share(const Scene& scene, const Visit& visit) {
-  const Constraints& constraints = scene.constraints;
-  for (std::size_t c = 0; c < constraints.contacts().size(); ++c) {
-    const ContactPoint& geometry = constraints.contacts()[c].geometry;
-    const double force = constraints.impulses()[c][2] / scene.time_step;
-    constraints.contacts()[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
+  for (int c = 0; c < scene.contacts.size(); ++c) {
+    const ContactPoint& geometry = scene.contacts[c].geometry;
+    const double force = scene.impulses[c][2] / scene.step.length;
+    scene.contacts[c].for_each_side([&](int index, const SurfacePoint& point, double sign) {
       const Body& body = scene.bodies.all()[index];
       if (body.prototype->is_affine()) return;
       // On its own quadratic face a multiplier has a negative weight at the other corners, and
@@ -49,7 +48,6 @@ void for_each_nodal_share(const Scene& scene, const Visit& visit) {
 std::vector<double> contact_pressures(const Scene& scene) {
   if (!scene.bodies.kinds().has_elements)
     return std::vector<double>(scene.bodies.owned_node_count());
-  const BodyDelassus& delassus = scene.constraints.delassus();
   // A node on a seam belongs to two faces, and the area of one that only touches must not dilute
   // the pressure on the other. So each face counts by how much it looks the way that the node is
   // pressed.
@@ -57,9 +55,9 @@ std::vector<double> contact_pressures(const Scene& scene) {
   for_each_nodal_share(scene, [&](const NodalShare& at) {
     if (at.geometry.area > 0) sums[at.body.first_node + at.node] += at.share * at.force * at.inward;
   });
-  delassus.add_to_owners(sums);
-  delassus.gather_velocities(std::span(sums).first(scene.bodies.owned_node_count()));
-  const std::span<const Vec3> pressed = delassus.gathered_velocities();
+  scene.world.ghosts.add_to_owners(sums);
+  std::vector<Vec3> pressed = sums;
+  scene.world.ghosts.copy_to_ghosts(pressed);
 
   enum Sum { point_pressure, mortar_force, mortar_area };  // as a Vec3, which ghosts can exchange
   std::ranges::fill(sums, Vec3{});
@@ -74,7 +72,7 @@ std::vector<double> contact_pressures(const Scene& scene) {
     const double area = std::get<Surface>(at.body.posed).facing_area(at.node, -at.inward);
     if (area > 0) sum[point_pressure] += at.share * at.force / area;
   });
-  delassus.add_to_owners(sums);
+  scene.world.ghosts.add_to_owners(sums);
 
   std::vector<double> pressures(scene.bodies.owned_node_count());
   for (std::size_t i = 0; i < pressures.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "core/algebra/inner_product.hpp"
 #include "core/chunks.hpp"
+#include "core/release.hpp"
 #include "core/rotation.hpp"
 #include "observe/observe.hpp"
 
@@ -32,8 +33,8 @@ double EnergyLedger::negligible_gain() const {
   double sum = 0;
   for (const Body& body : scene_.bodies.owned()) {
     const double flush = body.collision_shape().flush_tolerance();
-    const double creep = 1e-3 * flush / scene_.time_step;
-    sum += body.prototype->inertia().mass * (norm(scene_.gravity) * flush / 4 + creep * creep);
+    const double creep = 1e-3 * flush / scene_.step.length;
+    sum += body.prototype->inertia().mass * (norm(scene_.step.gravity) * flush / 4 + creep * creep);
   }
   return scene_.ranks.sum(sum);
 }
@@ -43,10 +44,8 @@ double EnergyLedger::own_body_energy() const {
   return own.kinetic + own.strain + own_potential_energy(scene_);
 }
 
-void EnergyLedger::count_impulses() {
+void EnergyLedger::after_impulses() {
   if (!account_.is_open) return;
-  const bool is_large = scene_.constraints.contacts().size() >= many_contacts;
-  if (is_large) scene_.constraints.delassus().release_scratch();  // its memory serves here
   // Both velocities are taken at the half step, where H is.
   Bodies& bodies = scene_.bodies;
   assign_chunks(bodies.velocities(), mean_velocities_);
@@ -57,37 +56,32 @@ void EnergyLedger::count_impulses() {
     for (int i = begin; i < end; ++i) mean[i] = (mean[i] + after[i]) / 2;
   });
 
-  step_.load_work += scene_.time_step * bodies.load_power(mean_velocities_);
-  count_pushes();
-  scene_.constraints.row_velocities(mean_velocities_, row_velocities_);
+  step_.load_work += scene_.step.length * bodies.load_power(mean_velocities_);
+  count_external_forces();
+  scene_.problem.row_velocities({scene_.world, mean_velocities_}, row_velocities_);
   count_contacts();
   count_joints();
-  springs_ = scene_.constraints.spring_energies();
-  if (!is_large) return;
-  row_velocities_ = std::vector<Vec3>();
-  mean_velocities_ = std::vector<Vec3>();
+  springs_ = spring_energies(scene_.contacts, scene_.impulses);
+  if (scene_.contacts.size() >= many_contacts) release(row_velocities_, mean_velocities_);
 }
 
-void EnergyLedger::count_pushes() {
+void EnergyLedger::count_external_forces() {
   const Bodies& bodies = scene_.bodies;
-  for (const auto& [body, impulse, angular_impulse, before] : pushes_) {
+  for (const auto& [body, impulse, angular_impulse, before] : external_) {
     const Vec3 spin = bodies.batch_of(body).spin(bodies.owned()[body].member);
     step_.load_work += dot(impulse, before.velocity + bodies.motions()[body].velocity) / 2 +
                        dot(angular_impulse, before.spin + spin) / 2;
   }
-  pushes_.clear();
 }
 
 void EnergyLedger::count_contacts() {
-  const Constraints& constraints = scene_.constraints;
-  const auto contacts = constraints.contacts();
-  for_each_pair(contacts, [&](int begin, int end) {
+  for_each_pair(scene_.contacts.contacts, [&](int begin, int end) {
     double friction = 0;
     double impact = 0;
     for (int c = begin; c < end; ++c) count_contact(c, friction, impact);
     // An impact may turn the slip round as it goes. The mean velocities then give the right sum,
     // but credit friction with a gain that it never had.
-    if (friction < 0 && impact > 0 && !constraints.law_of(contacts[begin]).has_springs()) {
+    if (friction < 0 && impact > 0 && !scene_.contacts.law_of(begin).has_springs()) {
       const double shared = std::min(-friction, impact);
       friction += shared;
       impact -= shared;
@@ -99,26 +93,27 @@ void EnergyLedger::count_contacts() {
 
 /// A loss is −R · (H ū − v), for an obstacle's velocity v, and R · v is that obstacle's work.
 void EnergyLedger::count_contact(int contact, double& friction, double& impact) {
-  const Constraints& constraints = scene_.constraints;
-  const Vec3& impulse = constraints.impulses()[contact];
+  const ContactSet& set = scene_.contacts;
+  const Vec3& impulse = scene_.impulses[contact];
   const Vec3& velocity = row_velocities_[contact];
   friction -= impulse[0] * velocity[0] + impulse[1] * velocity[1];
-  if (const int row = constraints.couple_row(contact); row >= 0) {
-    friction -= dot(constraints.impulses()[row], row_velocities_[row]);
+  const int row = scene_.problem.couple_row(contact);
+  if (row >= 0) {
+    friction -= dot(scene_.impulses[row], row_velocities_[row]);
   }
   // An interference is a load, which parts the bodies by as much as it takes up, and by what the
   // facets ride up on each other meanwhile.
-  const double take_up = constraints.offsets().mean_take_up(contact) / scene_.time_step;
+  const double take_up = set.offset_of(contact).mean_take_up() / scene_.step.length;
   const double fitting = take_up > 0 ? impulse[2] * std::max(take_up, velocity[2]) : 0;
   step_.load_work += fitting;
   impact += fitting - impulse[2] * velocity[2];
 
-  const Contact& own = constraints.contacts()[contact];
+  const Contact& own = set[contact];
   if (!own.on_obstacle() || !scene_.obstacles[own.obstacle()].moves()) return;
   const Obstacle& obstacle = scene_.obstacles[own.obstacle()];
   const Vec3 driven = obstacle.mean_velocity_at(own.geometry.point);
-  const Vec3 couple = constraints.couple_in_space(contact);
-  const double work = dot(constraints.impulse_in_space(contact), driven) +
+  const Vec3 couple = row >= 0 ? set.couple_histories[contact].last() : Vec3{};
+  const double work = dot(set.in_space(contact, impulse), driven) +
                       (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));
   const double along_normal = impulse[2] * dot(own.geometry.normal, driven);
   step_.obstacle_work += work;
@@ -127,10 +122,9 @@ void EnergyLedger::count_contact(int contact, double& friction, double& impact) 
 }
 
 void EnergyLedger::count_joints() {
-  const Constraints& constraints = scene_.constraints;
-  const Joints& joints = constraints.joints();
-  const std::size_t first = constraints.first_joint_row();
-  step_.joint_loss -= inner_product(constraints.impulses().subspan(first),
+  const Joints& joints = scene_.joints;
+  const std::size_t first = scene_.problem.first_joint_row();
+  step_.joint_loss -= inner_product(std::span(scene_.impulses).subspan(first),
                                     std::span(row_velocities_).subspan(first));
   for (const auto& [index, joint] : joints.posed()) {
     for (int side = 0; side < 2; ++side) {
@@ -148,22 +142,24 @@ void EnergyLedger::count_joints() {
   }
 }
 
-void EnergyLedger::note_centres() {
+void EnergyLedger::before_rigid_moves() {
+  if (!account_.is_open) return;
   centres_.resize(scene_.bodies.motions().size());
   std::ranges::transform(scene_.bodies.motions(), centres_.begin(), &RigidMotion::centre);
 }
 
-void EnergyLedger::count_lifting() {
+void EnergyLedger::after_rigid_moves() {
+  if (!account_.is_open) return;
   const Bodies& bodies = scene_.bodies;
   for (std::size_t b = 0; b < centres_.size(); ++b) {
     step_.separation_work -= bodies.owned()[b].prototype->inertia().mass *
-                             dot(scene_.gravity, bodies.motions()[b].centre - centres_[b]);
+                             dot(scene_.step.gravity, bodies.motions()[b].centre - centres_[b]);
   }
 }
 
-void EnergyLedger::end_step(double time) {
+void EnergyLedger::end_step() {
   if (!account_.is_open) return;
-  step_.damping_loss = scene_.bodies.damping_loss();
+  step_.damping_loss = scene_.bodies.damping_loss(scene_.step.length);
   std::array<double, ledger_terms.size() + 2> sums{springs_.normal, springs_.shear};
   std::ranges::transform(ledger_terms, sums.begin() + 2, [&](auto term) { return step_.*term; });
   step_ = {};
@@ -181,7 +177,7 @@ void EnergyLedger::end_step(double time) {
   energies_ = observe_energies(scene_);
   EnergyFindings& findings = account_.findings;
   if (findings.negligible == 0) findings.negligible = negligible_gain();
-  findings.include(time, *energies_, balance);
+  findings.include(scene_.step.end, *energies_, balance);
 }
 
 }  // namespace cairn

@@ -5,6 +5,7 @@
 
 #include "distribution/scene.hpp"
 #include "observe/findings.hpp"
+#include "observe/step_observer.hpp"
 
 namespace cairn {
 
@@ -14,7 +15,7 @@ namespace cairn {
 /// A step changes the energy of the bodies by exactly ūᵀ (h f + Hᵀ R − h C ū), for the mean ū of
 /// the velocities before and after it, as long as their frames turn little. The ledger sorts those
 /// terms by their cause.
-class EnergyLedger {
+class EnergyLedger final : public StepObserver {
  public:
   /// What a checkpoint needs. It is the same on every rank.
   struct Account {
@@ -24,14 +25,6 @@ class EnergyLedger {
     double normal_springs = 0;  ///< the energy in the last step's compliant contacts
     double shear_springs = 0;
     EnergyFindings findings{};
-  };
-
-  /// The impulses of a program's own loads on an owned body.
-  struct Push {
-    int body = 0;
-    Vec3 impulse{};
-    Vec3 angular_impulse{};
-    Twist before{};  ///< the body's motion at the start of the step
   };
 
   /// The scene must outlive this object.
@@ -58,25 +51,13 @@ class EnergyLedger {
     step_.flow_energy += own_body_energy() - before;
   }
 
-  void note_push(const Push& push) {
-    if (account_.is_open) pushes_.push_back(push);
-  }
+  void before_impulses(std::span<const ExternalImpulse> external) override { external_ = external; }
+  void after_impulses() override;
+  void before_rigid_moves() override;
+  void after_rigid_moves() override;
 
-  /// Follows Bodies::apply, while Bodies::velocities() are still those from before the step.
-  /// Collective.
-  void count_impulses();
-
-  /// Calls `separate`, which moves bodies and leaves their velocities.
-  template <class Separate>
-  void count_separation(const Separate& separate) {
-    if (!account_.is_open) return separate();
-    note_centres();
-    separate();
-    count_lifting();
-  }
-
-  /// Follows the second half step. Collective.
-  void end_step(double time);
+  /// Follows the step. Collective.
+  void end_step();
   /// As that found them, if the ledger is open.
   [[nodiscard]] const std::optional<Energies>& energies() const { return energies_; }
 
@@ -84,14 +65,12 @@ class EnergyLedger {
   [[nodiscard]] double own_body_energy() const;
   /// Collective.
   [[nodiscard]] double negligible_gain() const;
-  void count_pushes();
+  void count_external_forces();
   void count_contacts();
   /// Adds a contact's losses to friction and along its normal, and counts the work put in through
   /// it.
   void count_contact(int contact, double& friction, double& impact);
   void count_joints();
-  void note_centres();
-  void count_lifting();
 
   Scene& scene_;
   Account account_;
@@ -100,7 +79,7 @@ class EnergyLedger {
   // This rank's, in this step:
   EnergyBalance step_;
   SpringEnergies springs_;
-  std::vector<Push> pushes_;
+  std::span<const ExternalImpulse> external_;
   std::vector<Vec3> mean_velocities_;  ///< ū
   std::vector<Vec3> row_velocities_;   ///< H ū
   std::vector<Vec3> centres_;

@@ -45,7 +45,6 @@ double crossing(const Gauge& gauge, const Vec3& start, const Vec3& end) {
 
 Flows::Flows(const Model& model, const Communicator& ranks)
     : ranks_(ranks),
-      time_step_(model.time.step),
       sinks_(model.sinks),
       gauges_(model.gauges),
       totals_(sinks_.size() + gauges_.size()) {
@@ -62,7 +61,7 @@ bool Flows::add_up(std::vector<double> counts_and_masses, std::size_t first) {
   return std::ranges::any_of(counts_and_masses, [](double sum) { return sum != 0; });
 }
 
-bool Flows::drain(Bodies& bodies, const Joints& joints) {
+bool Flows::drain(double h, const Joints& joints, Bodies& bodies) {
   if (sinks_.empty()) return false;
   std::vector<char> leaves(bodies.owned().size());
   std::vector<double> sums(2 * sinks_.size());
@@ -71,7 +70,7 @@ bool Flows::drain(Bodies& bodies, const Joints& joints) {
     const RigidMotion& motion = bodies.motions()[b];
     // A body that has only just entered has no way behind it.
     const bool has_moved = motion.centre != bodies.start_of(static_cast<int>(b)).shift;
-    const Vec3 travel = has_moved ? time_step_ * motion.velocity : Vec3{};
+    const Vec3 travel = has_moved ? h * motion.velocity : Vec3{};
     for (std::size_t s = 0; s < sinks_.size() && leaves[b] == 0; ++s) {
       if (counts_group_[s][body.identity.group] == 0 ||
           !passes_through(sinks_[s], motion.centre, travel) || joints.holds(body.identity.id)) {

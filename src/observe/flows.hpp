@@ -15,9 +15,9 @@ class Flows {
  public:
   Flows(const Model& model, const Communicator& ranks);
 
-  /// Removes the bodies whose centres were in a sink during the last step, unless a joint holds
-  /// them. Returns whether any rank lost one. Collective.
-  bool drain(Bodies& bodies, const Joints& joints);
+  /// Removes the bodies whose centres were in a sink during the last step, of length h, unless a
+  /// joint holds them. Returns whether any rank lost one. Collective.
+  bool drain(double h, const Joints& joints, Bodies& bodies);
 
   // Around a step, in which the owned bodies keep their order:
   void note_places(const Bodies& bodies);
@@ -34,7 +34,6 @@ class Flows {
   bool add_up(std::vector<double> counts_and_masses, std::size_t first);
 
   Communicator ranks_;
-  double time_step_;
   std::vector<Sink> sinks_;
   std::vector<Gauge> gauges_;
   std::vector<std::vector<char>> counts_group_;  ///< in the order of the totals

@@ -7,6 +7,7 @@
 #include "core/mat3.hpp"
 #include "geometry/facets.hpp"
 #include "mesh/mesh.hpp"
+#include "setup/starting_overlaps.hpp"
 
 namespace cairn {
 
@@ -125,29 +126,6 @@ struct ObstacleOutline {
   Facets facets{};  ///< empty for a sphere or an ellipsoid, whose surface is centre + axes · u
   Vec3 centre{};
   Mat3 axes{};
-};
-
-/// Two bodies, or a body and an obstacle, that overlap.
-struct Overlap {
-  long long body = 0;
-  int group = 0;
-  long long other_body = -1;  ///< negative for an obstacle
-  int other_group = 0;
-  double depth = 0;
-};
-
-/// The overlaps at the start that are deeper than rounding, but shallow enough to be pushed out.
-struct StartingOverlaps {
-  long long count = 0;
-  std::vector<Overlap> deepest;  ///< at most ten, the deepest first
-
-  // The pairs, however shallow their overlap, for which it does not end in a rigid move:
-  long long strained = 0;   ///< it becomes strain
-  long long faceted = 0;    ///< it is within the error of their meshes, and counts as touching
-  long long ignored = 0;    ///< it counts as touching, as the model asks
-  long long jammed = 0;     ///< no move removes it, and nothing can yield
-  double interference = 0;  ///< the deepest that becomes strain
-  int take_up_steps = 0;    ///< over which it does
 };
 
 enum class ContactStatus : std::uint8_t { open = 0, stick = 1, slip = 2 };

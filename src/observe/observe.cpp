@@ -27,22 +27,24 @@ double own_potential_energy(const Scene& scene) {
   double sum = 0;
   for (std::size_t b = 0; b < bodies.owned().size(); ++b) {
     const double mass = bodies.owned()[b].prototype->inertia().mass;
-    sum -= mass * dot(scene.gravity, bodies.motions()[b].centre);
+    sum -= mass * dot(scene.step.gravity, bodies.motions()[b].centre);
   }
   return sum;
 }
 
 Energies observe_energies(const Scene& scene) {
   const BodyEnergies own = scene.bodies.energies();
-  std::array sums{own.kinetic, own.strain + scene.constraints.strain_energy(),
+  const SpringEnergies springs = spring_energies(scene.contacts, scene.impulses);
+  std::array sums{own.kinetic, own.strain + (springs.normal + springs.shear),
                   own_potential_energy(scene)};
   scene.ranks.sum_each(sums);
   return {sums[0], sums[1], sums[2]};
 }
 
-std::vector<GroupState> observe_groups(const Scene& scene) {
+std::vector<GroupState> observe_groups(const Scene& scene, std::span<const Pouring> pourings,
+                                       int group_count) {
   enum Row { count_and_mass, moment, momentum, impulse, rows };
-  std::vector<Vec3> table(rows * scene.group_count);
+  std::vector<Vec3> table(rows * group_count);
   const auto sums = [&](int group) { return std::span(table).subspan(rows * group, rows); };
 
   const Bodies& bodies = scene.bodies;
@@ -54,12 +56,12 @@ std::vector<GroupState> observe_groups(const Scene& scene) {
     sum[moment] += mass * bodies.motions()[b].centre;
     sum[momentum] += mass * bodies.motions()[b].velocity;
   }
-  const auto contacts = scene.constraints.contacts();
-  for (int c = 0; c < std::ssize(contacts); ++c) {
-    const auto [first, second] = scene.constraints.groups_of(contacts[c]);
+  const ContactSet& contacts = scene.contacts;
+  for (int c = 0; c < contacts.size(); ++c) {
+    const auto [first, second] = scene.world.groups_of(contacts[c]);
     if (first == second) continue;
-    sums(first)[impulse] += scene.constraints.impulse_in_space(c);
-    sums(second)[impulse] -= scene.constraints.impulse_in_space(c);
+    sums(first)[impulse] += contacts.in_space(c, scene.impulses[c]);
+    sums(second)[impulse] -= contacts.in_space(c, scene.impulses[c]);
   }
   scene.ranks.sum_each(flat(table));
   for (const Obstacle& obstacle : scene.obstacles) {
@@ -70,23 +72,23 @@ std::vector<GroupState> observe_groups(const Scene& scene) {
   }
 
   std::vector<GroupState> groups;
-  for (int group = 0; group < scene.group_count; ++group) {
+  for (int group = 0; group < group_count; ++group) {
     const auto sum = sums(group);
     const double count = sum[count_and_mass][0];
     const double mass = sum[count_and_mass][1];
     const double weight = mass > 0 ? mass : std::max(count, 1.0);
     groups.push_back({static_cast<long long>(count), mass, sum[moment] / weight,
-                      sum[momentum] / weight, sum[impulse] / scene.time_step});
+                      sum[momentum] / weight, sum[impulse] / scene.step.length});
   }
-  for (const Pouring& pouring : scene.pourings) {
+  for (const Pouring& pouring : pourings) {
     if (groups[pouring.group()].bodies == 0) groups[pouring.group()].centre = pouring.middle();
     groups[pouring.group()].waiting = pouring.waiting();
   }
   return groups;
 }
 
-std::vector<LoadState> observe_loads(const Scene& scene) {
-  std::vector<Vec3> sums(2 * scene.load_count);  // each force, then its moment
+std::vector<LoadState> observe_loads(const Scene& scene, int load_count) {
+  std::vector<Vec3> sums(2 * load_count);  // each force, then its moment
   const Bodies& bodies = scene.bodies;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const std::vector<BodyLoad>& loads = bodies.owned()[b].prototype->properties().loads;
@@ -96,21 +98,22 @@ std::vector<LoadState> observe_loads(const Scene& scene) {
     }
   }
   if (!sums.empty()) scene.ranks.sum_each(flat(sums));
-  std::vector<LoadState> states(scene.load_count);
-  for (int l = 0; l < scene.load_count; ++l) states[l] = {sums[2 * l], sums[2 * l + 1]};
+  std::vector<LoadState> states(load_count);
+  for (int l = 0; l < load_count; ++l) states[l] = {sums[2 * l], sums[2 * l + 1]};
   return states;
 }
 
-std::vector<JointState> observe_joints(const Scene& scene) {
+std::vector<JointState> observe_joints(const Scene& scene,
+                                       std::span<const long long> joint_copies) {
   std::vector<JointState> states;
-  for (int joint = 0; joint < std::ssize(scene.joint_copies); ++joint) {
-    for (int copy = 0; copy < scene.joint_copies[joint]; ++copy) {
-      const JointRecord& last = scene.constraints.joints().records()[states.size()];
-      const auto& [first, second] = scene.constraints.joints().connections()[states.size()].anchors;
+  for (int joint = 0; joint < std::ssize(joint_copies); ++joint) {
+    for (int copy = 0; copy < joint_copies[joint]; ++copy) {
+      const JointRecord& last = scene.joints.records()[states.size()];
+      const auto& [first, second] = scene.joints.connections()[states.size()].anchors;
       states.push_back({joint,
                         copy,
-                        last.impulse / scene.time_step,
-                        last.angular_impulse / scene.time_step,
+                        last.impulse / scene.step.length,
+                        last.angular_impulse / scene.step.length,
                         last.opening,
                         {first.body, second.body}});
     }
@@ -124,7 +127,6 @@ BodyState observe_body(const Scene& scene, int index, std::span<const Mat3> stre
   const Prototype& prototype = *body.prototype;
   const RigidMotion& motion = bodies.motions()[index];
   const Mat3 rotation = body_rotation(bodies, index);
-  const ShapeVariant& variant = scene.variants.at({body.identity.group, body.identity.prototype});
   return {.id = body.identity.id,
           .group = body.identity.group,
           .mass = prototype.inertia().mass,
@@ -135,40 +137,43 @@ BodyState observe_body(const Scene& scene, int index, std::span<const Mat3> stre
           .angular_momentum = motion.angular_momentum,
           .stress =
               prototype.is_affine() ? stresses.front() : prototype.elements().volume_mean(stresses),
-          .orientation = quaternion(rotation),
-          .scale = variant.scale,
-          .radius = variant.radius,
-          .piece = variant.solid};
+          .orientation = quaternion(rotation)};
 }
 
-std::vector<BodyState> observe_bodies(const Scene& scene, long long first_id, long long end_id) {
+std::vector<BodyState> observe_bodies(const Scene& scene, const Population& population,
+                                      long long first_id, long long end_id) {
   const Bodies& bodies = scene.bodies;
   std::vector<BodyState> states;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const Body& body = bodies.owned()[b];
     if (body.identity.id < first_id || body.identity.id >= end_id) continue;
-    states.push_back(observe_body(scene, b, bodies.batch_of(b).stresses(body.member)));
+    BodyState& state = states.emplace_back(
+        observe_body(scene, b, bodies.batch_of(b).stresses(body.member, scene.step.length)));
+    const ShapeVariant& variant = population.variant_of(body.identity);
+    state.scale = variant.scale;
+    state.radius = variant.radius;
+    state.piece = variant.solid;
   }
   std::ranges::sort(states, {}, &BodyState::id);
   return states;
 }
 
 std::vector<ContactState> observe_contacts(const Scene& scene) {
-  const Constraints& constraints = scene.constraints;
+  const ContactSet& contacts = scene.contacts;
   double round_off = 0;  // which the solver may leave on an open contact
-  for (const Vec3& impulse : constraints.impulses().first(constraints.contacts().size())) {
+  for (const Vec3& impulse : std::span(scene.impulses).first(contacts.size())) {
     round_off = std::max(round_off, 1e-12 * impulse[2]);
   }
   std::vector<ContactState> states;
-  for (int c = 0; c < std::ssize(constraints.contacts()); ++c) {
-    const ContactPoint& geometry = constraints.contacts()[c].geometry;
-    const Vec3 impulse = constraints.impulses()[c] + Vec3{0, 0, constraints.bond_of(c)};
-    const double friction = constraints.law_of(constraints.contacts()[c]).friction;
+  for (int c = 0; c < contacts.size(); ++c) {
+    const ContactPoint& geometry = contacts[c].geometry;
+    const Vec3 impulse = scene.impulses[c] + Vec3{0, 0, scene.problem.bond_of(c)};
+    const double friction = contacts.law_of(c).friction;
     // A converged slip may end a little inside the cone.
     const bool at_limit = tangential_norm(impulse) >= (1 - 1e-3) * friction * impulse[2];
     const ContactStatus closed = at_limit ? ContactStatus::slip : ContactStatus::stick;
     states.push_back({geometry.point, geometry.normal,
-                      constraints.impulse_in_space(c) / scene.time_step, geometry.gap,
+                      contacts.in_space(c, scene.impulses[c]) / scene.step.length, geometry.gap,
                       impulse[2] > round_off ? closed : ContactStatus::open});
   }
   return states;

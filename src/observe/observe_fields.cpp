@@ -4,7 +4,8 @@
 namespace cairn {
 namespace {
 
-Particle particle_of(const Bodies& bodies, int index) {
+Particle particle_of(const Scene& scene, int index) {
+  const Bodies& bodies = scene.bodies;
   const Body& body = bodies.owned()[index];
   const RigidMap start = bodies.start_of(index);
   const AffineField place = AffineField::read(body.all_of(bodies.positions()));
@@ -17,10 +18,11 @@ Particle particle_of(const Bodies& bodies, int index) {
           .starting_axes = body.collision_shape().axes(start.rotation),
           .velocity = rate.vector,
           .axes_rate = rate.matrix * axes,
-          .stress = bodies.batch_of(index).stresses(body.member).front()};
+          .stress = bodies.batch_of(index).stresses(body.member, scene.step.length).front()};
 }
 
-void add_nodes(const Bodies& bodies, int index, std::span<const double> pressures, Fields& fields) {
+void add_nodes(const Scene& scene, int index, std::span<const double> pressures, Fields& fields) {
+  const Bodies& bodies = scene.bodies;
   const Body& body = bodies.owned()[index];
   const RigidMap start = bodies.start_of(index);
   const auto positions = body.all_of(bodies.positions());
@@ -39,20 +41,22 @@ void add_nodes(const Bodies& bodies, int index, std::span<const double> pressure
     }
     fields.displacement.push_back(fields.mesh.nodes.back() - start(nodes[i]));
   }
-  const std::vector<Mat3> stresses = bodies.batch_of(index).nodal_stresses(body.member);
+  const std::vector<Mat3> stresses =
+      bodies.batch_of(index).nodal_stresses(body.member, scene.step.length);
   fields.nodal_stress.insert(fields.nodal_stress.end(), stresses.begin(), stresses.end());
 }
 
 /// Adds a body's elements or facets, on the nodes that are added next.
 template <class Cell>
-void add_cells(const Bodies& bodies, int index, const std::vector<Cell>& own,
-               std::vector<Cell>& all, Fields& fields) {
+void add_cells(const Scene& scene, int index, const std::vector<Cell>& own, std::vector<Cell>& all,
+               Fields& fields) {
+  const Bodies& bodies = scene.bodies;
   const Body& body = bodies.owned()[index];
   for (Cell cell : own) {
     for (int& node : cell) node += static_cast<int>(fields.mesh.nodes.size());
     all.push_back(cell);
   }
-  std::vector<Mat3> stresses = bodies.batch_of(index).stresses(body.member);
+  std::vector<Mat3> stresses = bodies.batch_of(index).stresses(body.member, scene.step.length);
   stresses.resize(own.size(), stresses.front());
   fields.stress.insert(fields.stress.end(), stresses.begin(), stresses.end());
   fields.body.insert(fields.body.end(), own.size(), body.identity.id);
@@ -67,18 +71,18 @@ Fields observe_fields(const Scene& scene) {
   std::vector<int> faceted;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const CollisionShape& collider = bodies.owned()[b].collision_shape();
-    if (collider.is_round()) {
-      fields.particles.push_back(particle_of(bodies, b));
+    if (collider.kind() == ShapeKind::ellipsoid) {
+      fields.particles.push_back(particle_of(scene, b));
     } else if (collider.mesh().elements.empty()) {
       faceted.push_back(b);
     } else {
-      add_cells(bodies, b, collider.mesh().elements, fields.mesh.elements, fields);
-      add_nodes(bodies, b, pressures, fields);
+      add_cells(scene, b, collider.mesh().elements, fields.mesh.elements, fields);
+      add_nodes(scene, b, pressures, fields);
     }
   }
   for (const int b : faceted) {
-    add_cells(bodies, b, bodies.owned()[b].collision_shape().facets(), fields.facets, fields);
-    add_nodes(bodies, b, pressures, fields);
+    add_cells(scene, b, bodies.owned()[b].collision_shape().facets(), fields.facets, fields);
+    add_nodes(scene, b, pressures, fields);
   }
   return fields;
 }
@@ -91,7 +95,7 @@ std::vector<ObstacleOutline> observe_obstacles(const Scene& scene) {
     const RigidMap frame = obstacle.final_frame();
     ObstacleOutline& outline =
         outlines.emplace_back(ObstacleOutline{.group = obstacle.group(), .centre = frame.shift});
-    if (collider.is_round()) {
+    if (collider.kind() == ShapeKind::ellipsoid) {
       outline.axes = collider.axes(frame.rotation);
       continue;
     }

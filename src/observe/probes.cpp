@@ -104,7 +104,7 @@ ProbeState Probes::state_of(const Scene& scene, int body, const Target& target) 
   const Bodies& bodies = scene.bodies;
   const Body& held = bodies.owned()[body];
   const RigidMap start = bodies.start_of(body);
-  const std::vector<Mat3> stresses = bodies.batch_of(body).stresses(held.member);
+  const std::vector<Mat3> stresses = bodies.batch_of(body).stresses(held.member, scene.step.length);
   const BodyState whole = observe_body(scene, body, stresses);
   ProbeState state{.mass = whole.mass,
                    .position = whole.centre,

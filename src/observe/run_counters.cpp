@@ -6,10 +6,11 @@
 
 namespace cairn {
 
-void RunCounters::add(const StepReport& step, const Traffic& before) {
+void RunCounters::add(const StepReport& step, long long products, const Traffic& before) {
   ++steps_;
   totals_.contacts += step.contacts;
   totals_.iterations += step.iterations;
+  totals_.matvecs += products;
   totals_.unconverged_steps += step.converged ? 0 : 1;
   totals_.fallback_steps += step.fell_back ? 1 : 0;
   totals_.merit_max = std::max(totals_.merit_max, step.merit);
@@ -34,7 +35,7 @@ RankStatistics RunCounters::own_statistics(const Scene& scene) const {
   const auto steps = static_cast<double>(std::max(steps_ - first_step_, 1LL));
   return {.bodies = std::ssize(scene.bodies.owned()),
           .ghosts = std::ssize(scene.bodies.all()) - std::ssize(scene.bodies.owned()),
-          .contacts = std::ssize(scene.constraints.contacts()),
+          .contacts = scene.contacts.size(),
           .neighbours = scene.ghosts.neighbour_count(),
           .body_work = work.bodies,
           .constraint_work = work.constraints,
@@ -43,13 +44,13 @@ RankStatistics RunCounters::own_statistics(const Scene& scene) const {
           .reductions = static_cast<double>(traffic_.reductions) / steps};
 }
 
-RunStatistics RunCounters::statistics(const Scene& scene) const {
+RunStatistics RunCounters::statistics(const Scene& scene, const PhaseSeconds& seconds) const {
   const Communicator& ranks = scene.ranks;
   const auto steps = static_cast<double>(std::max(steps_, 1LL));
   const RankStatistics own = own_statistics(scene);
   long long dofs = 0;
   for (const Body& body : scene.bodies.owned()) dofs += body.prototype->freedom_count();
-  PhaseSeconds longest = seconds_;
+  PhaseSeconds longest = seconds;
   auto& [setup, bodies, contact, solver, balance] = longest;
   for (double* phase : {&setup, &bodies, &contact, &solver, &balance}) *phase = ranks.max(*phase);
   return {.bodies = ranks.count(own.bodies),

@@ -21,14 +21,10 @@ class RunCounters {
   };
 
   /// `before` is the traffic() at the start of the step.
-  void add(const StepReport& step, const Traffic& before);
-  void add_matvecs(long long count) { totals_.matvecs += count; }
+  void add(const StepReport& step, long long products, const Traffic& before);
 
-  /// This rank's, since the start or the restart.
-  [[nodiscard]] PhaseSeconds& seconds() { return seconds_; }
-
-  /// All but the count of rebalances. Collective.
-  [[nodiscard]] RunStatistics statistics(const Scene& scene) const;
+  /// All but the count of rebalances. `seconds` are this rank's. Collective.
+  [[nodiscard]] RunStatistics statistics(const Scene& scene, const PhaseSeconds& seconds) const;
 
   /// This rank's, in the last step.
   [[nodiscard]] Workload workload(const Scene& scene) const;
@@ -46,7 +42,6 @@ class RunCounters {
   // Since the start or the restart:
   long long first_step_ = 0;
   double first_constraint_work_ = 0;
-  PhaseSeconds seconds_{};
   Traffic traffic_{};
 };
 

@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "constraint/delassus/held_contact.hpp"
+#include "constraint/find_contacts.hpp"
+#include "constraint/overlap/starting_problem.hpp"
 #include "geometry/faceting.hpp"
 #include "solver/contact_solver.hpp"
 
@@ -44,7 +47,7 @@ struct Fit {
 
 class OverlapJudge {
  public:
-  explicit OverlapJudge(Scene& scene) : scene_(scene), contacts_(scene.constraints.contacts()) {
+  explicit OverlapJudge(Scene& scene) : scene_(scene), contacts_(scene.contacts.contacts) {
     measure();
   }
 
@@ -61,7 +64,7 @@ class OverlapJudge {
   /// For a rigid move. It also marks the pairs that supports hold in their overlap as wedged.
   [[nodiscard]] std::vector<double> gaps_to_open();
   [[nodiscard]] const ContactLaw& law_of(const Fit& fit) const {
-    return scene_.constraints.law_of(contacts_[fit.begin]);
+    return scene_.contacts.law_of(fit.begin);
   }
 
   Scene& scene_;
@@ -118,7 +121,7 @@ std::vector<double> OverlapJudge::gaps_to_open() {
           -gaps[c] <= min_overlap * geometry.size) {
         gaps[c] = std::max(gaps[c], 0.0);
       }
-      const bool is_held = scene_.constraints.is_held(c);
+      const bool is_held = has_fixed_gap(contacts_[c], scene_.bodies, Response::rigid);
       fit.is_wedged = fit.is_wedged || (gaps[c] < 0 && is_held);
       if (law.stiffness > 0 || is_held) gaps[c] = geometry.size;  // it takes no part
     }
@@ -127,22 +130,21 @@ std::vector<double> OverlapJudge::gaps_to_open() {
 }
 
 void OverlapJudge::find_wedged_pairs() {
-  Constraints& constraints = scene_.constraints;
-  constraints.pose_start(gaps_to_open());
+  StartingProblem moves(gaps_to_open(), scene_.contacts, scene_.joints);
   std::vector<double> softness;
   for (const Fit& fit : fits_)
     softness.resize(fit.end, first_softness * (fit.deforms ? 1 : rigid_softness_share));
   ContactSolver solver({.tolerance = 1e-14, .maximum_iterations = 100}, scene_.ranks);
-  const ContactProblem problem = constraints.starting_problem(softness);
+  const ContactProblem problem = moves.with_softness(softness);
   std::vector<Vec3> soft(problem.size());
   solver.solve(problem, soft);
   std::vector<double> left(contacts_.size());  // of each overlap, as its contact gives way
   for (std::size_t c = 0; c < left.size(); ++c) {
-    left[c] = scene_.time_step * softness[c] * soft[c][2] * problem.delassus.diagonal()[c][2][2];
+    left[c] = scene_.step.length * softness[c] * soft[c][2] * problem.delassus.diagonal()[c][2][2];
     softness[c] /= hardening;
   }
   std::vector<Vec3> hard = soft;
-  const bool has_hardened = solver.solve(constraints.starting_problem(softness), hard).converged;
+  const bool has_hardened = solver.solve(moves.with_softness(softness), hard).converged;
 
   for (Fit& fit : fits_) {
     double soft_sum = 0;
@@ -191,7 +193,7 @@ int OverlapJudge::take_up_steps() const {
       }
     });
   }
-  const double steps = std::ceil(wave_crossings * scene_.ranks.max(longest) / scene_.time_step);
+  const double steps = std::ceil(wave_crossings * scene_.ranks.max(longest) / scene_.step.length);
   return static_cast<int>(std::clamp<double>(steps, min_take_up_steps, max_take_up_steps));
 }
 
@@ -217,9 +219,11 @@ std::vector<ContactMemory> OverlapJudge::offsets(int steps) const {
 
 std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scene& scene,
                                           StartingOverlaps& overlaps) {
-  Constraints& constraints = scene.constraints;
-  scene.bodies.prepare_responses();
-  constraints.update({}, false, reach);
+  StepContext at_rest = scene.step;
+  at_rest.gravity = {};
+  scene.bodies.prepare_responses(at_rest.length);
+  find_contacts(at_rest, reach, scene.options, scene.search, scene.history, scene.joints,
+                scene.contacts);
   OverlapJudge judge(scene);
   // Under the penalty law an overlap is a force already.
   const bool may_strain =
@@ -232,7 +236,7 @@ std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scen
   for (const Fit& fit : judge.fits()) {
     ++counts[static_cast<int>(fit.outcome)];
     if (fit.outcome != Outcome::moved && fit.outcome != Outcome::jammed) {
-      unmoved.insert(constraints.contacts()[fit.begin].pair);
+      unmoved.insert(scene.contacts[fit.begin].pair);
     }
     if (fit.outcome != Outcome::strained) continue;
     overlaps.interference = std::max(overlaps.interference, fit.true_depth);
@@ -247,8 +251,9 @@ std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scen
   overlaps.jammed = count_of(Outcome::jammed);
   overlaps.interference = scene.ranks.max(overlaps.interference);
   overlaps.take_up_steps = judge.take_up_steps();
-  constraints.set_memories(judge.offsets(overlaps.take_up_steps));
-  constraints.search().start_over();
+  scene.history.assign(judge.offsets(overlaps.take_up_steps), scene.ranks);
+  scene.contacts.clear();
+  scene.search.start_over();
   return unmoved;
 }
 

@@ -90,7 +90,7 @@ std::vector<Obstacle> build_obstacles(const Model& model) {
     for (long long copy = 0; copy < group.array.size(); ++copy) {
       const RigidMap start{rotation, group.position + group.array.offset(copy)};
       for (const auto& shape : shapes) {
-        obstacles.emplace_back(g, shape, start, drive, model.time.step);
+        obstacles.emplace_back(g, shape, start, drive);
         if (group.until) obstacles.back().remove_at(*group.until);
       }
     }

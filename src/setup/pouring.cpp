@@ -17,15 +17,6 @@ namespace {
 constexpr double looseness = 1.1;
 constexpr double max_cells_per_row = 1e6;
 
-/// The distance from `point` to the farthest point of a shape that is turned by `rotation`.
-double farthest(const CollisionShape& collider, const Mat3& rotation, const Vec3& point) {
-  double distance = collider.is_round() ? std::ranges::max(collider.radii().components) : 0;
-  for (const Vec3& node : collider.mesh().nodes) {
-    distance = std::max(distance, norm(rotation * node - point));
-  }
-  return distance;
-}
-
 /// Cells for bodies of that size. The widest level axis is the slowest, so that the ranks' slabs
 /// stand side by side.
 PourCells cells_for(const Model& model, const Group& poured, const Vec3& size) {
@@ -66,7 +57,7 @@ Pouring::Pouring(const Model& model, int group, long long first_id,
     const BoundingBox bounds = collider.bounds(seed_.rotation);
     kinds_.push_back({body_template.prototype, bounds.centre()});
     size = componentwise_max(size, bounds.upper - bounds.lower);
-    radius_ = std::max(radius_, farthest(collider, seed_.rotation, bounds.centre()));
+    radius_ = std::max(radius_, collider.farthest(seed_.rotation, bounds.centre()));
   }
   cells_ = cells_for(model, poured, size);
 }
@@ -158,7 +149,8 @@ std::vector<BoundingBox> Pouring::free_places(const PourPlaces& places,
   return free;
 }
 
-bool Pouring::pour(Bodies& bodies, std::span<const Obstacle> obstacles, const Communicator& ranks) {
+bool Pouring::pour(Bodies& bodies, std::span<const Obstacle> obstacles, double h,
+                   const Communicator& ranks) {
   const long long waiting = this->waiting();
   if (waiting == 0) return false;
   bodies.pose_shapes();
@@ -185,7 +177,7 @@ bool Pouring::pour(Bodies& bodies, std::span<const Obstacle> obstacles, const Co
     seed.identity.contact_rank = ranks.rank();
     seed.centre = middle - kind.middle;
   }
-  if (!own.empty()) bodies.add(own);
+  if (!own.empty()) bodies.add(own, h);
   progress_.poured += std::min(waiting, all_free);
   return all_free > 0;
 }

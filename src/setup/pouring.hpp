@@ -25,12 +25,14 @@ class Pouring {
     long long rounds = 0;
   };
 
-  /// The pieces take turns. Throws an InputError if one does not fit in the box.
+  /// The templates take turns. Throws an InputError if one does not fit in the box.
   Pouring(const Model& model, int group, long long first_id,
           std::span<const BodyTemplate> templates, PrototypeLibrary& library);
 
-  /// Adds the bodies for which there is room, and returns whether any rank got one. Collective.
-  bool pour(Bodies& bodies, std::span<const Obstacle> obstacles, const Communicator& ranks);
+  /// Adds the bodies for which there is room, before a step of length h, and returns whether any
+  /// rank got one. Collective.
+  bool pour(Bodies& bodies, std::span<const Obstacle> obstacles, double h,
+            const Communicator& ranks);
 
   [[nodiscard]] int group() const { return seed_.identity.group; }
   [[nodiscard]] long long waiting() const { return count_ - progress_.poured; }
@@ -61,7 +63,7 @@ class Pouring {
   long long count_;
   std::uint64_t key_;  ///< of the random numbers
   std::vector<Kind> kinds_;
-  PourCells cells_;    ///< whose size holds any piece
+  PourCells cells_;    ///< whose size holds any of the bodies
   double radius_ = 0;  ///< of a ball, around the middle of a place, that does
   Progress progress_;
 };

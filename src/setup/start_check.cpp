@@ -6,9 +6,9 @@
 #include <array>
 #include <tuple>
 
+#include "constraint/search/unseen_overlap.hpp"
 #include "core/error.hpp"
 #include "geometry/burial.hpp"
-#include "observe/audit.hpp"
 #include "setup/initial_overlaps.hpp"
 
 namespace cairn {
@@ -62,10 +62,10 @@ std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scen
     } else {
       const auto shapes = view.indexed(trees);
       const auto depth = burial_depth(shapes[0], shapes[1], pair.overlap, view.feature_size());
-      overlap.depth = depth ? *depth : unseen_overlap(scene, pair, shapes, 0);
+      overlap.depth = depth ? *depth : unseen_overlap(scene.bodies, pair, shapes, 0);
       // Contact cannot push out what its search does not see.
       if (depth ||
-          overlap.depth > Audit::missed_ratio * std::max(pair.overlap, pair.memory.mismatch()))
+          overlap.depth > missed_overlap_ratio * std::max(pair.overlap, pair.memory.mismatch()))
         refuse(model, overlap, false);
     }
     if (pair.overlap > view.flush_tolerance()) overlapping.push_back(&pair);
@@ -117,8 +117,7 @@ void prepare_compliances(Scene& scene, std::span<const Contact> contacts) {
 }  // namespace
 
 StartingOverlaps check_start(const Model& model, Scene& scene) {
-  ContactSearch search(scene.bodies, scene.obstacles, scene.ghosts,
-                       scene.constraints.joints().pairs(), model.contact, scene.ranks);
+  ContactSearch search(scene.world, scene.joints.pairs(), model.contact);
   std::vector<Contact> contacts;
   search.find({}, 0, contacts);
   const auto pairs = search.lists().pairs();

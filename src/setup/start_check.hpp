@@ -2,7 +2,7 @@
 
 #include "distribution/scene.hpp"
 #include "model/model.hpp"
-#include "observe/observations.hpp"
+#include "setup/starting_overlaps.hpp"
 
 namespace cairn {
 

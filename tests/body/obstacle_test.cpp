@@ -12,8 +12,8 @@ namespace {
 using std::numbers::pi;
 
 Obstacle after_one_second(const Drive& drive) {
-  Obstacle obstacle(0, nullptr, {.shift = {1, 0, 0}}, std::make_shared<Drive>(drive), 0.01);
-  for (int step = 1; step <= 100; ++step) obstacle.begin_step(step * 0.01);
+  Obstacle obstacle(0, nullptr, {.shift = {1, 0, 0}}, std::make_shared<Drive>(drive));
+  for (int step = 1; step <= 100; ++step) obstacle.begin_step(StepContext::uniform(step, 0.01, {}));
   return obstacle;
 }
 

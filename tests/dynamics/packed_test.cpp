@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "distribution/scene.hpp"
 #include "scenes.hpp"
 #include "solver/packed/packed_delassus.hpp"
+#include "support/staged_scene.hpp"
 
 namespace cairn {
 namespace {
@@ -30,17 +30,13 @@ Model packed_cubes(Kinematics kinematics, int elements, const std::array<int, 3>
 /// The bodies turn a little first, so that their axes are not those of space.
 void expect_packed_as_true(Model model, Response response = Response::elastic) {
   model.groups[1].angular_velocity = {0.3, -0.2, 0.5};
-  Scene scene(model, Communicator());
-  scene.place_bodies(model);
-  scene.keep_own_share();
-  scene.bodies.advance(10 * scene.time_step);
-  scene.bodies.compute_free_velocity(0, scene.gravity);
-  scene.constraints.update(scene.gravity, true);
-  const ContactProblem of_step = scene.constraints.problem(scene.gravity, OpenContacts::all);
-  const ContactProblem problem =
-      response == Response::rigid
-          ? scene.constraints.separation_problem(std::vector<Vec3>(of_step.size()))
-          : of_step;
+  StagedScene scene(model);
+  scene.bodies.advance(10 * model.time.step);
+  scene.find();
+  ConstraintProblem posed(response, scene.contacts);
+  posed.begin(model.time.step);
+  posed.update_delassus();
+  const ContactProblem problem = posed.view();
   PackedDelassus* packed = problem.delassus.packed();
   ASSERT_NE(packed, nullptr);
 

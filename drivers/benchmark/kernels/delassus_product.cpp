@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "bound.hpp"
-#include "distribution/scene.hpp"
+#include "constraint/find_contacts.hpp"
+#include "constraint/problem/build_problem.hpp"
 #include "draws.hpp"
 #include "model/validate.hpp"
+#include "setup/populate.hpp"
+#include "setup/population.hpp"
 #include "solver/packed/packed_delassus.hpp"
 
 namespace cairn {
@@ -65,13 +68,15 @@ void delassus(benchmark::State& state, Grain grain, Numbering numbering, int sid
               Form form = Form::exact) {
   const Model model = touching_lattice(grain, numbering, side);
   validate(model);
-  Scene scene(model, Communicator());
-  scene.place_bodies(model);
-  scene.keep_own_share();
-  scene.bodies.advance(scene.time_step / 2);
-  scene.bodies.compute_free_velocity(0, scene.gravity);
-  scene.constraints.update(scene.gravity, true);
-  const ContactProblem problem = scene.constraints.problem(scene.gravity, OpenContacts::all);
+  Scene scene(model, build_obstacles(model), Communicator());
+  Population(model, scene).place_bodies(model, scene);
+  const auto step = StepContext::uniform(1, model.time.step, model.gravity);
+  scene.bodies.advance(step.length / 2);
+  scene.bodies.compute_free_velocity(step);
+  scene.options.keeps_distant = true;
+  find_contacts(step, 0, scene.options, scene.search, scene.history, scene.joints, scene.contacts);
+  build_problem(scene.options, scene.contacts, scene.joints, scene.problem);
+  const ContactProblem problem = scene.problem.view();
 
   Draws draws;
   std::vector<Vec3> impulses(problem.size());

@@ -16,8 +16,8 @@ namespace cairn {
 template <class Compliance>
 class AffineBatch : public Batch, public AffineResponder {
  public:
-  AffineBatch(BodyArrays& arrays, int first, int count, double time_step)
-      : Batch(arrays, first, count, time_step), compliances_(count) {}
+  AffineBatch(BodyArrays& arrays, int first, int count)
+      : Batch(arrays, first, count), compliances_(count) {}
 
   [[gnu::flatten]] void apply_inverse(Response response, std::span<Vec3> nodal) const final {
     const auto part = part_of(nodal);
@@ -34,9 +34,9 @@ class AffineBatch : public Batch, public AffineResponder {
             compliance.inverse_inertia * moment_of(impulse.matrix)};
   }
 
-  void follow_ghost(const Body& ghost) final {
-    if (ghost.member >= std::ssize(compliances_)) compliances_.resize(ghost.member + 1);
-    update_compliance(ghost);
+  void prepare_response(const Body& body, double h) final {
+    if (body.member >= std::ssize(compliances_)) compliances_.resize(body.member + 1);
+    update_compliance(body, h);
   }
 
   [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
@@ -117,9 +117,9 @@ class AffineBatch : public Batch, public AffineResponder {
 
   [[nodiscard]] const Compliance& compliance_of(int member) const { return compliances_[member]; }
 
-  const Compliance& update_compliance(const Body& body) {
+  const Compliance& update_compliance(const Body& body, double h) {
     const Mat3 placing = AffineField::read(body.all_of(arrays().positions)).matrix;
-    return compliances_[body.member] = Compliance(*body.prototype, placing, time_step());
+    return compliances_[body.member] = Compliance(*body.prototype, placing, h);
   }
 
   /// Adds the sum and the moment of a member's impulses to its momenta, and returns their dipole.
@@ -131,13 +131,12 @@ class AffineBatch : public Batch, public AffineResponder {
   }
 
   /// Sets b from the centre's velocity, a spin, and the velocity gradient of the deformation.
-  void set_free_velocity(int member, const Vec3& spin, const Mat3& stretching) {
+  void set_free_velocity(int member, double h, const Vec3& spin, const Mat3& stretching) {
     const Body& body = body_of(member);
     const Mat3 turning = cross_matrix(spin);
     Mat3 gradient = turning + stretching;
-    // A corner follows an arc. A round body's point of contact stays behind as the body turns.
-    if (!body.collision_shape().is_round()) {
-      const Mat3 arc = time_step() / 2 * (turning * turning);
+    if (body.collision_shape().has_corners()) {
+      const Mat3 arc = h / 2 * (turning * turning);
       AffineField{{}, arc}.write(body.all_of(arrays().arcs));
       gradient += arc;
     }

@@ -19,8 +19,8 @@ struct Deformation {
 
 class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
  public:
-  PseudoRigidBatch(BodyArrays& arrays, int first, int count, double time_step)
-      : AffineBatch(arrays, first, count, time_step),
+  PseudoRigidBatch(BodyArrays& arrays, int first, int count)
+      : AffineBatch(arrays, first, count),
         deformations_(count),
         starting_rates_(count),
         mass_(affine_nodes * count, [this](auto in, auto out) { multiply_mass(in, out); }),
@@ -45,11 +45,11 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     for_each_member(min_threaded, [&](int m) { place_member(m); });
   }
 
-  [[gnu::flatten]] void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
+  [[gnu::flatten]] void compute_free_velocity(const StepContext& step) override {
     if (count() == 0) return;
-    const double h = time_step();
+    const double h = step.length;
     for_each_member(min_threaded, [&](int m) {
-      const PseudoRigidState& state = update_compliance(body_of(m));
+      const PseudoRigidState& state = update_compliance(body_of(m), h);
       const Mat3 turning = cross_matrix(state.inverse_inertia * motion_of(m).angular_momentum);
       const Mat3 stretching = stretching_of(m);
       AffineField{{}, stretching}.write(own(rates_, m));
@@ -73,23 +73,23 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
       deformation.starting_strain = green_strain(deformation.gradient - h / 2 * deformation.rate);
       starting_rates_[m] = deformation.rate;
       add_stretching(m, change);
-      motion_of(m).velocity += h * gravity;
-      set_free_velocity(m, spin, AffineField::read(own(rates_, m)).matrix + change);
+      motion_of(m).velocity += h * step.gravity;
+      set_free_velocity(m, h, spin, AffineField::read(own(rates_, m)).matrix + change);
     });
   }
 
-  [[gnu::flatten]] void apply(std::span<const Vec3> impulses) override {
+  [[gnu::flatten]] void apply(std::span<const Vec3> impulses, double /*h*/) override {
     for_each_member(min_threaded, [&](int m) {
       add_stretching(m, compliance_of(m).stretching(take_momenta(m, impulses)));
     });
   }
 
-  [[gnu::flatten]] bool shed_surpluses() override {
+  [[gnu::flatten]] bool shed_surpluses(double h) override {
     std::atomic<bool> has_changed = false;
     for_each_member(min_threaded, [&](int m) {
       const bool is_implicit =
           body_of(m).prototype->properties().scheme == Scheme::linearly_implicit;
-      if (is_implicit && calm_vibration(m)) has_changed = true;
+      if (is_implicit && calm_vibration(m, h)) has_changed = true;
     });
     return has_changed;
   }
@@ -111,7 +111,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     return sum;
   }
 
-  [[nodiscard]] double damping_loss() const override {
+  [[nodiscard]] double damping_loss(double h) const override {
     double sum = 0;
     for (int m = 0; m < count(); ++m) {
       const Prototype& prototype = *body_of(m).prototype;
@@ -122,7 +122,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
       sum += material.damping * prototype.volume() *
              contraction(Elasticity(material).stress(change), change);
     }
-    return sum / time_step();
+    return sum / h;
   }
 
   [[nodiscard]] Vec3 spin(int member) const override {
@@ -132,7 +132,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
   /// For the mean strain over the last step, where the step balances its forces.
-  [[nodiscard]] std::vector<Mat3> stresses(int member) const override {
+  [[nodiscard]] std::vector<Mat3> stresses(int member, double /*h*/) const override {
     const Deformation& deformation = deformations_[member];
     const Mat3 strain = 0.5 * (deformation.starting_strain + green_strain(deformation.gradient));
     const Mat3 second_piola =
@@ -193,8 +193,7 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
 
   /// See body/surplus.hpp. The step took the stress to be linear from the half step's gradient to
   /// the mean one, which is h δ / 2 beyond it.
-  bool calm_vibration(int member) {
-    const double h = time_step();
+  bool calm_vibration(int member, double h) {
     const Prototype& prototype = *body_of(member).prototype;
     const Elasticity elasticity(prototype.properties().material);
     auto& [gradient, rate, starting_strain] = deformations_[member];
@@ -269,9 +268,8 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
 
 }  // namespace
 
-std::unique_ptr<Batch> pseudo_rigid_batch(BodyArrays& arrays, int first, int count,
-                                          double time_step) {
-  return std::make_unique<PseudoRigidBatch>(arrays, first, count, time_step);
+std::unique_ptr<Batch> pseudo_rigid_batch(BodyArrays& arrays, int first, int count) {
+  return std::make_unique<PseudoRigidBatch>(arrays, first, count);
 }
 
 }  // namespace cairn

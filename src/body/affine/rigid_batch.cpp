@@ -22,8 +22,8 @@ struct RigidCompliance {
 
 class RigidBatch final : public AffineBatch<RigidCompliance> {
  public:
-  RigidBatch(BodyArrays& arrays, int first, int count, double time_step)
-      : AffineBatch(arrays, first, count, time_step), dipoles_(count) {}
+  RigidBatch(BodyArrays& arrays, int first, int count)
+      : AffineBatch(arrays, first, count), dipoles_(count) {}
 
   void advance(double duration) override {
     for_each_member(min_threaded, [&](int m) {
@@ -36,16 +36,17 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
     for_each_member(min_threaded, [&](int m) { place_member(m); });
   }
 
-  void compute_free_velocity(double /*time*/, const Vec3& gravity) override {
+  void compute_free_velocity(const StepContext& step) override {
+    const double h = step.length;
     for_each_member(min_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
-      motion.velocity += time_step() * gravity;
-      const RigidCompliance& compliance = update_compliance(body_of(m));
-      set_free_velocity(m, compliance.inverse_inertia * motion.angular_momentum, {});
+      motion.velocity += h * step.gravity;
+      const RigidCompliance& compliance = update_compliance(body_of(m), h);
+      set_free_velocity(m, h, compliance.inverse_inertia * motion.angular_momentum, {});
     });
   }
 
-  void apply(std::span<const Vec3> impulses) override {
+  void apply(std::span<const Vec3> impulses, double /*h*/) override {
     for_each_member(min_threaded, [&](int m) { dipoles_[m] = take_momenta(m, impulses); });
   }
 
@@ -65,12 +66,12 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
   }
 
   /// Signorini's theorem fixes the mean stress whatever the material: V σ = Σ f rᵀ − ∫ ρ r̈ rᵀ.
-  [[nodiscard]] std::vector<Mat3> stresses(int member) const override {
+  [[nodiscard]] std::vector<Mat3> stresses(int member, double h) const override {
     const Prototype& prototype = *body_of(member).prototype;
     const RigidMotion& motion = motion_of(member);
     const Mat3 moments =
         motion.rotation * prototype.inertia().second_moment * transposed(motion.rotation);
-    const Mat3 forces = 1 / time_step() * dipoles_[member];
+    const Mat3 forces = 1 / h * dipoles_[member];
     const Mat3 turning = cross_matrix(spin(member));
     const Vec3 torque = moment_of(forces) - turning * motion.angular_momentum;
     const Mat3 gaining = cross_matrix(inverse(inertia_from(moments)) * torque);
@@ -104,8 +105,8 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
 
 }  // namespace
 
-std::unique_ptr<Batch> rigid_batch(BodyArrays& arrays, int first, int count, double time_step) {
-  return std::make_unique<RigidBatch>(arrays, first, count, time_step);
+std::unique_ptr<Batch> rigid_batch(BodyArrays& arrays, int first, int count) {
+  return std::make_unique<RigidBatch>(arrays, first, count);
 }
 
 }  // namespace cairn

@@ -7,7 +7,6 @@
 namespace cairn {
 
 /// Rigid bodies, of any prototypes.
-[[nodiscard]] std::unique_ptr<Batch> rigid_batch(BodyArrays& arrays, int first, int count,
-                                                 double time_step);
+[[nodiscard]] std::unique_ptr<Batch> rigid_batch(BodyArrays& arrays, int first, int count);
 
 }  // namespace cairn

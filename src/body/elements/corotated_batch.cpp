@@ -23,10 +23,10 @@ class CorotatedBatch final : public ElementBatch {
     for_each_member(min_threaded, [&](int m) { place_nodes(m); });
   }
 
-  void compute_free_velocity(double time, const Vec3& gravity) override {
+  void compute_free_velocity(const StepContext& step) override {
     if (count() == 0) return;
-    const double h = time_step();
-    find_forces(time, arms);
+    const double h = step.length;
+    find_forces(step, arms);
     for_each_member(min_threaded, [&](int m) {
       const Vec3 spin = own_spin(m);
       const auto external_forces = own(loads, m);
@@ -40,13 +40,13 @@ class CorotatedBatch final : public ElementBatch {
     for_each_member(min_threaded, [&](int m) {
       // The centrifugal load's moment is the gyroscopic one, which coasting takes care of.
       inertia.remove_rigid_part(arms, own(changes, m));
-      take_applied_momenta(m);
+      take_applied_momenta(m, h);
       RigidMotion& motion = motion_of(m);
-      motion.velocity += h * gravity;  // A⁻¹ M g = g
+      motion.velocity += h * step.gravity;  // A⁻¹ M g = g
       for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
         rates[node] += changes[node];
       }
-      set_free_velocities(m, own_spin(m), arms);
+      set_free_velocities(m, h, own_spin(m), arms);
     });
   }
 
@@ -63,7 +63,7 @@ class CorotatedBatch final : public ElementBatch {
     });
   }
 
-  void apply(std::span<const Vec3> impulses) override {
+  void apply(std::span<const Vec3> impulses, double /*h*/) override {
     if (count() == 0) return;
     for_each_member(min_threaded, [&](int m) {
       rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
@@ -122,8 +122,8 @@ class CorotatedBatch final : public ElementBatch {
 }  // namespace
 
 std::unique_ptr<Batch> corotated_batch(const Prototype& prototype, BodyArrays& arrays, int first,
-                                       int count, double time_step) {
-  return std::make_unique<CorotatedBatch>(prototype, arrays, first, count, time_step);
+                                       int count) {
+  return std::make_unique<CorotatedBatch>(prototype, arrays, first, count);
 }
 
 }  // namespace cairn

@@ -12,6 +12,6 @@ namespace cairn {
 /// With one rotation Λ a body, A⁻¹ = Λ A₀⁻¹ Λᵀ, so between the two rotations the whole batch takes
 /// one matrix product.
 [[nodiscard]] std::unique_ptr<Batch> corotated_batch(const Prototype& prototype, BodyArrays& arrays,
-                                                     int first, int count, double time_step);
+                                                     int first, int count);
 
 }  // namespace cairn

@@ -14,13 +14,12 @@
 
 namespace cairn {
 
-ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count,
-                           double time_step)
-    : Batch(arrays, first, count, time_step),
+ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count)
+    : Batch(arrays, first, count),
       prototype(shared),
       inertia(shared.inertia()),
       arms(shared.collision_shape().mesh().nodes),
-      step_operator(shared.is_lagrangian() ? lagrangian_operator(shared, count, time_step)
+      step_operator(shared.is_lagrangian() ? lagrangian_operator(shared, count)
                                            : linear_operator(shared)) {
   for (auto* nodal : {&deformations, &rates, &starting_deformations, &loads, &changes}) {
     nodal->resize(count * arms.size());
@@ -31,8 +30,9 @@ ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int firs
   }
 }
 
-void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
-  const double h = time_step();
+void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> shapes) {
+  const double h = step.length;
+  const double time = step.start;
   // A mode that is too fast for the step overshoots far at the half step, so a stress that is not
   // linear is expanded about where the last step's mean rate would lead. In resolved motion that is
   // the half step, but for a term in h².
@@ -64,21 +64,22 @@ void ElementBatch::find_forces(double time, std::span<const Vec3> shapes) {
   });
 }
 
-void ElementBatch::take_applied_momenta(int member) {
+void ElementBatch::take_applied_momenta(int member, double h) {
   RigidMotion& motion = motion_of(member);
   for (const auto& [force, moment] : arrays().resultants[index_of(member)]) {
-    motion.velocity += time_step() / inertia.mass * force;
-    motion.angular_momentum += time_step() * (moment - cross(motion.centre, force));
+    motion.velocity += h / inertia.mass * force;
+    motion.angular_momentum += h * (moment - cross(motion.centre, force));
   }
 }
 
-void ElementBatch::set_free_velocities(int member, const Vec3& spin, std::span<const Vec3> shape) {
+void ElementBatch::set_free_velocities(int member, double h, const Vec3& spin,
+                                       std::span<const Vec3> shape) {
   const RigidMotion motion = motion_of(member);
   const auto free = body_of(member).all_of(arrays().free_velocities);
   const auto arcs = body_of(member).all_of(arrays().arcs);
   const auto own_rates = own(rates, member);
   const Mat3 turning = cross_matrix(spin);
-  const Mat3 arc = time_step() / 2 * (motion.rotation * turning * turning);
+  const Mat3 arc = h / 2 * (motion.rotation * turning * turning);
   for (std::size_t i = 0; i < shape.size(); ++i) {
     arcs[i] = arc * shape[i];
     free[i] = motion.velocity + motion.rotation * (turning * shape[i] + own_rates[i]) + arcs[i];
@@ -87,7 +88,8 @@ void ElementBatch::set_free_velocities(int member, const Vec3& spin, std::span<c
 
 /// With the mean rate ū and δ = u − ū, the step took the internal force to be
 /// f + 2 (A − M) δ / h, for its value f at the half step.
-bool ElementBatch::calm_vibrations(const std::function<void(int, std::span<Vec3>)>& confine) {
+bool ElementBatch::calm_vibrations(double h,
+                                   const std::function<void(int, std::span<Vec3>)>& confine) {
   if (strain_energies_.empty()) return false;
   const BodyMatrix& mass = prototype.elements().mass();
   std::vector<Vec3> swings(rates.size());  // δ
@@ -98,7 +100,7 @@ bool ElementBatch::calm_vibrations(const std::function<void(int, std::span<Vec3>
   for (int m = 0; m < count(); ++m) {
     for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
       works[m] += dot(rates[node] - swings[node],
-                      time_step() * internal_forces_[node] + 2 * (loads[node] - changes[node]));
+                      h * internal_forces_[node] + 2 * (loads[node] - changes[node]));
     }
     confine(m, own(swings, m));
   }
@@ -130,8 +132,8 @@ bool ElementBatch::calm_vibrations(const std::function<void(int, std::span<Vec3>
     strain_energies_[m] = draw_in(of_strain);
     const auto shifts = body_of(m).all_of(arrays().shifts);
     for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
-      shifts[i] = motion_of(m).rotation *
-                  (drawn[i] - deformations[node] - of_rate * time_step() / 2 * swings[node]);
+      shifts[i] =
+          motion_of(m).rotation * (drawn[i] - deformations[node] - of_rate * h / 2 * swings[node]);
       deformations[node] = drawn[i];
     }
   }
@@ -183,10 +185,8 @@ BodyEnergies ElementBatch::energies() const {
           step_operator->strain_energy(deformations)};
 }
 
-double ElementBatch::damping_loss() const {
-  return count() == 0
-             ? 0
-             : step_operator->damping_form(starting_deformations, deformations) / time_step();
+double ElementBatch::damping_loss(double h) const {
+  return count() == 0 ? 0 : step_operator->damping_form(starting_deformations, deformations) / h;
 }
 
 double ElementBatch::load_power(std::span<const Vec3> velocities) const {
@@ -200,11 +200,11 @@ std::vector<Vec3> ElementBatch::mean_deformation(int member) const {
   return mean;
 }
 
-std::vector<Mat3> ElementBatch::stresses(int member) const {
+std::vector<Mat3> ElementBatch::stresses(int member, double /*h*/) const {
   return step_operator->element_stresses(mean_deformation(member), motion_of(member).rotation);
 }
 
-std::vector<Mat3> ElementBatch::nodal_stresses(int member) const {
+std::vector<Mat3> ElementBatch::nodal_stresses(int member, double /*h*/) const {
   return step_operator->nodal_stresses(mean_deformation(member), motion_of(member).rotation);
 }
 

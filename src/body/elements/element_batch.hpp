@@ -17,7 +17,7 @@ namespace cairn {
 /// Hooke's law, and otherwise only guides the solver.
 class ElementBatch : public Batch {
  public:
-  ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count, double time_step);
+  ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count);
 
   void expect_contacts(const Body& body, std::span<const char> used) final;
   [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
@@ -28,11 +28,11 @@ class ElementBatch : public Batch {
                                std::span<const Vec3> nodal) const final;
 
   [[nodiscard]] BodyEnergies energies() const final;
-  [[nodiscard]] double damping_loss() const final;
+  [[nodiscard]] double damping_loss(double h) const final;
   [[nodiscard]] double load_power(std::span<const Vec3> velocities) const final;
   // For the mean of d over the last step, where the step balances its forces:
-  [[nodiscard]] std::vector<Mat3> stresses(int member) const final;
-  [[nodiscard]] std::vector<Mat3> nodal_stresses(int member) const final;
+  [[nodiscard]] std::vector<Mat3> stresses(int member, double h) const final;
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(int member, double h) const final;
 
   [[nodiscard]] std::vector<Vec3> pack(int member) const override;
   void unpack(int member, std::span<const Vec3> state) override;
@@ -63,19 +63,19 @@ class ElementBatch : public Batch {
     return std::span(nodal).subspan(member * arms.size(), arms.size());
   }
 
-  /// At the half step of the step from `time`: sets `loads` to the applied less the internal
+  /// At the half step: sets `loads` to the applied less the internal
   /// forces, and keeps the starting d. The applied loads act on `shapes`, which holds the nodes of
   /// each member, or of one for all. Gravity is left out.
-  void find_forces(double time, std::span<const Vec3> shapes);
+  void find_forces(const StepContext& step, std::span<const Vec3> shapes);
 
   /// Adds the last applied loads' impulse to a member's momenta.
-  void take_applied_momenta(int member);
+  void take_applied_momenta(int member, double h);
 
   /// Sets b and its arcs from a free member's motion, its `rates`, and its spin in its own frame.
-  void set_free_velocities(int member, const Vec3& spin, std::span<const Vec3> shape);
+  void set_free_velocities(int member, double h, const Vec3& spin, std::span<const Vec3> shape);
   /// Does shed_surpluses() for a law that is not linear. `confine(member, change)` takes out of a
   /// change of d, or of its rate, whatever the member is not free to do.
-  bool calm_vibrations(const std::function<void(int, std::span<Vec3>)>& confine);
+  bool calm_vibrations(double h, const std::function<void(int, std::span<Vec3>)>& confine);
   /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
   [[noreturn]] void fail(int member, double time, std::string_view what) const;
 

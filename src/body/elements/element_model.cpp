@@ -30,6 +30,8 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
                            const MassProperties& inertia, std::span<const Material> materials,
                            StepWeights weights, std::span<const char> held)
     : mesh_(mesh),
+      surface_(surface),
+      held_(held.begin(), held.end()),
       materials_(materials.begin(), materials.end()),
       weights_(weights),
       mass_(mass_matrix(mesh, materials)),
@@ -41,14 +43,25 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
       add_stiffness(mesh, materials, {.damping = 1}, BodyPattern::full_blocks(mesh), values);
     });
   }
-  const bool is_mass = weights.damping == 0 && weights.stiffness == 0;
-  compliance_ = make_compliance(is_mass ? mass_ : sum_step_matrix(), surface, held, mesh.nodes);
+  factorise();
 
   for (const Element& element : mesh.elements) {
     const auto means = ElementMap(mesh, element).mean_gradients();
     mean_gradients_.insert(mean_gradients_.end(), means.begin(), means.begin() + element.size());
     volumes_.push_back(element_volume(mesh, element));
   }
+}
+
+void ElementModel::factorise() {
+  const bool is_mass = weights_.damping == 0 && weights_.stiffness == 0;
+  compliance_ = make_compliance(is_mass ? mass_ : sum_step_matrix(), surface_, held_, mesh_.nodes);
+}
+
+void ElementModel::set_weights(StepWeights weights) {
+  if (weights.damping == weights_.damping && weights.stiffness == weights_.stiffness) return;
+  weights_ = weights;
+  if (step_matrix_) step_matrix_ = std::make_unique<BodyMatrix>(sum_step_matrix());
+  factorise();
 }
 
 BodyMatrix ElementModel::sum_step_matrix() const {

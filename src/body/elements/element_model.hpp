@@ -26,6 +26,10 @@ class ElementModel {
                std::span<const Material> materials, StepWeights weights,
                std::span<const char> held);
 
+  /// Makes A₀ that of other weights, and factorises it again.
+  void set_weights(StepWeights weights);
+  [[nodiscard]] const StepWeights& weights() const { return weights_; }
+
   [[nodiscard]] const BodyMatrix& mass() const { return mass_; }
   [[nodiscard]] const BodyMatrix& stiffness() const { return stiffness_; }
   /// C, as a matrix and a factor on it.
@@ -58,8 +62,11 @@ class ElementModel {
 
  private:
   [[nodiscard]] BodyMatrix sum_step_matrix() const;
+  void factorise();
 
   const Mesh& mesh_;
+  const SurfaceTopology& surface_;
+  std::vector<char> held_;
   std::vector<Material> materials_;
   StepWeights weights_;
   BodyMatrix mass_;

@@ -9,9 +9,8 @@ namespace {
 
 class LagrangianBatch final : public ElementBatch {
  public:
-  LagrangianBatch(const Prototype& shared, BodyArrays& arrays, int first, int count,
-                  double time_step)
-      : ElementBatch(shared, arrays, first, count, time_step),
+  LagrangianBatch(const Prototype& shared, BodyArrays& arrays, int first, int count)
+      : ElementBatch(shared, arrays, first, count),
         mass_(shared.elements().mass()),
         inertias_(count, inertia),
         inverse_couplings_(count),
@@ -44,10 +43,10 @@ class LagrangianBatch final : public ElementBatch {
     });
   }
 
-  void compute_free_velocity(double time, const Vec3& gravity) override {
+  void compute_free_velocity(const StepContext& step) override {
     if (count() == 0) return;
-    const double h = time_step();
-    find_forces(time, shapes_);
+    const double h = step.length;
+    find_forces(step, shapes_);
     find_turn_responses();
 
     for_each_member(min_threaded, [&](int m) {
@@ -67,10 +66,10 @@ class LagrangianBatch final : public ElementBatch {
     deform(loads);
 
     for_each_member(min_threaded, [&](int m) {
-      take_applied_momenta(m);
+      take_applied_momenta(m, h);
       RigidMotion& motion = motion_of(m);
-      motion.velocity += h * gravity;
-      set_free_velocities(m, own_spin(m), own(shapes_, m));
+      motion.velocity += h * step.gravity;
+      set_free_velocities(m, h, own_spin(m), own(shapes_, m));
     });
   }
 
@@ -88,7 +87,7 @@ class LagrangianBatch final : public ElementBatch {
     });
   }
 
-  void apply(std::span<const Vec3> impulses) override {
+  void apply(std::span<const Vec3> impulses, double /*h*/) override {
     if (count() == 0) return;
     take_into_frames(impulses);
     deform(loads);
@@ -105,11 +104,11 @@ class LagrangianBatch final : public ElementBatch {
     });
   }
 
-  bool shed_surpluses() override {
+  bool shed_surpluses(double h) override {
     const auto without_momenta = [&](int m, std::span<Vec3> change) {
       inertias_[m].remove_rigid_part(own(shapes_, m), change);
     };
-    return calm_vibrations(without_momenta);
+    return calm_vibrations(h, without_momenta);
   }
 
   [[nodiscard]] Twist rigid_response(const Body& body,
@@ -219,8 +218,8 @@ class LagrangianBatch final : public ElementBatch {
 }  // namespace
 
 std::unique_ptr<Batch> lagrangian_batch(const Prototype& prototype, BodyArrays& arrays, int first,
-                                        int count, double time_step) {
-  return std::make_unique<LagrangianBatch>(prototype, arrays, first, count, time_step);
+                                        int count) {
+  return std::make_unique<LagrangianBatch>(prototype, arrays, first, count);
 }
 
 }  // namespace cairn

@@ -16,7 +16,6 @@ namespace cairn {
 /// With the three turns T of the body, Z = A⁻¹ M T and S = Tᵀ M Z, an impulse p gives
 ///   Δu = A⁻¹ p − Z S⁻¹ Zᵀ p + T (Tᵀ M T)⁻¹ Tᵀ p.
 [[nodiscard]] std::unique_ptr<Batch> lagrangian_batch(const Prototype& prototype,
-                                                      BodyArrays& arrays, int first, int count,
-                                                      double time_step);
+                                                      BodyArrays& arrays, int first, int count);
 
 }  // namespace cairn

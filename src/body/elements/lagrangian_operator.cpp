@@ -30,12 +30,11 @@ bool has_inverted_element(const Mesh& mesh, std::span<const Vec3> displacements)
 
 class LagrangianOperator final : public FeStepOperator {
  public:
-  LagrangianOperator(const Prototype& prototype, int count, double time_step)
+  LagrangianOperator(const Prototype& prototype, int count)
       : mesh_(prototype.collision_shape().mesh()),
         model_(prototype.elements()),
         elements_(prototype.lagrangian_elements()),
         is_explicit_(prototype.properties().scheme == Scheme::fully_explicit),
-        weights_(prototype.properties().step_weights(time_step)),
         members_(count) {
     if (is_explicit_) return;
     const BodyPattern& pattern = elements_.pattern();
@@ -148,7 +147,8 @@ class LagrangianOperator final : public FeStepOperator {
     }
     // Near buckling, a compressive stress makes A indefinite. The step is consistent without it.
     for (const auto geometric : {GeometricStiffness::included, GeometricStiffness::left_out}) {
-      elements_.evaluate(displacements, rates, weights_, forces, member.values, geometric, offsets);
+      elements_.evaluate(displacements, rates, model_.weights(), forces, member.values, geometric,
+                         offsets);
       if (is_explicit_ || member.factors->factorise(member.values)) return nullptr;
     }
     return "has a matrix that cannot be factorised. Check the units of the materials and loads, or "
@@ -159,15 +159,13 @@ class LagrangianOperator final : public FeStepOperator {
   const ElementModel& model_;
   const LagrangianElements& elements_;
   bool is_explicit_;
-  StepWeights weights_;
   std::vector<Member> members_;
 };
 
 }  // namespace
 
-std::unique_ptr<FeStepOperator> lagrangian_operator(const Prototype& prototype, int count,
-                                                    double time_step) {
-  return std::make_unique<LagrangianOperator>(prototype, count, time_step);
+std::unique_ptr<FeStepOperator> lagrangian_operator(const Prototype& prototype, int count) {
+  return std::make_unique<LagrangianOperator>(prototype, count);
 }
 
 }  // namespace cairn

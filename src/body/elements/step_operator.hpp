@@ -50,6 +50,6 @@ class FeStepOperator {
 
 /// Saint Venant and Kirchhoff's law, with new factors of A for each of `count` bodies in each step.
 [[nodiscard]] std::unique_ptr<FeStepOperator> lagrangian_operator(const Prototype& prototype,
-                                                                  int count, double time_step);
+                                                                  int count);
 
 }  // namespace cairn

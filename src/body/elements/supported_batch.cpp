@@ -13,9 +13,8 @@ constexpr double largest_linear_turn = 0.3;
 
 class SupportedBatch final : public ElementBatch {
  public:
-  SupportedBatch(const Prototype& shared, BodyArrays& arrays, int first, int count,
-                 double time_step)
-      : ElementBatch(shared, arrays, first, count, time_step),
+  SupportedBatch(const Prototype& shared, BodyArrays& arrays, int first, int count)
+      : ElementBatch(shared, arrays, first, count),
         supports_(shared.supports()),
         origins_(count),
         spins_(count),
@@ -23,13 +22,13 @@ class SupportedBatch final : public ElementBatch {
         step_impulses_(loads.size()),
         step_changes_(loads.size()) {}
 
-  void start(int member) override {
+  void start(int member, double h) override {
     const RigidMotion& motion = motion_of(member);
     origins_[member] = motion.centre;
     const Twist twist{motion.velocity, motion.own_spin(inertia.inverse_inertia)};
     std::ranges::transform(arms, own(rates, member).begin(),
                            [&](const Vec3& arm) { return twist.at(arm); });
-    supports_.prescribe(0, time_step() / 2, own(rates, member));
+    supports_.prescribe(0, h / 2, own(rates, member));
   }
 
   void advance(double duration) override {
@@ -46,17 +45,18 @@ class SupportedBatch final : public ElementBatch {
     });
   }
 
-  void compute_free_velocity(double time, const Vec3& gravity) override {
+  void compute_free_velocity(const StepContext& step) override {
     if (count() == 0) return;
-    const double h = time_step();
+    const double h = step.length;
+    const double time = step.start;
     if (!prototype.is_lagrangian()) check_turns(time);
-    find_forces(time, shapes_);
+    find_forces(step, shapes_);
     for_each_member(min_threaded, [&](int m) {
       std::ranges::copy(own(rates, m), own(step_changes_, m).begin());
       supports_.prescribe(time + h / 2, time + 3 * h / 2, own(step_changes_, m));
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         step_changes_[node] -= rates[node];
-        step_impulses_[node] = h * (loads[node] + inertia.node_masses[i] * gravity);
+        step_impulses_[node] = h * (loads[node] + inertia.node_masses[i] * step.gravity);
       }
     });
 
@@ -86,7 +86,7 @@ class SupportedBatch final : public ElementBatch {
     });
   }
 
-  void apply(std::span<const Vec3> impulses) override {
+  void apply(std::span<const Vec3> impulses, double h) override {
     if (count() == 0) return;
     const auto contact = part_of(impulses);
     step_operator->solve(contact, changes);
@@ -96,7 +96,7 @@ class SupportedBatch final : public ElementBatch {
     }
     step_operator->multiply(step_changes_, loads);
     for (std::size_t i = 0; i < loads.size(); ++i) {
-      loads[i] = (loads[i] - step_impulses_[i] - contact[i]) / time_step();
+      loads[i] = (loads[i] - step_impulses_[i] - contact[i]) / h;
     }
     for_each_member(min_threaded, [&](int m) {
       supports_.sum_reactions(motion_of(m).centre, own(shapes_, m), own(loads, m),
@@ -108,13 +108,13 @@ class SupportedBatch final : public ElementBatch {
     });
   }
 
-  bool shed_surpluses() override {
+  bool shed_surpluses(double h) override {
     const auto without_held = [&](int /*member*/, std::span<Vec3> change) {
       for (std::size_t i = 0; i < 3 * change.size(); ++i) {
         if (supports_.held()[i] != 0) flat(change)[i] = 0;
       }
     };
-    return calm_vibrations(without_held);
+    return calm_vibrations(h, without_held);
   }
 
   /// It may shift along the axes that no support holds, and does not turn.
@@ -125,8 +125,8 @@ class SupportedBatch final : public ElementBatch {
     return {Mat3::diagonal(supports_.free_axes()) * total / inertia.mass};
   }
 
-  void displace(int member, const Twist& twist) override {
-    origins_[member] += time_step() * twist.velocity;
+  void displace(int member, const Twist& twist, double h) override {
+    origins_[member] += h * twist.velocity;
   }
 
   [[nodiscard]] Vec3 spin(int member) const override { return spins_[member]; }
@@ -208,8 +208,8 @@ class SupportedBatch final : public ElementBatch {
 }  // namespace
 
 std::unique_ptr<Batch> supported_batch(const Prototype& prototype, BodyArrays& arrays, int first,
-                                       int count, double time_step) {
-  return std::make_unique<SupportedBatch>(prototype, arrays, first, count, time_step);
+                                       int count) {
+  return std::make_unique<SupportedBatch>(prototype, arrays, first, count);
 }
 
 }  // namespace cairn

@@ -13,6 +13,6 @@ namespace cairn {
 /// at each half step it is exactly where it should be. With that change Δu_H, the others follow
 /// from their rows of A Δu = h f + Hᵀ R. What is left over in the held rows is the reaction.
 [[nodiscard]] std::unique_ptr<Batch> supported_batch(const Prototype& prototype, BodyArrays& arrays,
-                                                     int first, int count, double time_step);
+                                                     int first, int count);
 
 }  // namespace cairn

@@ -6,34 +6,32 @@ namespace cairn {
 
 ObstacleShape::ObstacleShape(const Solid& solid)
     : collision_shape_(solid, Kinematics::obstacle),
-      bounds_(collision_shape_.bounds(Mat3::identity())) {
-  if (collision_shape_.is_round()) {
-    ellipsoid_ = collision_shape_.turned({}, Mat3::identity());
-    return;
-  }
-  surface_.emplace(collision_shape_.surface()).move_to(collision_shape_.mesh().nodes);
-  index_.emplace(*surface_);
+      bounds_(collision_shape_.bounds(Mat3::identity())),
+      vertices_(collision_shape_.surface_node_count()),
+      solid_(collision_shape_.unposed()) {
+  collision_shape_.pose({}, Mat3::identity(), true, vertices_, solid_);
+  if (const auto* surface = std::get_if<Surface>(&solid_)) index_.emplace(*surface);
 }
 
 Obstacle::Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
-                   std::shared_ptr<const Drive> drive, double time_step)
+                   std::shared_ptr<const Drive> drive)
     : group_(group),
       shape_(std::move(shape)),
       start_(start),
       drive_(std::move(drive)),
-      time_step_(time_step),
       end_(drive_ ? DriveState::start_of(*drive_) : DriveState{}),
       half_step_(frame_at(end_)),
       next_half_step_(half_step_) {}
 
-void Obstacle::begin_step(double end_time) {
-  time_ = end_time - time_step_ / 2;
+void Obstacle::begin_step(const StepContext& step) {
+  duration_ = step.length;
+  time_ = step.end - step.length / 2;
   if (!moves()) return;
   half_step_ = frame_at(end_.advanced(*drive_, time_));
   step_start_ = final_frame();
-  end_ = end_.advanced(*drive_, end_time);
+  end_ = end_.advanced(*drive_, step.end);
   step_end_ = final_frame();
-  next_half_step_ = frame_at(end_.advanced(*drive_, end_time + time_step_ / 2));
+  next_half_step_ = frame_at(end_.advanced(*drive_, step.end + step.length / 2));
 }
 
 Vec3 Obstacle::velocity() const {

@@ -6,6 +6,7 @@
 #include "body/collision_shape.hpp"
 #include "body/obstacles/drive.hpp"
 #include "core/rotation.hpp"
+#include "core/step_context.hpp"
 #include "geometry/faceted/near_features.hpp"
 #include "geometry/shapes/posed_shape.hpp"
 
@@ -22,17 +23,15 @@ class ObstacleShape {
 
   [[nodiscard]] const CollisionShape& collision_shape() const { return collision_shape_; }
   [[nodiscard]] const BoundingBox& bounds() const { return bounds_; }
-  [[nodiscard]] PosedShape posed() const {
-    return surface_ ? PosedShape(&*surface_) : PosedShape(&ellipsoid_);
-  }
+  [[nodiscard]] PosedShape posed() const { return view_of(solid_); }
   /// Null for a round shape.
   [[nodiscard]] const SurfaceIndex* index() const { return index_ ? &*index_ : nullptr; }
 
  private:
   CollisionShape collision_shape_;
   BoundingBox bounds_;
-  Ellipsoid ellipsoid_;
-  std::optional<Surface> surface_;
+  std::vector<Vec3> vertices_;
+  PosedSolid solid_;
   std::optional<SurfaceIndex> index_;
 };
 
@@ -42,10 +41,10 @@ class Obstacle {
   /// `start` places the shape's own frame. Without a shape, the obstacle is the half-space z ≤ 0 of
   /// that frame. Without a drive, it stands still.
   Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
-           std::shared_ptr<const Drive> drive, double time_step);
+           std::shared_ptr<const Drive> drive);
 
-  /// Moves to the middle of the step that ends at `end_time`.
-  void begin_step(double end_time);
+  /// Moves to the middle of the step.
+  void begin_step(const StepContext& step);
 
   /// It is gone in the steps whose middle is at `time` or later.
   void remove_at(double time) { until_ = time; }
@@ -54,7 +53,7 @@ class Obstacle {
 
   // What a checkpoint needs:
   [[nodiscard]] const DriveState& drive_state() const { return end_; }
-  void resume_at(double end_time) { time_ = std::max(0.0, end_time - time_step_ / 2); }
+  void resume_after(const StepContext& step) { time_ = std::max(0.0, step.end - step.length / 2); }
   /// Goes on from the end of a step, and until the next stands at `frame`.
   void resume(const DriveState& end, const RigidMap& frame) {
     end_ = end;
@@ -64,6 +63,9 @@ class Obstacle {
   [[nodiscard]] int group() const { return group_; }
   /// Null for a plane.
   [[nodiscard]] const ObstacleShape* shape() const { return shape_.get(); }
+  [[nodiscard]] ShapeKind shape_kind() const {
+    return shape_ ? shape_->collision_shape().kind() : ShapeKind::plane;
+  }
   [[nodiscard]] bool moves() const { return drive_ != nullptr; }
 
   // In the middle of the step, where contacts are found:
@@ -75,16 +77,16 @@ class Obstacle {
   /// The mean velocity from this half step to the next, of the material point at `x`. A body that
   /// sticks moves with the same mean, so it cannot drift.
   [[nodiscard]] Vec3 velocity_at(const Vec3& x) const {
-    return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / time_step_ : Vec3{};
+    return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / duration_ : Vec3{};
   }
 
   /// The mean velocity from the start of the step to its end, of the same point.
   [[nodiscard]] Vec3 mean_velocity_at(const Vec3& x) const {
     const Vec3 own = half_step_.inverse_of(x);
-    return (step_end_(own) - step_start_(own)) / time_step_;
+    return (step_end_(own) - step_start_(own)) / duration_;
   }
   [[nodiscard]] Vec3 mean_spin() const {
-    return rotation_vector(step_end_.rotation * transposed(step_start_.rotation)) / time_step_;
+    return rotation_vector(step_end_.rotation * transposed(step_start_.rotation)) / duration_;
   }
 
   // At the end of the step:
@@ -102,9 +104,11 @@ class Obstacle {
   std::shared_ptr<const ObstacleShape> shape_;
   RigidMap start_;
   std::shared_ptr<const Drive> drive_;
-  double time_step_;
-  double time_ = 0;  ///< of the half step
   double until_ = BoundingBox::far;
+
+  // Of the step that began last:
+  double time_ = 0;  ///< at its middle
+  double duration_ = 1;
   DriveState end_;
   RigidMap half_step_;
   RigidMap next_half_step_;

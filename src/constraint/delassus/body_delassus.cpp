@@ -14,7 +14,6 @@ namespace cairn {
 void BodyDelassus::update(std::span<const Contact> contacts) {
   contacts_ = contacts;
   entries_.reset();
-  nodal_.resize(bodies_.node_count());
   find_diagonal();
 }
 
@@ -74,34 +73,34 @@ Mat3 BodyDelassus::wrench_block(int row, bool shared) const {
   return held ? held->definite_block(sum, rows_.frame(contact)) : sum;
 }
 
-void BodyDelassus::scatter(std::span<const Vec3> impulses) const {
-  fill_chunks(flat(nodal_), 0.0);
-  wrenches_.scatter(impulses.subspan(rows_.size()), nodal_);
-  rows_.scatter(impulses, nodal_);
-  ghosts_.add_to_owners(nodal_);
+void BodyDelassus::scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {
+  wrenches_.scatter(impulses.subspan(rows_.size()), nodal);
+  rows_.scatter(impulses, nodal);
+  ghosts_.add_to_owners(nodal);
 }
 
-std::span<const Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) const {
-  scatter(impulses);
-  return nodal_;
+void BodyDelassus::respond(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {
+  scatter(impulses, nodal);
+  bodies_.apply_inverse(response_, nodal);
+  ghosts_.copy_to_ghosts(nodal);
 }
 
-void BodyDelassus::gather_velocities(std::span<const Vec3> velocities) const {
-  nodal_.resize(bodies_.node_count());
-  copy_chunks(velocities, nodal_);
-  ghosts_.copy_to_ghosts(nodal_);
+std::vector<Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) const {
+  std::vector<Vec3> nodal(bodies_.node_count());
+  scatter(impulses, nodal);
+  return nodal;
 }
 
-void BodyDelassus::relative_velocities(std::span<const Vec3> velocities,
-                                       std::span<Vec3> relative) const {
-  gather_velocities(velocities);
-  rows_.gather(nodal_, relative);
+std::vector<Vec3> BodyDelassus::nodal_response(std::span<const Vec3> impulses) const {
+  std::vector<Vec3> nodal(bodies_.node_count());
+  respond(impulses, nodal);
+  return nodal;
 }
 
 void BodyDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
-  scatter(impulses);
-  bodies_.apply_inverse(response_, nodal_);
-  ghosts_.copy_to_ghosts(nodal_);
+  nodal_.resize(bodies_.node_count());
+  fill_chunks(flat(nodal_), 0.0);
+  respond(impulses, nodal_);
   rows_.gather(nodal_, velocities);
   wrenches_.gather(nodal_, velocities.subspan(rows_.size()));
 }
@@ -116,7 +115,7 @@ void BodyDelassus::begin_sweep() const { sweep_changes_.assign(bodies_.node_coun
 
 Relaxer* BodyDelassus::relaxer(const RelaxationStart& start) const {
   if (!bodies_.are_rigid_spheres()) return nullptr;
-  if (contacts_.size() >= many_contacts) diagonal_ = std::vector<Mat3>();
+  if (std::ssize(contacts_) >= many_contacts) diagonal_ = std::vector<Mat3>();
   relaxer_.start(start, ranks_.size() > 1);
   return &relaxer_;
 }

@@ -7,7 +7,7 @@
 #include "body/bodies.hpp"
 #include "constraint/delassus/contact_rows.hpp"
 #include "constraint/delassus/sphere_relaxer.hpp"
-#include "constraint/ghost_exchange.hpp"
+#include "constraint/world.hpp"
 #include "constraint/wrenches/wrench_rows.hpp"
 #include "solver/contact_problem.hpp"
 
@@ -15,41 +15,27 @@ namespace cairn {
 
 class PackedBodies;
 
-/// From this many contacts on, arrays take turns in memory, and are not kept beside each other.
-/// That costs a few percent of a step.
-inline constexpr std::size_t many_contacts = 1 << 18;
-
 /// W = H A⁻¹ Hᵀ, applied as a scatter to the nodes, the bodies' compliance, and a gather. The
 /// wrench rows follow those of the contacts.
 class BodyDelassus final : public Delassus {
  public:
   BodyDelassus(Response response, const ContactRows& rows, const WrenchRows& wrenches,
-               const Bodies& bodies, GhostExchange& ghosts, const Communicator& ranks)
+               const World& world)
       : response_(response),
         rows_(rows),
         wrenches_(wrenches),
-        bodies_(bodies),
-        ghosts_(ghosts),
-        ranks_(ranks),
-        relaxer_(rows, bodies, ghosts) {}
+        bodies_(world.bodies),
+        ghosts_(world.ghosts),
+        ranks_(world.ranks),
+        relaxer_(rows, world.bodies, world.ghosts) {}
 
   /// Follows a change of the rows. The contacts must last until the next. Collective.
   void update(std::span<const Contact> contacts);
 
-  /// Hᵀ impulses on the owned nodes, from the contacts of all ranks, until the next call or
-  /// product. Collective.
-  [[nodiscard]] std::span<const Vec3> nodal_impulses(std::span<const Vec3> impulses) const;
-
-  /// Adds the values at the ghost nodes that the contacts use to their owners. Collective.
-  void add_to_owners(std::span<Vec3> nodal) const { ghosts_.add_to_owners(nodal); }
-
-  /// relative = H velocities, from the velocities of the owned nodes. Collective.
-  void relative_velocities(std::span<const Vec3> velocities, std::span<Vec3> relative) const;
-
-  /// Keeps the owned nodes' velocities, with those of the ghosts that the contacts use, until the
-  /// next product. The function above does so too. Collective.
-  void gather_velocities(std::span<const Vec3> velocities) const;
-  [[nodiscard]] std::span<const Vec3> gathered_velocities() const { return nodal_; }
+  /// Hᵀ impulses on the owned nodes, from the rows of all ranks. Collective.
+  [[nodiscard]] std::vector<Vec3> nodal_impulses(std::span<const Vec3> impulses) const;
+  /// A⁻¹ Hᵀ impulses, at the nodes that the rows use, the ghosts' too. Collective.
+  [[nodiscard]] std::vector<Vec3> nodal_response(std::span<const Vec3> impulses) const;
 
   [[nodiscard]] const Communicator& ranks() const override { return ranks_; }
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
@@ -64,14 +50,16 @@ class BodyDelassus final : public Delassus {
   [[nodiscard]] PackedDelassus* packed() const override;
 
   /// Frees what only a solve needs.
-  void release_scratch() const {
+  void release_scratch() {
     relaxer_.release();
     packed_.reset();
   }
 
  private:
   void find_diagonal() const;
-  void scatter(std::span<const Vec3> impulses) const;
+  // `nodal` must start as zero:
+  void scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const;
+  void respond(std::span<const Vec3> impulses, std::span<Vec3> nodal) const;
 
   /// W_αα, with each body as many times lighter as ranks share it, or as it is.
   [[nodiscard]] Mat3 block(int contact, bool shared) const;
@@ -87,7 +75,7 @@ class BodyDelassus final : public Delassus {
 
   mutable std::vector<Mat3> diagonal_;  ///< a large one gives way to the relaxer, until asked for
   mutable std::optional<BlockMatrix> entries_;  ///< assembled on request
-  mutable std::vector<Vec3> nodal_;             ///< impulses, then the velocities that they give
+  mutable std::vector<Vec3> nodal_;             ///< scratch of a product
   mutable std::vector<Vec3> sweep_changes_;     ///< in the batches' frames
   mutable std::vector<Vec3> scratch_;           ///< nodal, if there are wrench rows
   mutable SphereRelaxer relaxer_;

@@ -16,6 +16,10 @@ namespace cairn {
 /// With fewer contacts, a pass over them is not worth sharing among threads.
 inline constexpr int min_threaded_contacts = 1024;
 
+/// From this many contacts on, arrays are freed once a step is done with them, and are not kept for
+/// the next. That costs a few percent of a step.
+inline constexpr int many_contacts = 1 << 18;
+
 /// For each entry of the nodal arrays, whether a contact uses it.
 [[nodiscard]] std::vector<char> used_nodes(std::span<const Contact> contacts, const Bodies& bodies);
 

@@ -29,4 +29,11 @@ class HeldContact {
   Response response_ = Response::elastic;
 };
 
+/// Whether supports keep impulses, with that response, from changing the contact's gap.
+[[nodiscard]] inline bool has_fixed_gap(const Contact& contact, const Bodies& bodies,
+                                        Response response) {
+  const auto held = HeldContact::of(contact, bodies, response);
+  return held && held->has_fixed_gap();
+}
+
 }  // namespace cairn

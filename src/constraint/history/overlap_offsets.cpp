@@ -5,18 +5,19 @@
 
 namespace cairn {
 
-void OverlapOffsets::recall(std::span<const NearPair> pairs, std::span<const Contact> contacts) {
-  histories_.assign(any_ ? contacts.size() : 0, {.quantity = HistoryKind::offset});
-  if (!any_) return;
-  std::erase_if(memories_, [&](const ContactMemory& memory) {
+std::vector<OverlapOffset> recall_offsets(std::vector<ContactMemory>& memories,
+                                          std::span<const NearPair> pairs,
+                                          std::span<const Contact> contacts) {
+  std::vector<OverlapOffset> offsets(contacts.size());
+  std::erase_if(memories, [&](const ContactMemory& memory) {
     return !std::ranges::binary_search(pairs, memory.pair, std::less(), &NearPair::pair);
   });
   std::vector<ContactMemory> added;
   for_each_pair(contacts, [&](int begin, int end) {
     const PairKey& pair = contacts[begin].pair;
     const std::span own(
-        std::ranges::lower_bound(memories_, pair, std::less(), &ContactMemory::pair),
-        std::ranges::upper_bound(memories_, pair, std::less(), &ContactMemory::pair));
+        std::ranges::lower_bound(memories, pair, std::less(), &ContactMemory::pair),
+        std::ranges::upper_bound(memories, pair, std::less(), &ContactMemory::pair));
     if (own.empty()) return;
     OverlapOffset most;
     for (const ContactMemory& memory : own) {
@@ -28,36 +29,29 @@ void OverlapOffsets::recall(std::span<const NearPair> pairs, std::span<const Con
       const ContactPoint& geometry = contacts[c].geometry;
       const auto known = std::ranges::lower_bound(own, geometry.key, {}, &ContactMemory::key);
       if (known != own.end() && known->key == geometry.key) {
-        histories_[c] = known->history;
+        offsets[c] = OverlapOffset::of(known->history);
         continue;
       }
       const double depth = std::max(0.0, -geometry.gap);
       const double pending = std::min(depth, most.pending);
-      histories_[c] =
-          OverlapOffset{std::min(depth - pending, most.ignored), pending, most.rate}.history();
-      added.push_back({pair, geometry.key, geometry.point, geometry.normal, histories_[c]});
+      offsets[c] = {std::min(depth - pending, most.ignored), pending, most.rate, 0, true};
+      added.push_back({pair, geometry.key, geometry.point, geometry.normal, offsets[c].history()});
     }
   });
-  if (added.empty()) return;
-  const auto middle = memories_.insert(memories_.end(), added.begin(), added.end());
-  std::ranges::inplace_merge(memories_, middle, {},
+  if (added.empty()) return offsets;
+  const auto middle = memories.insert(memories.end(), added.begin(), added.end());
+  std::ranges::inplace_merge(memories, middle, {},
                              [](auto& one) { return std::tie(one.pair, one.key); });
+  return offsets;
 }
 
-void OverlapOffsets::advance() {
-  for (ContactMemory& memory : memories_) {
+void take_up_interference(std::span<ContactMemory> memories) {
+  for (ContactMemory& memory : memories) {
     OverlapOffset offset = OverlapOffset::of(memory.history);
-    offset.taken = std::min(offset.pending, offset.rate);
+    offset.taken = offset.due();
     offset.pending -= offset.taken;
     memory.history = offset.history();
   }
-}
-
-bool OverlapOffsets::is_strained(int begin, int end) const {
-  for (int c = begin; c < end && any_; ++c) {
-    if (of(c).rate > 0) return true;
-  }
-  return false;
 }
 
 }  // namespace cairn

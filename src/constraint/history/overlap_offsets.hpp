@@ -1,20 +1,28 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "constraint/history/warm_start.hpp"
 #include "constraint/search/neighbour_lists.hpp"
-#include "constraint/selection.hpp"
 
 namespace cairn {
 
 /// How much of the overlap that a contact started with does not count, or does not count yet.
 struct OverlapOffset {
-  double ignored = 0;  ///< for good; negative for a gap that is only an error of faceting
-  double pending = 0;  ///< the interference that is still to become strain
-  double rate = 0;     ///< how much of that does so in a step
-  double taken = 0;    ///< how much did in the last step
+  double ignored = 0;   ///< for good; negative for a gap that is only an error of faceting
+  double pending = 0;   ///< the interference that is still to become strain
+  double rate = 0;      ///< how much of that does so in a step
+  double taken = 0;     ///< how much did in the last step
+  bool is_set = false;  ///< whether the contact's pair has offsets at all
+
+  /// What is added to the gap.
+  [[nodiscard]] double length() const { return ignored + pending; }
+  /// How far the bodies must part in this step, to take up their interference.
+  [[nodiscard]] double due() const { return std::min(pending, rate); }
+  /// The mean of that in this step and the last, over which the contact's force does work.
+  [[nodiscard]] double mean_take_up() const { return (due() + taken) / 2; }
 
   /// As a memory keeps it.
   [[nodiscard]] ImpulseHistory history() const {
@@ -22,56 +30,20 @@ struct OverlapOffset {
   }
   [[nodiscard]] static OverlapOffset of(const ImpulseHistory& history) {
     const auto& [lengths, last, unused] = history.impulses;
-    return {lengths[0], lengths[1], lengths[2], last[0]};
+    return {lengths[0], lengths[1], lengths[2], last[0], true};
   }
 };
 
-/// The offsets of this rank's contacts. They outlast a contact that opens, for as long as its pair
-/// stays near. Without any in the model it is empty, and does nothing.
-class OverlapOffsets {
- public:
-  /// Whether any rank has offsets.
-  [[nodiscard]] bool any() const { return any_; }
+// `memories` are of offsets, in the order of their pairs and keys. They outlast a contact that
+// opens, for as long as its pair stays among the near `pairs`.
 
-  /// Between steps, in the order of their pairs and keys.
-  [[nodiscard]] std::span<const ContactMemory> memories() const { return memories_; }
-  void assign(std::vector<ContactMemory> memories, bool any) {
-    memories_ = std::move(memories);
-    any_ = any;
-  }
+/// The offsets of a step's contacts. One that is new to a pair with offsets gets its own depth, up
+/// to the pair's greatest, and a memory.
+[[nodiscard]] std::vector<OverlapOffset> recall_offsets(std::vector<ContactMemory>& memories,
+                                                        std::span<const NearPair> pairs,
+                                                        std::span<const Contact> contacts);
 
-  /// Gives a step's contacts their offsets. One that is new to a pair with offsets gets its own
-  /// depth, up to the pair's greatest.
-  void recall(std::span<const NearPair> pairs, std::span<const Contact> contacts);
-  /// Takes up what is due in this step. The contacts' offsets stay as they were recalled.
-  void advance();
-  void keep(const Selection& kept) { kept.keep_in(histories_); }
-
-  /// Whether the contact's pair has offsets.
-  [[nodiscard]] bool has(int contact) const { return any_ && histories_[contact].bonded; }
-  /// Whether any of these contacts bears an interference, of its own pair or passed on.
-  [[nodiscard]] bool is_strained(int begin, int end) const;
-  /// What is added to its gap.
-  [[nodiscard]] double length(int contact) const {
-    return any_ ? of(contact).ignored + of(contact).pending : 0;
-  }
-  /// How far its bodies must part in this step, to take up their interference.
-  [[nodiscard]] double due(int contact) const {
-    return any_ ? std::min(of(contact).pending, of(contact).rate) : 0;
-  }
-  /// The mean of that in this step and the last, over which its force does work.
-  [[nodiscard]] double mean_take_up(int contact) const {
-    return any_ ? (due(contact) + of(contact).taken) / 2 : 0;
-  }
-
- private:
-  [[nodiscard]] OverlapOffset of(int contact) const {
-    return OverlapOffset::of(histories_[contact]);
-  }
-
-  bool any_ = false;
-  std::vector<ContactMemory> memories_;
-  std::vector<ImpulseHistory> histories_;  ///< for each contact
-};
+/// Takes up what is due in one step.
+void take_up_interference(std::span<ContactMemory> memories);
 
 }  // namespace cairn

@@ -39,7 +39,7 @@ void recall_run(std::span<const ContactMemory> memories, std::span<const Contact
                               : successor({begin, end}, memory.point, memory.normal);
     if (heir == nullptr) continue;
     ImpulseHistory& history = histories[heir - contacts.data()];
-    if (quantity == HistoryKind::dent) {
+    if (quantity == HistoryKind::indentation) {
       if (norm(memory.history.last()) > norm(history.last())) history = memory.history;
       continue;
     }

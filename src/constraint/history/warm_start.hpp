@@ -11,9 +11,9 @@ namespace cairn {
 /// What a history is of. Only a contact whose law has a couple or a cap keeps the next two.
 enum class HistoryKind : std::uint8_t {
   impulse,
-  couple,  ///< its angular impulse
-  dent,    ///< the permanent set, a length along the normal
-  offset   ///< an OverlapOffset
+  couple,       ///< its angular impulse
+  indentation,  ///< the permanent set, a length along the normal
+  offset        ///< an OverlapOffset
 };
 
 /// A contact's impulses in the last three steps, in space, the latest first.

@@ -16,28 +16,25 @@ double curvature_radius(const Ellipsoid& ellipsoid, const Vec3& n, const Vec3& t
 }  // namespace
 
 [[gnu::flatten]] std::optional<CurvatureCorrection> CurvatureCorrection::of(
-    const Contact& contact, std::span<const Body> bodies, std::span<const Obstacle> obstacles,
-    std::span<const Vec3> velocities) {
-  const Body& body = bodies[contact.first_body];
-  const auto* first = std::get_if<Ellipsoid>(&body.posed);
-  if (first == nullptr || contact.geometry.gap <= body.collision_shape().flush_tolerance())
+    const Contact& contact, const World& world, const NodalField& velocities) {
+  const Body& body = world.bodies.all()[contact.first_body];
+  if (contact.geometry.gap <= body.collision_shape().flush_tolerance() ||
+      !world.shape_rule_of(contact).normal_turns)
     return std::nullopt;
 
   const auto velocity_of = [&](const Body& of) {
-    return AffineField::read(of.all_of(velocities)).vector;
+    return AffineField::read(of.all_of(velocities.values())).vector;
   };
+  const auto& first = std::get<Ellipsoid>(body.posed);
   Ellipsoid second;
   Vec3 velocity = velocity_of(body);
   if (contact.on_obstacle()) {
-    const Obstacle& obstacle = obstacles[contact.obstacle()];
-    if (obstacle.shape() == nullptr || !obstacle.shape()->collision_shape().is_round())
-      return std::nullopt;
+    const Obstacle& obstacle = world.obstacles[contact.obstacle()];
     second = obstacle.shape()->collision_shape().turned(obstacle.frame().shift,
                                                         obstacle.frame().rotation);
     velocity -= obstacle.velocity_at(second.centre);
   } else {
-    const Body& other = bodies[contact.second_body];
-    if (!other.collision_shape().is_round()) return std::nullopt;
+    const Body& other = world.bodies.all()[contact.second_body];
     second = std::get<Ellipsoid>(other.posed);
     velocity -= velocity_of(other);
   }
@@ -46,10 +43,10 @@ double curvature_radius(const Ellipsoid& ellipsoid, const Vec3& n, const Vec3& t
   const Vec3 sideways = velocity - dot(velocity, normal) * normal;
   const Vec3 tangent = normalized(sideways);
   const double radius =
-      curvature_radius(*first, normal, tangent) + curvature_radius(second, normal, tangent);
+      curvature_radius(first, normal, tangent) + curvature_radius(second, normal, tangent);
   if (radius <= 0) return std::nullopt;
   CurvatureCorrection correction;
-  correction.first_ = *first;
+  correction.first_ = first;
   correction.second_ = second;
   correction.velocity_ = velocity;
   correction.sideways_ = sideways;

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
-#include "body/body.hpp"
-#include "body/obstacles/obstacle.hpp"
-#include "constraint/contact.hpp"
+#include "constraint/world.hpp"
 
 namespace cairn {
 
@@ -13,11 +10,10 @@ namespace cairn {
 /// pass, so the gap along a fixed one would make bodies collide that only come close.
 class CurvatureCorrection {
  public:
-  /// None for any other contact. `velocities` are nodal, with the ghosts'.
+  /// None for any other contact.
   [[nodiscard]] static std::optional<CurvatureCorrection> of(const Contact& contact,
-                                                             std::span<const Body> bodies,
-                                                             std::span<const Obstacle> obstacles,
-                                                             std::span<const Vec3> velocities);
+                                                             const World& world,
+                                                             const NodalField& velocities);
 
   /// The gap's second derivative in time: V² / R, for the sideways speed V and the sum R of the
   /// radii of curvature along it.

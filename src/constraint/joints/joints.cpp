@@ -36,83 +36,90 @@ bool Joints::is_own(const Connection& connection,
   const auto [low, high] = std::minmax(connection.anchors[0].body, connection.anchors[1].body);
   if (low >= 0) return own_pairs.contains({low, high});
   const int body = indices_.at(high);
-  return body >= 0 && bodies_.all()[body].identity.contact_rank == ranks_.rank();
+  return body >= 0 && world_.bodies.all()[body].identity.contact_rank == world_.ranks.rank();
 }
 
 PosedAnchor Joints::pose_anchor(int joint, int side) {
   const Anchor& anchor = connections_[joint].anchors[side];
-  if (anchor.body < 0) return {anchor, obstacles_};
+  if (anchor.body < 0) return {anchor, world_.obstacles};
   const int index = indices_.at(anchor.body);
-  const Body& body = bodies_.all()[index];
-  if (body.prototype->is_affine()) return {anchor, bodies_, index, nullptr};
+  const Body& body = world_.bodies.all()[index];
+  if (body.prototype->is_affine()) return {anchor, world_.bodies, index, nullptr};
   Patch& patch = patches_[joint][side];
   if (patch.nodes().empty())
     patch = {body.collision_shape(), anchor.frame.shift, connections_[joint].radius};
-  return {anchor, bodies_, index, &patch};
+  return {anchor, world_.bodies, index, &patch};
 }
 
-void Joints::pose(const std::set<JoinedPairs::Key>& own_pairs, std::span<char> used) {
+void Joints::pose(const std::set<JoinedPairs::Key>& own_pairs, double h, std::span<char> used) {
   own_.clear();
   if (!any()) return;
   for (auto& entry : indices_) entry.second = -1;
-  for (int b = 0; b < std::ssize(bodies_.all()); ++b) {
-    const auto joined = indices_.find(bodies_.all()[b].identity.id);
+  for (int b = 0; b < std::ssize(world_.bodies.all()); ++b) {
+    const auto joined = indices_.find(world_.bodies.all()[b].identity.id);
     if (joined != indices_.end()) joined->second = b;
   }
   for (int j = 0; j < std::ssize(connections_); ++j) {
     if (!is_own(connections_[j], own_pairs)) continue;
-    const PosedJoint joint(connections_[j], {pose_anchor(j, 0), pose_anchor(j, 1)}, bodies_,
-                           time_step_);
+    const PosedJoint joint(connections_[j], {pose_anchor(j, 0), pose_anchor(j, 1)}, world_.bodies,
+                           h);
     joint.flag_nodes(used);
     own_.emplace_back(j, joint);
   }
 }
 
-double Joints::add_rows(const BodyDelassus& delassus, const ExtraRows& rows) {
+double Joints::add_rows(double h, const ExtraRows& rows) {
   if (!any()) return 0;
-  delassus.gather_velocities(bodies_.velocities());
-  for (auto& [index, joint] : own_) joint.take_last_velocities(delassus.gathered_velocities());
-  if (bodies_.kinds().deform() && bodies_.kinds().has_facets) {
-    delassus.gather_velocities(bodies_.arcs());
-    for (auto& [index, joint] : own_) joint.take_arcs(delassus.gathered_velocities());
+  const Bodies& bodies = world_.bodies;
+  const NodalField last(world_, bodies.velocities());
+  for (auto& [index, joint] : own_) joint.take_last_velocities(last.values());
+  if (bodies.kinds().deform() && bodies.kinds().has_facets) {
+    const NodalField arcs(world_, bodies.arcs());
+    for (auto& [index, joint] : own_) joint.take_arcs(arcs.values());
   }
-  delassus.gather_velocities(bodies_.free_velocities());
+  const NodalField free(world_, bodies.free_velocities());
   double extent = 0;
   for (auto& [index, joint] : own_) {
-    joint.take_free_velocities(delassus.gathered_velocities());
+    joint.take_free_velocities(free.values());
     joint.add_rows(records_[index], rows);
     extent = std::max(extent, joint.extent());
   }
-  return min_travel * extent / time_step_;
+  return min_travel * extent / h;
 }
 
-bool Joints::aim(const BodyDelassus& delassus, std::span<Vec3> free_velocity) {
-  double most = 0;
-  for (auto& [index, joint] : own_) {
-    most = std::max(most, joint.aim(delassus.gathered_velocities(), free_velocity));
+bool Joints::relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {
+  double opening = 0;
+  for (auto& [index, joint] : own_)
+    opening = std::max(opening, joint.relinearise(changes, free_velocity));
+  return world_.ranks.max(opening) > negligible_opening;
+}
+
+void Joints::rescale_impulses(double ratio) {
+  for (JointRecord& record : records_) {
+    record.impulse = ratio * record.impulse;
+    record.angular_impulse = ratio * record.angular_impulse;
   }
-  return ranks_.max(most) > negligible_opening;
 }
 
 /// To close an opening against a stiff body puts energy into it, and its ringing then opens the
 /// joint again. In resolved motion a joint's work sums to nothing, so it is only that sum which is
 /// bounded.
 bool Joints::forbid_gains(std::span<const Vec3> impulses, std::span<Vec3> free_velocity) {
-  if (!any() || !bodies_.kinds().deform()) return false;
+  if (!any() || !world_.bodies.kinds().deform()) return false;
   std::array<double, 2> sums{};  // this step's work, and what is tolerated
   for (const auto& [index, joint] : own_) {
     sums[0] += joint.work(impulses, free_velocity);
     sums[1] += tolerated_work * joint.work_scale(impulses, free_velocity);
   }
   for (const auto& [id, b] : indices_) {
-    if (b < 0 || b >= std::ssize(bodies_.owned())) continue;
-    const Body& body = bodies_.owned()[b];
-    const RigidMotion& motion = bodies_.motions()[b];
-    sums[1] +=
-        tolerated_work * (body.prototype->inertia().mass * squared_norm(motion.velocity) +
-                          dot(motion.angular_momentum, bodies_.batch_of(b).spin(body.member)));
+    if (b < 0 || b >= std::ssize(world_.bodies.owned())) continue;
+    const Body& body = world_.bodies.owned()[b];
+    const RigidMotion& motion = world_.bodies.motions()[b];
+    sums[1] += tolerated_work *
+               (body.prototype->inertia().mass * squared_norm(motion.velocity) +
+                dot(motion.angular_momentum, world_.bodies.batch_of(b).spin(body.member)));
   }
-  ranks_.sum_each(sums);
+  world_.ranks.sum_each(sums);
   double total = sums[0];
   for (const JointRecord& record : records_) total += record.work;
   if (sums[0] <= negligible_work * sums[1] || total <= sums[1]) return false;
@@ -139,7 +146,7 @@ void Joints::record(std::span<const Vec3> impulses, std::span<const Vec3> free_v
     std::ranges::copy(std::array{impulse, angular_impulse, Vec3{opening, work, 0}},
                       &sums[3 * index]);
   }
-  ranks_.sum_each(flat(sums));
+  world_.ranks.sum_each(flat(sums));
   for (std::size_t j = 0; j < records_.size(); ++j) {
     records_[j] = {sums[3 * j], sums[3 * j + 1], sums[3 * j + 2][0],
                    records_[j].work + sums[3 * j + 2][1]};

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "constraint/delassus/body_delassus.hpp"
 #include "constraint/joints/posed_joint.hpp"
+#include "constraint/world.hpp"
 
 namespace cairn {
 
@@ -16,10 +16,8 @@ namespace cairn {
 /// on the rank that would have the contacts of its two sides.
 class Joints {
  public:
-  /// The bodies and the obstacles must outlive this object.
-  Joints(const Bodies& bodies, std::span<const Obstacle> obstacles, double time_step,
-         const Communicator& ranks)
-      : bodies_(bodies), obstacles_(obstacles), time_step_(time_step), ranks_(ranks) {}
+  /// The world must outlive this object.
+  explicit Joints(const World& world) : world_(world) {}
 
   void assign(std::vector<Connection> connections);
 
@@ -35,14 +33,17 @@ class Joints {
 
   /// Finds this rank's joints at the half step, and sets the flags of their nodes. `own_pairs` are
   /// those of pairs() that it has.
-  void pose(const std::set<JoinedPairs::Key>& own_pairs, std::span<char> used);
+  void pose(const std::set<JoinedPairs::Key>& own_pairs, double h, std::span<char> used);
 
   /// Returns the speed below which their B is round-off. Collective.
-  double add_rows(const BodyDelassus& delassus, const ExtraRows& rows);
+  double add_rows(double h, const ExtraRows& rows);
 
-  /// Linearises them anew, at the changes of velocity that `delassus` gave last. Returns whether
-  /// that is worth another solve. Collective.
-  [[nodiscard]] bool aim(const BodyDelassus& delassus, std::span<Vec3> free_velocity);
+  /// Linearises them anew, at these nodal changes of the free velocities, with the ghosts'. Returns
+  /// whether that is worth another solve. Collective.
+  [[nodiscard]] bool relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity);
+
+  /// See ContactHistory.
+  void rescale_impulses(double ratio);
 
   /// Collective.
   void record(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity);
@@ -59,10 +60,7 @@ class Joints {
                             const std::set<JoinedPairs::Key>& own_pairs) const;
   [[nodiscard]] PosedAnchor pose_anchor(int joint, int side);
 
-  const Bodies& bodies_;
-  std::span<const Obstacle> obstacles_;
-  double time_step_;
-  Communicator ranks_;
+  const World& world_;
   std::vector<Connection> connections_;
   JoinedPairs pairs_;
   std::vector<std::array<Patch, 2>> patches_;  ///< made when first needed

@@ -87,7 +87,8 @@ void PosedJoint::take_free_velocities(std::span<const Vec3> velocities) {
   // These are the means along the arcs, but for round bodies, and next_pose() wants the tangents.
   for (int side = 0; side < 2; ++side) {
     const PosedAnchor& anchor = anchors_[side];
-    if (!anchor.pivot || bodies_->all()[anchor.grip->body].collision_shape().is_round()) continue;
+    if (!anchor.pivot || !bodies_->all()[anchor.grip->body].collision_shape().has_corners())
+      continue;
     auto& [velocity, spin] = free_[side];
     velocity -= time_step_ / 2 * cross(spin, cross(spin, anchor.grip->point - *anchor.pivot));
   }
@@ -195,7 +196,7 @@ std::pair<int, double> PosedJoint::opening() const {
           norm(standing_error().shift)};
 }
 
-double PosedJoint::aim(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {
+double PosedJoint::relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {
   Twists guess = twists_of(changes);
   for (int side = 0; side < 2; ++side) {
     guess[side] = {guess[side].velocity + free_[side].velocity,

@@ -35,7 +35,8 @@ struct PosedAnchor {
 /// One joint in one step, as bilateral rows.
 ///
 /// Their B makes the joint's error zero at the next half step, so it cannot drift. That error is
-/// not linear in the new velocities, so it is linearised at a guess of them, which aim() renews.
+/// not linear in the new velocities, so it is linearised at a guess of them, which relinearise()
+/// renews.
 class PosedJoint {
  public:
   /// The connection and the bodies must last for the step.
@@ -55,7 +56,7 @@ class PosedJoint {
 
   /// Takes the free velocities plus nodal `changes` as its guess. Returns by how much that moves
   /// the anchors, over the size of the bodies.
-  double aim(std::span<const Vec3> changes, std::span<Vec3> free_velocity);
+  double relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity);
 
   /// The largest length in its arithmetic, which sets the round-off.
   [[nodiscard]] double extent() const { return size_ + norm(anchors_[0].pose.shift); }

@@ -18,19 +18,19 @@ Contact& ContactSearch::Worker::add() {
 
 void ContactSearch::search_pair(NearPair& pair, double reach, Worker& worker) const {
   pair.overlap = 0;
-  if (pair.on_obstacle() && obstacles_[pair.obstacle()].is_gone()) return;
+  if (pair.on_obstacle() && world_.obstacles[pair.obstacle()].is_gone()) return;
   PairView& view = worker.view;
-  view.look_at(pair, bodies_.all(), obstacles_);
+  view.look_at(pair, world_.bodies.all(), world_.obstacles);
   pair.overlap =
       worker.narrow_phase.find(view.first(), view.second(), pair.memory,
                                {reach, view.flush_tolerance(), view.feature_size()}, worker.points);
   for (const ContactPoint& geometry : worker.points)
-    view.set_contact(geometry, bodies_.positions(), worker.add());
+    view.set_contact(geometry, world_.bodies.positions(), worker.add());
 }
 
 std::size_t ContactSearch::search_round_pairs(std::span<NearPair> pairs, double reach,
                                               Worker& worker) const {
-  const auto all = bodies_.all();
+  const auto all = world_.bodies.all();
   worker.queries.clear();
   std::size_t count = 0;
   for (; count < std::min(pairs.size(), round_pairs_at_once) && !pairs[count].on_obstacle();
@@ -90,8 +90,8 @@ std::size_t ContactSearch::drop_hidden_contacts(std::span<Contact> contacts) con
   for (auto begin = contacts.begin(); begin != end;) {
     const int body = begin->first_body;
     const auto after = std::find_if(begin, end, [&](auto& c) { return c.first_body != body; });
-    const CollisionShape& collider = bodies_.all()[body].collision_shape();
-    const bool may_hide = collider.is_round() && begin->pair != after[-1].pair;
+    const CollisionShape& collider = world_.bodies.all()[body].collision_shape();
+    const bool may_hide = world_.shape_rule_of(*begin).may_hide && begin->pair != after[-1].pair;
     if (!may_hide) {
       kept = kept == begin ? after : std::copy(begin, after, kept);
       begin = after;
@@ -106,7 +106,7 @@ std::size_t ContactSearch::drop_hidden_contacts(std::span<Contact> contacts) con
         return hides(nearer.geometry, begin->geometry, collider.flush_tolerance());
       };
       // A plane has no edge, and one that is hidden here may still come closer.
-      const bool on_plane = obstacles_[begin->obstacle()].shape() == nullptr;
+      const bool on_plane = world_.obstacles[begin->obstacle()].shape() == nullptr;
       if (on_plane || std::none_of(first_kept, kept, hides_it)) *kept++ = *begin;
     }
     std::ranges::sort(first_kept, kept, {},
@@ -160,7 +160,7 @@ void ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Cont
   search_on_threads(pairs.subspan(on_obstacles), reach);
   contacts.swap(all.contacts);
   contacts.resize(std::exchange(all.found, 0));
-  overlap_ = ranks_.max(std::exchange(all.overlap, 0));
+  overlap_ = world_.ranks.max(std::exchange(all.overlap, 0));
 }
 
 }  // namespace cairn

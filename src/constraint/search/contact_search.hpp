@@ -14,14 +14,10 @@ namespace cairn {
 /// Finds the contacts of each step.
 class ContactSearch {
  public:
-  ContactSearch(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                const JoinedPairs& joined, const ContactSettings& settings,
-                const Communicator& ranks)
-      : bodies_(bodies),
-        obstacles_(obstacles),
-        ranks_(ranks),
+  ContactSearch(const World& world, const JoinedPairs& joined, const ContactSettings& settings)
+      : world_(world),
         flush_tolerance_(settings.flush_tolerance),
-        lists_(bodies, obstacles, ghosts, joined, settings.method, ranks) {}
+        lists_(world, joined, settings.method) {}
 
   /// Replaces `contacts` with this rank's contacts that could close within the coming step, in the
   /// order of their pairs and keys, and with any others within `min_reach`. Collective.
@@ -82,9 +78,7 @@ class ContactSearch {
   /// Of contacts with obstacles. Returns how many are left, at the front.
   [[nodiscard]] std::size_t drop_hidden_contacts(std::span<Contact> contacts) const;
 
-  const Bodies& bodies_;
-  std::span<const Obstacle> obstacles_;
-  Communicator ranks_;
+  const World& world_;
   double flush_tolerance_;
   NeighbourLists lists_;
   std::vector<std::unique_ptr<Worker>> workers_;

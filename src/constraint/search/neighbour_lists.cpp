@@ -147,23 +147,23 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
   const bool listed = listed_.reach >= 0;
   const auto of_chunk = [&](int begin, int end) {
     Extremes chunk;
-    for (const Body& body : bodies_.owned().subspan(begin, end - begin)) {
+    for (const Body& body : world_.bodies.owned().subspan(begin, end - begin)) {
       const double moved =
-          listed ? travel(body, bodies_.positions(), listed_.positions) : -BoundingBox::far;
-      chunk.include({velocity_bounds(body, bodies_.positions(), nodal_velocities), body.bounds(),
-                     skin(body), moved - skin(body)});
+          listed ? travel(body, world_.bodies.positions(), listed_.positions) : -BoundingBox::far;
+      chunk.include({velocity_bounds(body, world_.bodies.positions(), nodal_velocities),
+                     body.bounds(), skin(body), moved - skin(body)});
     }
     return chunk;
   };
   constexpr int min_chunk_bodies = 256;
   auto [velocities, region, min_skin, overrun] =
-      reduce_chunks(std::ssize(bodies_.owned()), min_chunk_bodies, of_chunk,
+      reduce_chunks(std::ssize(world_.bodies.owned()), min_chunk_bodies, of_chunk,
                     [](Extremes all, const Extremes& more) {
                       all.include(more);
                       return all;
                     });
-  for (int o = 0; o < std::ssize(obstacles_) && !bodies_.owned().empty(); ++o) {
-    const Obstacle& obstacle = obstacles_[o];
+  for (int o = 0; o < std::ssize(world_.obstacles) && !world_.bodies.owned().empty(); ++o) {
+    const Obstacle& obstacle = world_.obstacles[o];
     if (!obstacle.moves()) {
       velocities.include(Vec3{});
       continue;
@@ -182,7 +182,7 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
                   -velocities.lower[2],
                   overrun,
                   -min_skin};
-  ranks_.max_each(most);
+  world_.ranks.max_each(most);
 
   return {norm(componentwise_max({most[0] + most[3], most[1] + most[4], most[2] + most[5]}, {})),
           most[6], -most[7]};
@@ -198,32 +198,32 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
   std::vector<int> planes;
   std::vector<int> bounded;
   std::vector<BoundingBox> bounds;
-  for (int o = 0; o < std::ssize(obstacles_); ++o) {
-    const ObstacleShape* shape = obstacles_[o].shape();
+  for (int o = 0; o < std::ssize(world_.obstacles); ++o) {
+    const ObstacleShape* shape = world_.obstacles[o].shape();
     (shape == nullptr ? planes : bounded).push_back(o);
     if (shape == nullptr) continue;
-    bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), obstacles_[o].frame()))
+    bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), world_.obstacles[o].frame()))
                          .grown(shape->collision_shape().sag()));
   }
   const BoxTree tree(bounds);
   const auto add_pairs_of = [&](int b, std::vector<ContactPartners>& found) {
-    const Body& body = bodies_.all()[b];
-    if (body.identity.contact_rank != ranks_.rank()) return;
+    const Body& body = world_.bodies.all()[b];
+    if (body.identity.contact_rank != world_.ranks.rank()) return;
     const BoundingBox box = body.bounds().grown(2 * padding(body));  // its own and the obstacle's
     const auto add = [&](int o) {
-      if (joined_.pass_through({body.identity.id, -1 - obstacles_[o].group()})) return;
+      if (joined_.pass_through({body.identity.id, -1 - world_.obstacles[o].group()})) return;
       found.push_back({{body.identity.id, -1 - o}, b});
     };
     // A body inside a drum is within its bounds, but mostly far from its facets.
     tree.for_each_overlap(box, [&](int i) {
-      if (may_be_deep || !is_far_from_facets(body, obstacles_[bounded[i]], 2 * padding(body)))
+      if (may_be_deep || !is_far_from_facets(body, world_.obstacles[bounded[i]], 2 * padding(body)))
         add(bounded[i]);
     });
     for (const int o : planes) {
-      if (obstacles_[o].plane().distance_to(box) <= 0) add(o);
+      if (world_.obstacles[o].plane().distance_to(box) <= 0) add(o);
     }
   };
-  const auto count = std::ssize(bodies_.all());
+  const auto count = std::ssize(world_.bodies.all());
   std::vector<std::vector<ContactPartners>> parts(chunk_count(count, min_threaded_pairs));
   for_each_of_chunks(count, static_cast<int>(parts.size()), [&](int chunk, int begin, int end) {
     for (int b = begin; b < end; ++b) add_pairs_of(b, parts[chunk]);
@@ -234,16 +234,14 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
 }
 
 void NeighbourLists::list_features(double overlap) {
-  const auto all = bodies_.all();
+  const auto all = world_.bodies.all();
   const auto trees = body_trees(pairs_, all);
   std::vector<PairView> views(omp_get_max_threads());
   for_each_index(std::ssize(pairs_), 16, [&](int p) {
     NearPair& pair = pairs_[p];
-    if (!pair.on_obstacle() && all[pair.first_body].collision_shape().is_round() &&
-        all[pair.second_body].collision_shape().is_round())
-      return;
+    if (world_.shape_rule_of(pair).list == nullptr) return;
     PairView& view = views[omp_get_thread_num()];
-    view.look_at(pair, all, obstacles_);
+    view.look_at(pair, all, world_.obstacles);
     const auto [first, second] = view.indexed(trees);
     double distance = padding(all[pair.first_body]) +
                       padding(all[pair.on_obstacle() ? pair.first_body : pair.second_body]);
@@ -268,13 +266,13 @@ void NeighbourLists::span_joints(std::span<BoundingBox> boxes) const {
   const auto& joined = joined_.of_bodies();
   if (joined.empty()) return;
   std::unordered_map<long long, int> owned;
-  for (int b = 0; b < std::ssize(boxes); ++b) owned[bodies_.owned()[b].identity.id] = b;
+  for (int b = 0; b < std::ssize(boxes); ++b) owned[world_.bodies.owned()[b].identity.id] = b;
   std::vector<Vec3> seconds;
   seconds.reserve(joined.size());
   for (const auto& pair : joined) {
     seconds.push_back(owned.contains(pair.second) ? boxes[owned[pair.second]].centre() : Vec3{});
   }
-  ranks_.sum_each(flat(seconds));
+  world_.ranks.sum_each(flat(seconds));
   auto second = seconds.begin();
   for (const auto& pair : joined) {
     if (owned.contains(pair.first)) boxes[owned[pair.first]].include(*second);
@@ -284,16 +282,16 @@ void NeighbourLists::span_joints(std::span<BoundingBox> boxes) const {
 
 std::vector<BodyPair> NeighbourLists::find_body_pairs() {
   const auto padding_of = [&](int b) {
-    return b < std::ssize(own_paddings_) ? own_paddings_[b] : padding(bodies_.all()[b]);
+    return b < std::ssize(own_paddings_) ? own_paddings_[b] : padding(world_.bodies.all()[b]);
   };
-  std::vector<BoundingBox> boxes(bodies_.owned().size());
+  std::vector<BoundingBox> boxes(world_.bodies.owned().size());
   for_each_index(std::ssize(boxes), min_threaded_pairs,
-                 [&](int b) { boxes[b] = bodies_.owned()[b].bounds().grown(padding_of(b)); });
+                 [&](int b) { boxes[b] = world_.bodies.owned()[b].bounds().grown(padding_of(b)); });
   span_joints(boxes);
-  std::vector<BodyPair> found = ghosts_.find_pairs(boxes);
-  ghosts_.update_ghosts();
+  std::vector<BodyPair> found = world_.ghosts.find_pairs(boxes);
+  world_.ghosts.update_ghosts();
   own_joined_.clear();
-  const auto all = bodies_.all();
+  const auto all = world_.bodies.all();
   const auto key_of = [&](const BodyPair& pair) {
     return JoinedPairs::key_of(all[pair.first].identity.id, all[pair.second].identity.id);
   };
@@ -316,10 +314,10 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
 void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairAxis> axes) {
   listed_.reach = reach;
   listed_.overlap = overlap;
-  const auto owned_positions = bodies_.positions().first(bodies_.owned_node_count());
+  const auto owned_positions = world_.bodies.positions().first(world_.bodies.owned_node_count());
   listed_.positions.assign(owned_positions.begin(), owned_positions.end());
-  listed_.frames.resize(obstacles_.size());
-  std::ranges::transform(obstacles_, listed_.frames.begin(), &Obstacle::frame);
+  listed_.frames.resize(world_.obstacles.size());
+  std::ranges::transform(world_.obstacles, listed_.frames.begin(), &Obstacle::frame);
 
   constexpr std::size_t many_pairs = 1 << 19;
   pairs_.clear();
@@ -327,7 +325,7 @@ void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairA
   std::vector<BodyPair> found = find_body_pairs();
   add_obstacle_pairs(pairs_);
   std::ranges::sort(pairs_, {}, &NearPair::pair);
-  add_in_order(found, bodies_.all(), pairs_);
+  add_in_order(found, world_.bodies.all(), pairs_);
   give_axes(axes, pairs_);
   list_features(overlap);
 }
@@ -335,9 +333,9 @@ void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairA
 double NeighbourLists::update(const Vec3& gravity, double time_step, double overlap,
                               double min_reach) {
   const bool listed = listed_.reach >= 0;
-  if (listed) ghosts_.start_update();
-  bodies_.pose_shapes();
-  const Survey now = survey(bodies_.velocities());
+  if (listed) world_.ghosts.start_update();
+  world_.bodies.pose_shapes();
+  const Survey now = survey(world_.bodies.velocities());
   // An impact passes through touching bodies within one step, so any gap may close at the greatest
   // relative speed in the model. A lever or a rebound may add to that.
   const double reach =
@@ -345,11 +343,11 @@ double NeighbourLists::update(const Vec3& gravity, double time_step, double over
       extra_reach_;
   // The lists hold the features within the two skins plus twice the reach of that time.
   const bool lists_hold = listed && 2 * now.overrun + reach <= 2 * listed_.reach;
-  if (listed) ghosts_.update_ghosts();
+  if (listed) world_.ghosts.update_ghosts();
   if (may_use_own_reach_ && min_reach == 0 && reach > 1.5 * now.min_skin) {
-    for (int b = 0; b < std::ssize(bodies_.owned()); ++b) {
-      const Body& body = bodies_.owned()[b];
-      const double speed = norm(bodies_.motions()[b].velocity) + time_step * norm(gravity);
+    for (int b = 0; b < std::ssize(world_.bodies.owned()); ++b) {
+      const Body& body = world_.bodies.owned()[b];
+      const double speed = norm(world_.bodies.motions()[b].velocity) + time_step * norm(gravity);
       own_paddings_.push_back(
           std::min((skin(body) + extra_reach_) / 2 + 1.5 * time_step * speed, reach) +
           body.collision_shape().flush_tolerance());

@@ -3,13 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "body/bodies.hpp"
-#include "body/obstacles/obstacle.hpp"
-#include "constraint/contact.hpp"
-#include "constraint/ghost_exchange.hpp"
 #include "constraint/joints/connection.hpp"
 #include "constraint/settings.hpp"
-#include "core/communicator.hpp"
+#include "constraint/world.hpp"
 #include "geometry/shape_contact.hpp"
 
 namespace cairn {
@@ -37,14 +33,8 @@ struct Listing {
 /// This rank's pairs, and their near features. The lists are kept until something leaves its skin.
 class NeighbourLists {
  public:
-  NeighbourLists(Bodies& bodies, std::span<const Obstacle> obstacles, GhostExchange& ghosts,
-                 const JoinedPairs& joined, ContactMethod method, const Communicator& ranks)
-      : bodies_(bodies),
-        obstacles_(obstacles),
-        ghosts_(ghosts),
-        joined_(joined),
-        method_(method),
-        ranks_(ranks) {}
+  NeighbourLists(const World& world, const JoinedPairs& joined, ContactMethod method)
+      : world_(world), joined_(joined), method_(method) {}
 
   /// Brings the shapes, the ghosts and the lists up to date, and returns the most that any gap
   /// can close in the coming step, or `min_reach`. No overlap may be deeper than `overlap`.
@@ -93,12 +83,9 @@ class NeighbourLists {
   void list_features(double overlap);
   [[nodiscard]] double padding(const Body& body) const;
 
-  Bodies& bodies_;
-  std::span<const Obstacle> obstacles_;
-  GhostExchange& ghosts_;
+  const World& world_;
   const JoinedPairs& joined_;
   ContactMethod method_;
-  Communicator ranks_;
   double extra_reach_ = 0;
   bool may_use_own_reach_ = false;
   std::vector<double> own_paddings_;  ///< of the owned bodies, during such a rebuild

@@ -77,7 +77,7 @@ std::array<IndexedShape, 2> PairView::indexed(std::span<const std::optional<Surf
     both[0].index = tree_of(pair_.first_body);
     both[1].index = tree_of(pair_.second_body);
   } else if (framing_ != nullptr) {
-    if (!first_body_->collision_shape().is_round()) both[0].index = &tree_.emplace(*surface_);
+    if (kind_of(first_) == ShapeKind::surface) both[0].index = &tree_.emplace(*surface_);
     both[1].index = framing_->shape()->index();
   }
   return both;

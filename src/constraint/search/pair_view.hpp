@@ -71,7 +71,7 @@ template <class Pairs>
 [[nodiscard]] std::vector<std::optional<SurfaceIndex>> body_trees(const Pairs& pairs,
                                                                   std::span<const Body> bodies) {
   if (std::ranges::all_of(bodies,
-                          [](const Body& body) { return body.collision_shape().is_round(); }))
+                          [](const Body& body) { return body.shape_kind() != ShapeKind::surface; }))
     return {};
   std::vector<std::optional<SurfaceIndex>> trees(bodies.size());
   for (const ContactPartners& pair : pairs) {

@@ -34,7 +34,7 @@ void Couples::flag_nodes(const Contact& contact, std::span<char> used) {
 }
 
 int Couples::add_row(const Contact& contact, const Mat3& frame, const ImpulseHistory& history,
-                     const ExtraRows& rows) {
+                     double h, const ExtraRows& rows) {
   const double length = length_of(contact);
   const int row = rows.add(frame * history.last() / length, frame * history.forecast() / length);
   contact.for_each_side([&](int body, const SurfacePoint& point, double sign) {
@@ -43,7 +43,7 @@ int Couples::add_row(const Contact& contact, const Mat3& frame, const ImpulseHis
   if (contact.on_obstacle() && obstacles_[contact.obstacle()].moves()) {
     const Obstacle& obstacle = obstacles_[contact.obstacle()];
     const Mat3 turn = obstacle.next_frame().rotation * transposed(obstacle.frame().rotation);
-    rows.free_velocity[row] = -length / time_step_ * (frame * rotation_vector(turn));
+    rows.free_velocity[row] = -length / h * (frame * rotation_vector(turn));
   }
   return row;
 }

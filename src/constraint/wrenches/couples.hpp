@@ -5,9 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "body/obstacles/obstacle.hpp"
-#include "constraint/contact.hpp"
 #include "constraint/history/warm_start.hpp"
+#include "constraint/world.hpp"
 #include "constraint/wrenches/extra_rows.hpp"
 
 namespace cairn {
@@ -16,9 +15,8 @@ namespace cairn {
 /// contact's frame, times a length that makes it about as compliant as the contact.
 class Couples {
  public:
-  /// Both must outlive this object.
-  Couples(const Bodies& bodies, std::span<const Obstacle> obstacles, double time_step)
-      : bodies_(bodies), obstacles_(obstacles), time_step_(time_step) {}
+  /// The world must outlive this object.
+  explicit Couples(const World& world) : bodies_(world.bodies), obstacles_(world.obstacles) {}
 
   /// The couple's impulse is its row's times this.
   [[nodiscard]] double length_of(const Contact& contact) const;
@@ -26,7 +24,7 @@ class Couples {
   void flag_nodes(const Contact& contact, std::span<char> used);
 
   /// Returns the row. Its B is only the obstacle's part.
-  int add_row(const Contact& contact, const Mat3& frame, const ImpulseHistory& history,
+  int add_row(const Contact& contact, const Mat3& frame, const ImpulseHistory& history, double h,
               const ExtraRows& rows);
 
  private:
@@ -34,7 +32,6 @@ class Couples {
 
   const Bodies& bodies_;
   std::span<const Obstacle> obstacles_;
-  double time_step_;
   std::map<std::pair<int, int>, Patch> patches_;  ///< by prototype and node
 };
 

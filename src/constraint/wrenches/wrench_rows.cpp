@@ -61,14 +61,14 @@ void WrenchRows::clear() {
 void WrenchRows::add_side(const Grip& grip, const Mat3& linear, const Mat3& angular) {
   ++row_starts_.back();
   if (grip.patch == nullptr) {
-    const auto& responder = bodies_.responder_of(grip.body);
-    sides_.push_back({size() - 1, grip.body, &responder, arm_to(grip, bodies_), linear,
+    const auto& responder = bodies_->responder_of(grip.body);
+    sides_.push_back({size() - 1, grip.body, &responder, arm_to(grip, *bodies_), linear,
                       angular - linear * cross_matrix(grip.lever)});
     return;
   }
   const auto begin = static_cast<int>(terms_.size());
   const std::vector<Patch::Share> shares =
-      grip.patch->shares(bodies_.all()[grip.body].surface_of(bodies_.positions()), grip.point);
+      grip.patch->shares(bodies_->all()[grip.body].surface_of(bodies_->positions()), grip.point);
   for (std::size_t k = 0; k < shares.size(); ++k) {
     terms_.push_back(
         {grip.patch->nodes()[k], linear * shares[k].velocity + angular * shares[k].spin});
@@ -113,8 +113,8 @@ void WrenchRows::add_response(Response response, const Side& side, const Vec3& i
         .add_to(body.all_of(changes));
   }
   for (const Term& term : terms_of(side)) {
-    bodies_.batch_of(side.body).add_response(response, side.body, SurfacePoint::at_node(term.node),
-                                             transpose_times(term.factor, impulse), changes);
+    bodies_->batch_of(side.body).add_response(response, side.body, SurfacePoint::at_node(term.node),
+                                              transpose_times(term.factor, impulse), changes);
   }
 }
 
@@ -124,7 +124,7 @@ Vec3 WrenchRows::change_at(const Side& side, std::span<const Vec3> changes) cons
   }
   Vec3 sum;
   for (const Term& term : terms_of(side)) {
-    sum += term.factor * bodies_.batch_of(side.body).change_at(
+    sum += term.factor * bodies_->batch_of(side.body).change_at(
                              side.body, SurfacePoint::at_node(term.node), changes);
   }
   return sum;

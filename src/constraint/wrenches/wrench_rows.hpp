@@ -44,7 +44,7 @@ class WrenchRows {
   };
 
   /// The bodies must outlive this object.
-  explicit WrenchRows(const Bodies& bodies) : bodies_(bodies) {}
+  explicit WrenchRows(const Bodies& bodies) : bodies_(&bodies) {}
 
   void clear();
   void add_row() { row_starts_.push_back(row_starts_.back()); }
@@ -82,9 +82,9 @@ class WrenchRows {
   [[nodiscard]] std::span<const Term> terms_of(const Side& side) const {
     return std::span(terms_).subspan(side.begin, side.end - side.begin);
   }
-  [[nodiscard]] const Body& body_of(const Side& side) const { return bodies_.all()[side.body]; }
+  [[nodiscard]] const Body& body_of(const Side& side) const { return bodies_->all()[side.body]; }
 
-  const Bodies& bodies_;
+  const Bodies* bodies_;
   std::vector<int> row_starts_{0};
   std::vector<Side> sides_;
   std::vector<Term> terms_;

@@ -34,33 +34,37 @@ void for_own_rows(const StateTable<Record>& table, const StateReader& reader,
   }
 }
 
-/// Bodies take the pieces of their group in turn, whether they are placed or poured.
-const BodyTemplate& piece_for(const Scene& scene, const BodyIdentity& identity) {
-  require_fit(identity.id >= 0 && identity.group < scene.group_count &&
-              scene.ownership.group_of(identity.id) == identity.group);
-  const std::vector<BodyTemplate>& pieces = scene.templates[identity.group];
-  return pieces[(identity.id - scene.ownership.first_id(identity.group)) % pieces.size()];
+/// Bodies take the templates of their group in turn, whether they are placed or poured.
+const BodyTemplate& template_for(const RunState& state, const BodyIdentity& identity) {
+  const PairOwnership& ownership = state.scene.ownership;
+  const auto templates = state.population.templates();
+  require_fit(identity.id >= 0 && identity.group < std::ssize(templates) &&
+              ownership.group_of(identity.id) == identity.group);
+  const std::vector<BodyTemplate>& own = templates[identity.group];
+  return own[(identity.id - ownership.first_id(identity.group)) % own.size()];
 }
 
-BodyRecords read_bodies(const StateReader& reader, const StateTables& tables, const Scene& scene) {
+BodyRecords read_bodies(const StateReader& reader, const StateTables& tables,
+                        const RunState& state) {
   const StateTable<long long> sizes(
       "bodies", [](const long long& size, const auto& column) { column("state_size", size); });
   BodyRecords records;
-  for_own_rows(tables.bodies, reader, scene.ranks, [&](int piece, long long first, long long end) {
-    tables.bodies.read(reader, piece, first, end, records.bodies);
-    std::vector<long long> starts{0};
-    sizes.read(reader, piece, 0, end, starts);
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    tables.body_states.read(reader, piece, starts[first], starts[end], records.states);
-  });
+  for_own_rows(tables.bodies, reader, state.scene.ranks,
+               [&](int piece, long long first, long long end) {
+                 tables.bodies.read(reader, piece, first, end, records.bodies);
+                 std::vector<long long> starts{0};
+                 sizes.read(reader, piece, 0, end, starts);
+                 std::partial_sum(starts.begin(), starts.end(), starts.begin());
+                 tables.body_states.read(reader, piece, starts[first], starts[end], records.states);
+               });
   for (BodyRecord& record : records.bodies) {
-    record.identity.prototype = piece_for(scene, record.identity).prototype;
+    record.identity.prototype = template_for(state, record.identity).prototype;
   }
   return records;
 }
 
-void restore_obstacles_and_pours(const StateReader& reader, const StateTables& tables,
-                                 Scene& scene) {
+void restore_obstacles_and_pours(const StateReader& reader, const StateTables& tables, Scene& scene,
+                                 std::span<Pouring> pourings) {
   const std::vector<ObstacleRecord> moving = tables.obstacles.read_all(reader, 0);
   require_fit(std::ssize(moving) == std::ranges::count_if(scene.obstacles, &Obstacle::moves));
   auto record = moving.begin();
@@ -70,8 +74,8 @@ void restore_obstacles_and_pours(const StateReader& reader, const StateTables& t
     ++record;
   }
   const std::vector<Pouring::Progress> pours = tables.pours.read_all(reader, 0);
-  require_fit(pours.size() == scene.pourings.size());
-  for (std::size_t p = 0; p < pours.size(); ++p) scene.pourings[p].resume(pours[p]);
+  require_fit(pours.size() == pourings.size());
+  for (std::size_t p = 0; p < pours.size(); ++p) pourings[p].resume(pours[p]);
 }
 
 template <class Record>
@@ -82,10 +86,11 @@ void restore_all(const StateReader& reader, const StateTable<Record>& table,
   std::ranges::copy(saved, records.begin());
 }
 
-BodyRecords partition_anew(BodyRecords records, const ParallelSettings& settings, Scene& scene) {
+BodyRecords partition_anew(BodyRecords records, const ParallelSettings& settings, RunState& state) {
+  Scene& scene = state.scene;
   std::vector<double> costs(records.bodies.size());
   std::ranges::transform(records.bodies, costs.begin(), [&](const BodyRecord& body) {
-    return piece_for(scene, body.identity).cost;
+    return template_for(state, body.identity).cost;
   });
   return share_out_bodies(std::move(records), costs, settings, scene.library, scene.ranks);
 }
@@ -125,7 +130,7 @@ void rebuild_lists(const StateReader& reader, const StateTables& tables, const P
     axes = tables.axes.read_all(reader, scene.ranks.rank());
   });
   scene.bodies.pose_shapes();
-  scene.constraints.search().lists().rebuild(piece.listed_reach, piece.listed_overlap, axes);
+  scene.search.lists().rebuild(piece.listed_reach, piece.listed_overlap, axes);
   scene.bodies.place();
   scene.bodies.pose_shapes();
 }
@@ -141,9 +146,8 @@ void restore_compliances(const StateReader& reader, const StateTables& tables, S
 
 }  // namespace
 
-long long restore_state(const StateReader& reader, const ParallelSettings& settings, Scene& scene,
-                        RunCounters& counters, Balancer& balancer, EnergyLedger& ledger,
-                        Audit& audit) {
+void restore_state(const StateReader& reader, const ParallelSettings& settings, RunState& state) {
+  Scene& scene = state.scene;
   const Communicator& ranks = scene.ranks;
   const bool same_ranks = reader.pieces() == ranks.size();
   const StateTables tables;
@@ -153,24 +157,25 @@ long long restore_state(const StateReader& reader, const ParallelSettings& setti
   BodyRecords records;
   ranks.agree_on_failure([&] {
     run = tables.run.read_one(reader, 0);
-    restore_obstacles_and_pours(reader, tables, scene);
-    restore_all(reader, tables.joints, scene.constraints.joints().records());
-    restore_all(reader, tables.passages, scene.flows.totals());
-    for (Obstacle& obstacle : scene.obstacles) obstacle.resume_at(run.time);
-    records = read_bodies(reader, tables, scene);
+    restore_obstacles_and_pours(reader, tables, scene, state.population.pourings());
+    restore_all(reader, tables.joints, scene.joints.records());
+    restore_all(reader, tables.passages, state.flows.totals());
+    scene.step = StepContext::uniform(run.steps, scene.step.length, scene.step.gravity);
+    for (Obstacle& obstacle : scene.obstacles) obstacle.resume_after(scene.step);
+    records = read_bodies(reader, tables, state);
     for_own_rows(tables.findings, reader, ranks, [&](int from, long long first, long long end) {
       std::vector<MotionFindings> rows;
       if (end > first) tables.findings.read(reader, from, first, end, rows);
-      for (const MotionFindings& row : rows) audit.include(row);
+      for (const MotionFindings& row : rows) state.audit.include(row);
     });
     if (!same_ranks) return;
     piece = tables.piece.read_one(reader, ranks.rank());
     moves = tables.moves.read_all(reader, ranks.rank());
   });
-  if (!same_ranks) records = partition_anew(std::move(records), settings, scene);
+  if (!same_ranks) records = partition_anew(std::move(records), settings, state);
   ranks.agree_on_failure([&] { scene.bodies.assign(std::exchange(records, {})); });
   rebuild_lists(reader, tables, piece, scene);
-  scene.keep_own_share();
+  state.population.end_setup(scene);
 
   std::vector<ContactMemory> memories;
   ranks.agree_on_failure([&] {
@@ -180,14 +185,13 @@ long long restore_state(const StateReader& reader, const ParallelSettings& setti
     });
   });
   if (!same_ranks) memories = send_to_hosts(std::move(memories), scene);
-  scene.constraints.set_memories(std::move(memories));
+  scene.history.assign(std::move(memories), ranks);
 
-  if (run.steps > 0) scene.constraints.search().resume(run.deepest_overlap);
-  counters.resume(run.steps, run.totals, piece.constraint_work);
-  balancer.resume(same_ranks ? run.balance : Balancer::Account{run.balance.rebalances},
-                  std::move(moves));
-  ledger.resume(run.energy);
-  return run.steps;
+  if (run.steps > 0) scene.search.resume(run.deepest_overlap);
+  state.counters.resume(run.steps, run.totals, piece.constraint_work);
+  state.balancer.resume(same_ranks ? run.balance : Balancer::Account{run.balance.rebalances},
+                        std::move(moves));
+  state.ledger.resume(run.energy);
 }
 
 }  // namespace cairn

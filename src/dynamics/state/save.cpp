@@ -10,8 +10,8 @@ namespace {
 /// A copy of all the records at once would add a third to the run's memory.
 constexpr std::size_t records_at_once = 1 << 14;
 
-void save_obstacles_and_pours(const Scene& scene, const StateTables& tables, StateWriter& writer) {
-  const std::vector<RigidMap>& frames = scene.constraints.search().lists().listing().frames;
+void save_obstacles(const Scene& scene, const StateTables& tables, StateWriter& writer) {
+  const std::vector<RigidMap>& frames = scene.search.lists().listing().frames;
   std::vector<ObstacleRecord> moving;
   for (std::size_t o = 0; o < scene.obstacles.size(); ++o) {
     const Obstacle& obstacle = scene.obstacles[o];
@@ -19,7 +19,6 @@ void save_obstacles_and_pours(const Scene& scene, const StateTables& tables, Sta
     moving.push_back({obstacle.drive_state(), frames.empty() ? obstacle.frame() : frames[o]});
   }
   tables.obstacles.append(writer, moving);
-  for (const Pouring& pouring : scene.pourings) tables.pours.append(writer, pouring.progress());
 }
 
 void save_bodies(const Bodies& bodies, const StateTables& tables, StateWriter& writer) {
@@ -31,9 +30,9 @@ void save_bodies(const Bodies& bodies, const StateTables& tables, StateWriter& w
   }
 }
 
-void save_contacts(const Constraints& constraints, const StateTables& tables, StateWriter& writer) {
+void save_contacts(const ContactHistory& history, const StateTables& tables, StateWriter& writer) {
   std::vector<ContactMemory> memories;
-  constraints.for_each_memory([&](const ContactMemory& memory) {
+  history.for_each_memory([&](const ContactMemory& memory) {
     memories.push_back(memory);
     if (memories.size() < records_at_once) return;
     tables.contacts.append(writer, memories);
@@ -53,23 +52,23 @@ void save_compliances(const PrototypeLibrary& library, const StateTables& tables
 
 }  // namespace
 
-void save_state(const Scene& scene, const RunCounters& counters, const Balancer& balancer,
-                const EnergyLedger& ledger, const Audit& audit, long long steps,
-                StateWriter& writer) {
+void save_state(const RunState& run, StateWriter& writer) {
+  const auto& [scene, population, flows, balancer, ledger, audit, counters] = run;
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
-    tables.run.append(writer, {steps, static_cast<double>(steps) * scene.time_step,
-                               scene.constraints.search().deepest_overlap(), counters.totals(),
-                               balancer.account(), ledger.account()});
-    save_obstacles_and_pours(scene, tables, writer);
-    tables.joints.append(writer, scene.constraints.joints().records());
-    tables.passages.append(writer, scene.flows.totals());
+    tables.run.append(writer, {scene.step.number, scene.step.end, scene.search.deepest_overlap(),
+                               counters.totals(), balancer.account(), ledger.account()});
+    save_obstacles(scene, tables, writer);
+    for (const Pouring& pouring : population.pourings())
+      tables.pours.append(writer, pouring.progress());
+    tables.joints.append(writer, scene.joints.records());
+    tables.passages.append(writer, flows.totals());
   }
   save_bodies(scene.bodies, tables, writer);
-  save_contacts(scene.constraints, tables, writer);
+  save_contacts(scene.history, tables, writer);
   tables.findings.append(writer, audit.own_findings());
 
-  const NeighbourLists& lists = scene.constraints.search().lists();
+  const NeighbourLists& lists = scene.search.lists();
   const Listing& listing = lists.listing();
   tables.piece.append(writer,
                       {listing.reach, listing.overlap, counters.workload(scene).constraints});

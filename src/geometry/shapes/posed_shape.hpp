@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <variant>
 
 #include "geometry/shapes/ellipsoid.hpp"
@@ -26,5 +27,19 @@ struct Plane {
 
 /// A view of the boundary of a body or an obstacle, where it is now.
 using PosedShape = std::variant<const Ellipsoid*, const Surface*, const Plane*>;
+
+/// In the order of those alternatives. geometry/shape_pairs.hpp says how any two kinds touch.
+enum class ShapeKind : std::uint8_t { ellipsoid, surface, plane };
+
+[[nodiscard]] inline ShapeKind kind_of(const PosedShape& shape) {
+  return static_cast<ShapeKind>(shape.index());
+}
+
+/// What a body or a bounded obstacle keeps for such a view.
+using PosedSolid = std::variant<Ellipsoid, Surface>;
+
+[[nodiscard]] inline PosedShape view_of(const PosedSolid& solid) {
+  return std::visit([](const auto& shape) { return PosedShape(&shape); }, solid);
+}
 
 }  // namespace cairn

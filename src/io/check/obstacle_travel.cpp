@@ -39,7 +39,7 @@ ObstacleTravel travel_of(Obstacle obstacle, const TimeSettings& time,
   const int samples = static_cast<int>(std::min(steps, max_samples));
   ObstacleTravel travel;
   for (int sample = 1; sample <= samples; ++sample) {
-    obstacle.begin_step(steps * time.step * sample / samples);
+    obstacle.begin_step({.end = steps * time.step * sample / samples, .length = time.step});
     const RigidMap end = obstacle.final_frame();
     for (const Vec3& point : points) {
       travel.distance = std::max(travel.distance, norm(end(point) - start(point)));

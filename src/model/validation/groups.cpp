@@ -51,7 +51,7 @@ struct ModelSize {
   double obstacle_nodes = 0;
 };
 
-double templates_of(const Shape& shape) {
+double piece_count(const Shape& shape) {
   const auto* mesh = std::get_if<MeshShape>(&shape);
   return mesh != nullptr ? static_cast<double>(connected_pieces(*mesh->mesh).size()) : 1;
 }
@@ -71,7 +71,7 @@ void add_group(const Group& group, double nodes, double copies, ModelSize& size)
     size.bounded_obstacles += copies;
     size.obstacle_nodes += copies * nodes;
   } else {
-    const double pieces = templates_of(group.shape);
+    const double pieces = piece_count(group.shape);
     const double bodies = bodies_in(group, copies, pieces);
     size.bodies += bodies;
     size.nodes += group.kinematics == Kinematics::finite_element ? bodies / pieces * nodes
@@ -120,7 +120,7 @@ GroupsByName groups_by_name(const Model& model) {
 
 double body_count(const Group& group) {
   const auto copies = static_cast<double>(group.pour ? group.pour->count : group.array.size());
-  return bodies_in(group, copies, templates_of(group.shape));
+  return bodies_in(group, copies, piece_count(group.shape));
 }
 
 void validate_groups(const Model& model) {

@@ -1,0 +1,81 @@
+#include "constraint/problem/closure.hpp"
+
+#include <algorithm>
+
+#include "constraint/impacts/curvature_correction.hpp"
+
+namespace cairn {
+namespace {
+
+/// The part of the arc in its B_N that a contact must not count on.
+///
+/// An impact may stop the spin, and the corner would then sink in by the arc that it was to follow.
+/// One that pivots starts the step at the speed of its arc, and needs all of it to stay in place.
+double doubtful_arc(const ContactSet& set, int contact) {
+  const double h = set.step.length;
+  const double arc = set.arc_of(contact);
+  const Locus locus = set[contact].geometry.locus;
+  if (locus == Locus::tangency) return arc;
+  const bool is_slight = h * arc <= 1e-6 * set[contact].geometry.size;
+  if (locus == Locus::on_curve || is_slight) return 0;
+  return std::max(0.0, arc - std::max(0.0, set.last_velocities[contact][2]) -
+                           set.flush_tolerance_of(contact) / (2 * h));
+}
+
+}  // namespace
+
+double spring_share(const ContactSet& set, int contact) {
+  const bool touches = set.bonded[contact] != 0 || set.elastic_gap(contact) <= 0;
+  return touches ? set.step.length / (set.step.length + set.law_of(contact).damping) : 1;
+}
+
+/// A contact that is found late, or takes over from another, may be deep at once. A stiff spring
+/// would turn that into energy. So it is compressed no more than its pair's last forces say, or
+/// than a few times the bodies' weight would do, and the rest is pushed out as a rigid overlap is.
+void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set) {
+  constexpr double weights = 4;
+  set.spring_slacks.assign(set.laws.greatest().stiffness > 0 ? set.size() : 0, 0);
+  if (set.spring_slacks.empty() || set.step.number == 1) return;
+  const double gravity = norm(set.step.gravity);
+  for_each_pair(set.contacts, [&](int begin, int end) {
+    const ContactLaw& law = set.law_of(begin);
+    if (law.stiffness == 0) return;
+    double compression = 0;
+    set[begin].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      const double mass = set.world.bodies.all()[body].prototype->inertia().mass;
+      compression = std::max(compression, weights * mass * gravity / law.stiffness);
+    });
+    for (int c = begin; c < end; ++c) {
+      // The last step ended with the force k (compression − damping · U).
+      const double dashpot = std::max(0.0, law.damping * set.last_velocities[c][2]);
+      compression =
+          std::max(compression, last_impulses[c][2] / (set.step.length * law.stiffness) + dashpot);
+    }
+    for (int c = begin; c < end; ++c)
+      set.spring_slacks[c] = std::max(0.0, -set.elastic_gap(c) - compression);
+  });
+}
+
+double admissible_closure(const ContactSet& set, int contact, double creep,
+                          const NodalField& free_velocities) {
+  const double h = set.step.length;
+  double gap = set.elastic_gap(contact);
+  if (set.law_of(contact).stiffness > 0) {
+    gap = spring_share(set, contact) * gap +
+          std::max(-set.spring_slacks[contact], std::min(creep, 0.0));
+  } else {
+    // A curved surface that turns or slides sinks in a little at each step. It does no work to push
+    // that out as fast as it came.
+    const bool is_curved =
+        set[contact].geometry.locus == Locus::tangency && !set.last_velocities.empty();
+    const double approach = is_curved ? std::min(set.last_velocities[contact][2], 0.0) : 0;
+    gap = std::max(gap, std::min(creep, 0.0) + h * approach);
+    // A bond closes a gap as gently as an overlap is pushed out.
+    if (set.bonded[contact] != 0) gap = std::min(gap, std::max(creep, 0.0));
+  }
+  const auto correction = CurvatureCorrection::of(set[contact], set.world, free_velocities);
+  return gap - set.offset_of(contact).due() - h * doubtful_arc(set, contact) +
+         (correction ? correction->curving() : 0) * h * h / 2;
+}
+
+}  // namespace cairn

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "distribution/scene.hpp"
+
+namespace cairn {
+
+/// What the evaluation of a step changes in a scene, as it was before. It costs as much memory as a
+/// checkpoint, so a run takes one only where it may have to go back.
+class Snapshot {
+ public:
+  /// Between steps.
+  explicit Snapshot(const Scene& scene);
+
+  /// Takes back any steps that were evaluated since, and not committed. As after a restart, the
+  /// scene then has no contacts until its next step. Collective.
+  void restore(Scene& scene) const;
+
+ private:
+  BodyRecords bodies_;
+  std::vector<Obstacle> obstacles_;
+  std::vector<ContactMemory> memories_;
+  std::vector<JointRecord> joints_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "constraint/overlap/overlap_remover.hpp"
+#include "dynamics/external_force.hpp"
+#include "dynamics/step_solver.hpp"
+#include "observe/step_observer.hpp"
+
+namespace cairn {
+
+/// Takes a scene through the linearly implicit step of Zhang and Skeel, with contacts and joints
+/// as impulses at its middle. Every function but the last two is collective.
+///
+/// A step is evaluated, and then committed. To try it again, with another length or not at all,
+/// take a Snapshot before it and restore that in place of commit().
+class Integrator {
+ public:
+  struct Outcome {
+    StepReport report;
+    long long products = 0;  ///< with W, to remove overlap
+  };
+
+  /// The scene, which has its joints, and the observers must outlive this object.
+  Integrator(Scene& scene, const Model& model, std::vector<StepObserver*> observers);
+
+  /// Finds the step's reactions, and leaves the bodies at its middle. Throws a RunError if a body
+  /// cannot take it.
+  SolveReport evaluate(const StepContext& step);
+
+  /// Ends the step that gave this report. Throws a RunError if the motion is no longer sound.
+  Outcome commit(const SolveReport& solve);
+
+  void add_force(ExternalForceCallback force) { forces_.push_back(std::move(force)); }
+  void watch_solves(SolveWatcher watcher) { solver_.watch(std::move(watcher)); }
+
+ private:
+  /// So that the last step's impulses stand for the same forces in a step of another length.
+  void rescale_history(double h);
+  /// See reach_if_outrun().
+  [[nodiscard]] std::optional<double> wider_reach() const;
+  /// Returns the products with W.
+  long long remove_deep_overlap(bool has_shed);
+  void remember_contacts();
+
+  template <class... Parameters, class... Arguments>
+  void tell(void (StepObserver::*stage)(Parameters...), const Arguments&... arguments) const {
+    for (StepObserver* observer : observers_) (observer->*stage)(arguments...);
+  }
+
+  Scene& scene_;
+  StepSolver solver_;
+  OverlapRemover remover_;
+  std::vector<StepObserver*> observers_;
+  std::vector<ExternalForceCallback> forces_;
+  std::vector<ExternalImpulse> external_impulses_;  ///< of the step that was evaluated
+  bool is_driven_;  ///< by loads or through joints, and so maybe faster than its velocities tell
+};
+
+}  // namespace cairn

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "distribution/balancer.hpp"
+#include "observe/audit.hpp"
+#include "observe/energy_ledger.hpp"
+#include "observe/flows.hpp"
+#include "observe/run_counters.hpp"
+#include "setup/populate.hpp"
+#include "setup/population.hpp"
+
+namespace cairn {
+
+/// All that a run keeps from step to step, and so all that a checkpoint holds.
+struct RunState {
+  /// It has no bodies yet. The model must be valid. Collective.
+  RunState(const Model& model, const Communicator& ranks)
+      : scene(model, build_obstacles(model), ranks),
+        population(model, scene),
+        flows(model, ranks),
+        balancer(model.parallel),
+        ledger(scene),
+        audit(scene, steps_to(model.time.end, model.time.step)) {}
+
+  Scene scene;
+  Population population;
+  Flows flows;
+  Balancer balancer;
+  EnergyLedger ledger;
+  Audit audit;
+  RunCounters counters{};
+};
+
+}  // namespace cairn
