@@ -14,17 +14,19 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Most of the compiler's time goes into the libraries' headers, so it reads a dozen sources at once.
-# Two sources of one folder must therefore not define the same name.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several sources as one")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many")
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+endif()
 
 include(GNUInstallDirs)
+include(.cmake/JoinSources.cmake)
 include(.cmake/Layers.cmake)
 include(.cmake/Dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(drivers)
+include(.cmake/PublicHeaders.cmake)
 include(.cmake/Install.cmake)
 include(.cmake/Debian.cmake)
 if(CAIRN_BUILD_TESTS)

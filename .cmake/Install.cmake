@@ -9,9 +9,6 @@ install(FILES README.md DESTINATION ${manual} COMPONENT program)
 install(DIRECTORY doc DESTINATION ${manual} COMPONENT program)
 install(FILES doc/LICENSE DESTINATION ${manual} RENAME copyright COMPONENT program)
 
-install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cairn COMPONENT development
-  FILES_MATCHING PATTERN *.hpp)
-
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Cairn)
 set(package_files ${PROJECT_BINARY_DIR}/CMakeFiles/package)
 install(EXPORT CairnTargets NAMESPACE Cairn:: DESTINATION ${package_folder} COMPONENT development)

@@ -14,10 +14,11 @@ function(cairn_export name)
   install(TARGETS cairn_${name} EXPORT CairnTargets COMPONENT development)
 endfunction()
 
-# A program links this, which stands for all the layers.
+# A program links this, which stands for all the layers. PublicHeaders.cmake installs it.
 add_library(cairn_cairn INTERFACE)
 target_compile_features(cairn_cairn INTERFACE cxx_std_20)
-cairn_export(cairn)
+add_library(Cairn::cairn ALIAS cairn_cairn)
+set_target_properties(cairn_cairn PROPERTIES EXPORT_NAME cairn)
 
 # cairn_layer(NAME [PUBLIC targets...] [PRIVATE targets...])
 # Builds the sources of the folder NAME, under the current one, into the library cairn_NAME.
@@ -25,6 +26,7 @@ function(cairn_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 LAYER "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(cairn_${name} STATIC ${sources})
+  cairn_join_sources(cairn_${name})
   target_include_directories(cairn_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cairn>)

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS cairn/*.cpp)
 add_executable(cairn ${sources})
+cairn_join_sources(cairn)
 target_link_libraries(cairn PRIVATE
   cairn_check cairn_checkpoint cairn_deck cairn_fclib cairn_report cairn_results cairn_options
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
@@ -16,11 +17,11 @@ set_target_properties(cairn PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS cairn COMPONENT program)
 
 # cairn_script(COMMAND FILE)
-# Links the name COMMAND to a script of this folder, beside the program: built, and installed.
+# Links the name COMMAND to a script of the folder tools, beside the program: built, and installed.
 set(scripts ${CMAKE_INSTALL_DATADIR}/cairn/drivers)
 function(cairn_script command file)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${PROJECT_BINARY_DIR}/${command} SYMBOLIC)
-  install(PROGRAMS ${file} DESTINATION ${scripts} COMPONENT program)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/tools/${file} ${PROJECT_BINARY_DIR}/${command} SYMBOLIC)
+  install(PROGRAMS tools/${file} DESTINATION ${scripts} COMPONENT program)
   file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR}
     ${CMAKE_INSTALL_FULL_DATADIR}/cairn/drivers/${file})
   file(CREATE_LINK ${from_bin} ${CMAKE_CURRENT_BINARY_DIR}/${command} SYMBOLIC)
@@ -31,8 +32,9 @@ cairn_script(cairn-from-gmsh from_gmsh.py)
 cairn_script(cairn-render render.py)
 cairn_script(cairn-synthetic-record synthetic_record.py)
 cairn_script(cairn-view view.sh)
-install(FILES job.slurm paraview_macro.py DESTINATION ${scripts} COMPONENT program)
-install(DIRECTORY meshing DESTINATION ${scripts} COMPONENT program PATTERN __pycache__ EXCLUDE)
+install(FILES cluster/job.slurm tools/paraview_macro.py DESTINATION ${scripts} COMPONENT program)
+install(DIRECTORY meshing DESTINATION ${scripts} COMPONENT program
+  PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY example DESTINATION ${scripts} COMPONENT development)
 
 # A test builds the example as a project of its own. This target shows it to clang-tidy.

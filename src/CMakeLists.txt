@@ -9,6 +9,7 @@ cairn_layer(body PUBLIC cairn_mesh cairn_geometry PRIVATE Cairn::amesos2 Cairn::
 set_source_files_properties(body/elements/factors/tacho.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 cairn_layer(constraint PUBLIC cairn_body cairn_solver)
 cairn_layer(model PUBLIC cairn_constraint cairn_parallel)
+target_compile_options(cairn_model PRIVATE -O1)  # it is not hot
 cairn_layer(distribution PUBLIC cairn_model)
 cairn_layer(setup PUBLIC cairn_distribution)
 cairn_layer(observe PUBLIC cairn_setup)

@@ -14,17 +14,23 @@ function(cairn_test_run name program ranks filter)
     ENVIRONMENT "OMP_NUM_THREADS=1;OMP_WAIT_POLICY=passive;OMPI_MCA_mpi_yield_when_idle=1")
 endfunction()
 
-# cairn_test(FOLDER LIBRARIES targets... [RANKS counts...] [LONG_ON_RANKS tests...])
+add_custom_target(quick_tests)
+
+# cairn_test(FOLDER [QUICK] LIBRARIES targets... [RANKS counts...] [LONG_ON_RANKS tests...])
 # Builds the sources of FOLDER into one program, and runs it on each count of ranks (default 1).
 # On more than one rank, the tests of LONG_ON_RANKS run only under `ctest -C Long`.
+# A QUICK program is part of the target quick_tests, and its run on one rank has the label quick.
 function(cairn_test folder)
-  cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "LIBRARIES;RANKS;LONG_ON_RANKS")
+  cmake_parse_arguments(PARSE_ARGV 1 TEST "QUICK" "" "LIBRARIES;RANKS;LONG_ON_RANKS")
   string(REPLACE "/" "_" name ${folder})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE cairn_test_main ${TEST_LIBRARIES})
   target_compile_options(test_${name} PRIVATE -O0)  # most tests' own code is not hot
-  set_target_properties(test_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+  # Most of the time goes into GoogleTest's headers, so the sources are joined. Each keeps its names
+  # in the namespace cairn::this_file, for which it then gets a name of its own.
+  set_target_properties(test_${name} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_UNIQUE_ID this_file)
   if(NOT TEST_RANKS)
     set(TEST_RANKS 1)
   endif()
@@ -37,19 +43,25 @@ function(cairn_test folder)
       cairn_test_run(${name}.${ranks} test_${name} ${ranks} "*")
     endif()
   endforeach()
+  if(TEST_QUICK)
+    add_dependencies(quick_tests test_${name})
+    set_tests_properties(${name}.1 PROPERTIES LABELS quick)
+  endif()
 endfunction()
 
-cairn_test(core LIBRARIES cairn_core RANKS 1 2 3)
-cairn_test(mesh LIBRARIES cairn_mesh)
-cairn_test(geometry LIBRARIES cairn_geometry cairn_mesh)
-cairn_test(solver LIBRARIES cairn_solver OpenMP::OpenMP_CXX RANKS 1 2 3)
-cairn_test(parallel LIBRARIES cairn_parallel RANKS 1 2 3)
-cairn_test(body LIBRARIES cairn_body)
+cairn_test(core QUICK LIBRARIES cairn_core RANKS 1 2 3)
+cairn_test(mesh QUICK LIBRARIES cairn_mesh)
+cairn_test(geometry QUICK LIBRARIES cairn_geometry cairn_mesh)
+cairn_test(solver QUICK LIBRARIES cairn_solver OpenMP::OpenMP_CXX RANKS 1 2 3)
+cairn_test(parallel QUICK LIBRARIES cairn_parallel RANKS 1 2 3)
+cairn_test(body QUICK LIBRARIES cairn_body)
 # These check their results by brute force or with dense algebra.
 foreach(test test_geometry test_solver test_body)
   target_compile_options(${test} PRIVATE -O1)
 endforeach()
-cairn_test(constraint LIBRARIES cairn_constraint)
+cairn_test(constraint QUICK LIBRARIES cairn_setup OpenMP::OpenMP_CXX RANKS 1 2 3)
+cairn_test(model QUICK LIBRARIES cairn_model)
+cairn_test(dynamics/step QUICK LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
   # Many steps or sweeps of a few bodies, in which ranks mostly wait for each other.
   LONG_ON_RANKS
@@ -63,8 +75,6 @@ cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
     RigidBlocks.HouseOfCardsStandsWithFrictionAndFallsWithout
     RigidBlocks.SlideToCoulombsDistanceOnObstaclesOfEveryFacetedShape
     RigidBlocks.TenStackedFlushStandStill)
-# The scenes' names must follow the headers of the inner classes that it tests.
-set_source_files_properties(dynamics/packed_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 include(io/input.cmake)
 include(io/output.cmake)
 include(package/tests.cmake)

@@ -15,10 +15,10 @@
 #include "io/check/advice.hpp"
 #include "io/check/memory_estimate.hpp"
 #include "io/check/shape_measures.hpp"
-#include "io/deck/choices.hpp"
 #include "io/deck/deck.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/label_text.hpp"
+#include "model/parameters/choices.hpp"
 #include "warnings.hpp"
 
 namespace cairn {

@@ -3,9 +3,7 @@
 
 #include <iostream>
 
-#include "core/runtime.hpp"
-#include "dynamics/simulation.hpp"
-#include "io/results/record_run.hpp"
+#include "cairn/cairn.hpp"
 
 int main(int argc, char** argv) {
   using namespace cairn;

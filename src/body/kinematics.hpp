@@ -10,6 +10,11 @@ enum class Kinematics {
   rigid,
 };
 
+/// Whether bodies of this kind have a stiffness.
+[[nodiscard]] constexpr bool is_deformable(Kinematics kinematics) {
+  return kinematics == Kinematics::finite_element || kinematics == Kinematics::pseudo_rigid;
+}
+
 /// How a finite-element body measures strain.
 enum class Formulation {
   corotational,      ///< linearly, in one frame that turns with the body

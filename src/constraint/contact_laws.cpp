@@ -7,9 +7,9 @@ namespace cairn {
 
 ContactLaw ContactLaw::of(const ContactSettings& settings, const ContactPair& pair) {
   ContactLaw law;
-  for (const LawParameter& number : law_parameters) {
-    law.*number.in_law = (pair.*number.in_pair).value_or(settings.*number.in_settings);
-  }
+#define CAIRN_INHERIT(member, ...) law.member = pair.member.value_or(settings.member);
+  CAIRN_CONTACT_LAW_NUMBERS(CAIRN_INHERIT)
+#undef CAIRN_INHERIT
   const auto own = settings.initial_overlap_of_pairs.find(pair.name);
   law.initial_overlap =
       own != settings.initial_overlap_of_pairs.end() ? own->second : settings.initial_overlap;
@@ -28,9 +28,9 @@ ContactLaws::ContactLaws(const ContactSettings& settings, std::span<const std::s
 }
 
 void ContactLaws::note(const ContactLaw& law) {
-  for (const LawParameter& number : law_parameters) {
-    greatest_.*number.in_law = std::max(greatest_.*number.in_law, law.*number.in_law);
-  }
+#define CAIRN_WIDEN(member, ...) greatest_.member = std::max(greatest_.member, law.member);
+  CAIRN_CONTACT_LAW_NUMBERS(CAIRN_WIDEN)
+#undef CAIRN_WIDEN
   if (law.stiffness > 0) {
     longest_stretch_ = std::max(longest_stretch_, law.cohesion / law.stiffness);
   }

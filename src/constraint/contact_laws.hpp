@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -14,15 +13,9 @@ namespace cairn {
 
 /// See ContactSettings.
 struct ContactLaw {
-  double friction = 0;
-  double restitution = 0;
-  double cohesion = 0;
-  double rolling_friction = 0;
-  double spinning_friction = 0;
-  double stiffness = 0;
-  double shear_stiffness = 0;
-  double damping = 0;
-  double crushing_force = 0;
+#define CAIRN_MEMBER(member, ...) double member = 0;
+  CAIRN_CONTACT_LAW_NUMBERS(CAIRN_MEMBER)
+#undef CAIRN_MEMBER
   InitialOverlap initial_overlap = InitialOverlap::automatic;
 
   /// The law of all contacts, or that of a pair.
@@ -33,31 +26,6 @@ struct ContactLaw {
   /// Whether overlap is part of the law, and so no error.
   [[nodiscard]] bool indents() const { return stiffness > 0 || crushing_force > 0; }
 };
-
-/// One number of the law, and where each of the three structures keeps it.
-struct LawParameter {
-  const char* name;  ///< in a deck
-  double ContactLaw::*in_law;
-  double ContactSettings::*in_settings;
-  std::optional<double> ContactPair::*in_pair;
-};
-
-inline constexpr std::array<LawParameter, 9> law_parameters{{
-    {"Friction", &ContactLaw::friction, &ContactSettings::friction, &ContactPair::friction},
-    {"Restitution", &ContactLaw::restitution, &ContactSettings::restitution,
-     &ContactPair::restitution},
-    {"Cohesion", &ContactLaw::cohesion, &ContactSettings::cohesion, &ContactPair::cohesion},
-    {"Rolling Friction", &ContactLaw::rolling_friction, &ContactSettings::rolling_friction,
-     &ContactPair::rolling_friction},
-    {"Spinning Friction", &ContactLaw::spinning_friction, &ContactSettings::spinning_friction,
-     &ContactPair::spinning_friction},
-    {"Stiffness", &ContactLaw::stiffness, &ContactSettings::stiffness, &ContactPair::stiffness},
-    {"Shear Stiffness", &ContactLaw::shear_stiffness, &ContactSettings::shear_stiffness,
-     &ContactPair::shear_stiffness},
-    {"Damping", &ContactLaw::damping, &ContactSettings::damping, &ContactPair::damping},
-    {"Crushing Force", &ContactLaw::crushing_force, &ContactSettings::crushing_force,
-     &ContactPair::crushing_force},
-}};
 
 /// The law between any two groups.
 class ContactLaws {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "constraint/law_numbers.hpp"
+
 namespace cairn {
 
 /// What becomes of an overlap that two bodies start with.
@@ -19,15 +21,9 @@ enum class InitialOverlap {
 struct ContactPair {
   std::string name{};
   std::array<std::string, 2> groups{};
-  std::optional<double> friction{};
-  std::optional<double> restitution{};
-  std::optional<double> cohesion{};
-  std::optional<double> rolling_friction{};
-  std::optional<double> spinning_friction{};
-  std::optional<double> stiffness{};
-  std::optional<double> shear_stiffness{};
-  std::optional<double> damping{};
-  std::optional<double> crushing_force{};
+#define CAIRN_MEMBER(member, ...) std::optional<double> member{};
+  CAIRN_CONTACT_LAW_NUMBERS(CAIRN_MEMBER)
+#undef CAIRN_MEMBER
 };
 
 enum class JointType {
@@ -44,31 +40,23 @@ enum class ContactMethod { mortar, node_to_surface };
 /// Which contacts get a bond: those that touch at the start, or any while it touches.
 enum class Bonding { at_start, on_touch };
 
+/// See law_numbers.hpp for the meaning of the law's numbers.
 struct ContactSettings {
   double friction = 0;
 
   /// Steps between bodies up to this height do not catch a sliding body. Zero chooses 1/2000 of a
   /// body's thickness.
   double flush_tolerance = 0;
-  /// Newton's coefficient, in [0, 1]: the speed of parting over the speed of approach.
   double restitution = 0;
   std::vector<ContactPair> pairs{};
   ContactMethod method = ContactMethod::mortar;
 
-  /// The pull, a force, that breaks the bond of a contact.
   double cohesion = 0;
   Bonding bonding = Bonding::at_start;
 
-  // Lengths: the greatest couple over the normal force, across the normal and about it.
-  double rolling_friction = 0;
-  double spinning_friction = 0;
-
-  // Forces per length. Zero stands for rigid.
-  double stiffness = 0;
-  double shear_stiffness = 0;
-  double damping = 0;  ///< a time: the normal dashpot over the stiffness
-
-  double crushing_force = 0;  ///< at which a contact yields along its normal; zero for never
+#define CAIRN_MEMBER(member, ...) double member = 0;
+  CAIRN_FURTHER_LAW_NUMBERS(CAIRN_MEMBER)
+#undef CAIRN_MEMBER
 
   InitialOverlap initial_overlap = InitialOverlap::automatic;
   /// In place of that, by the name of one of `pairs`.

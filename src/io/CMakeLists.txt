@@ -15,7 +15,5 @@ cairn_layer(results PUBLIC cairn_dynamics
 cairn_layer(report PUBLIC cairn_results
   PRIVATE EXPAT::EXPAT nlohmann_json::nlohmann_json PNG::PNG VTK::CommonCore VTK::CommonDataModel
           VTK::IOXML ${EXODUS_LIBRARY})
-# It is not hot, and joined whole it reads its headers once.
-target_compile_options(cairn_report PRIVATE -O1)
-set_target_properties(cairn_report PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(cairn_report PRIVATE -O1)  # it is not hot
 cairn_layer(checkpoint PUBLIC cairn_results PRIVATE hdf5::hdf5 ZLIB::ZLIB)

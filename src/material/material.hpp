@@ -2,14 +2,27 @@
 
 #include <span>
 
+/// The numbers of a material, each as NUMBER(member, default, name in a deck, rule, meaning). This
+/// list makes the members of Material, and all that reads, checks or documents them. The rules are
+/// those of model/parameters/rule.hpp. A new number goes at the end.
+#define CAIRN_MATERIAL_NUMBERS(NUMBER)                                                         \
+  NUMBER(density, 0, "Density", required(positive), "Mass per volume.")                        \
+  NUMBER(young_modulus, 0, "Young Modulus", optional(positive.or_zero(Range::Zero::anywhere)), \
+         "E. Deformable bodies need it.")                                                      \
+  NUMBER(poisson_ratio, 0, "Poisson Ratio",                                                    \
+         optional(strictly_between(                                                            \
+             -1, 0.5,                                                                          \
+             {"gives no finite, positive stiffness", "Give a ratio above -1 and below 0.5"})), \
+         "ν. Deformable bodies need it.")                                                      \
+  NUMBER(damping, 0, "Damping", defaulted(not_negative), "η of the damping matrix ηK, a time.")
+
 namespace cairn {
 
 /// An isotropic linear-elastic solid.
 struct Material {
-  double density = 0;
-  double young_modulus = 0;
-  double poisson_ratio = 0;  ///< in (−1, 0.5)
-  double damping = 0;        ///< η of the damping matrix ηK, a time
+#define CAIRN_MEMBER(member, fallback, ...) double member = fallback;
+  CAIRN_MATERIAL_NUMBERS(CAIRN_MEMBER)
+#undef CAIRN_MEMBER
 
   bool operator==(const Material&) const = default;
 };

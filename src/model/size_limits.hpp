@@ -18,6 +18,9 @@ inline constexpr double max_obstacle_nodes = 1e7;
 inline constexpr double max_joints = 1e5;
 inline constexpr std::size_t max_placements = 5'000'000;
 
+/// Of a factor on a shape, and of its inverse, so that the sizes stay as sound as the shape is.
+inline constexpr double widest_scale = 1e6;
+
 inline constexpr std::size_t max_convex_vertices = 10'000;
 inline constexpr std::size_t max_pipe_facets = 10'000;
 inline constexpr std::size_t max_surface_triangles = 2'000'000;

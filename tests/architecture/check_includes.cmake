@@ -17,6 +17,7 @@ set(uses_setup distribution)
 set(uses_observe setup)
 set(uses_dynamics observe)
 set(uses_io dynamics)
+set(uses_cairn io)
 
 function(collect_usable folder result)
   set(usable ${folder})

@@ -15,7 +15,7 @@
 #include "body/elements/factors/dissection.hpp"
 #include "core/error.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// The matrices have condition numbers below 1000, and solutions of the order of 1.
@@ -347,4 +347,4 @@ TEST_P(Compliances, SolveForImpulsesAtAllNodes) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -12,7 +12,7 @@
 #include "mesh/topology.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using enum ElementType;
@@ -390,4 +390,4 @@ TEST_P(EachBeam, FollowsTheElastica) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

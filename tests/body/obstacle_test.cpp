@@ -6,7 +6,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::numbers::pi;
@@ -58,4 +58,4 @@ TEST(Obstacle, TurnsAboutItsAxis) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

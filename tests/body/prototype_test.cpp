@@ -4,7 +4,7 @@
 #include "mesh/generators.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr Material steel{7800, 2e11, 0.3, 1e-4};
@@ -121,4 +121,4 @@ TEST(PrototypeLibrary, OnlyShiftedCopiesOfOneMaterialShareAPrototype) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -4,7 +4,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 const BodyProperties rubber{Kinematics::pseudo_rigid, {1000, 1e6, 0.3, 1e-3}};
@@ -51,4 +51,4 @@ TEST(PseudoRigidState, ComplianceStaysPositiveUnderAnyCompression) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

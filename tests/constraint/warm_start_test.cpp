@@ -6,7 +6,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 Contact contact(PairKey pair, int node, double x) {
@@ -39,4 +39,4 @@ TEST(WarmStart, ForecastIsExactForATrendThatRings) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -11,7 +11,7 @@
 #include "core/simd/simd.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::numbers::pi;
@@ -91,4 +91,4 @@ TEST(Communicator, AnErrorOnOneRankReachesAll) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(GaussJordan, InvertsHilbertsMatrixInACornerOfALargerOne) {
@@ -21,4 +21,4 @@ TEST(GaussJordan, TellsAnIndefiniteMatrixWithAPositiveDiagonal) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

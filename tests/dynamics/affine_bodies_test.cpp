@@ -6,7 +6,7 @@
 #include "dynamics/scenes.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::numbers::pi;
@@ -71,7 +71,7 @@ TEST(AffineBodies, CubeUnderItsOwnWeightHasTheMeanStressOfStatics) {
     Simulation simulation(model);
     const auto cubes = run_to(simulation, 0.5);
     for (int i = 0; i < 3; ++i) {
-      const Mat3 expected = Mat3::diagonal({0, 0, -1000 * gravity * 0.1 * (2.5 - i)});
+      const Mat3 expected = Mat3::diagonal({0, 0, -1000 * scene_gravity * 0.1 * (2.5 - i)});
       EXPECT_LT(frobenius_norm(cubes[i].stress - expected), 0.05) << "cube " << i;
     }
   }
@@ -177,4 +177,4 @@ TEST(ExplicitScheme, IsStableAtTheStepThatItsRefusalNamesAndSettlesToStatics) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

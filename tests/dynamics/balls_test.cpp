@@ -4,7 +4,7 @@
 
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double radius = 0.05;
@@ -56,7 +56,7 @@ TEST(Balls, RiseToTheSquareOfTheRestitutionAndThenRest) {
       EXPECT_NEAR((first_rebound(simulation) - radius) / (e * e * height), 1, 1e-3);
 
       // The rebounds form a geometric series.
-      simulation.run_until(std::sqrt(2 * height / gravity) * (1 + e) / (1 - e) + 0.02);
+      simulation.run_until(std::sqrt(2 * height / scene_gravity) * (1 + e) / (1 - e) + 0.02);
       for (int step = 0; step < 100; ++step) {
         simulation.step();
         const GroupState ball = simulation.groups()[1];
@@ -163,7 +163,8 @@ TEST(Balls, RollOverSeamsWithoutABumpOrADoubledForce) {
       while (simulation.time() < 0.25) {
         ASSERT_EQ(simulation.step().contacts, 1) << velocity << " at " << simulation.time();
         const GroupState ball = simulation.groups()[1];
-        ASSERT_TRUE(is_near(ball.force, {0, 0, ball_mass * gravity}, 1e-3 * ball_mass * gravity));
+        ASSERT_TRUE(is_near(ball.force, {0, 0, ball_mass * scene_gravity},
+                            1e-3 * ball_mass * scene_gravity));
         ASSERT_TRUE(is_near(ball.velocity, velocity, 1e-5));
       }
     }
@@ -208,4 +209,4 @@ TEST(Balls, RestInAPipeOnTheTwoFacetsOfAValley) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

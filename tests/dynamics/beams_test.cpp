@@ -4,7 +4,7 @@
 
 #include "loaded_scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 // A beam of unit length along x, with a square section.
@@ -65,7 +65,7 @@ TEST_P(Cantilever, TipDeflectsAsBeamTheorySays) {
 
 TEST_P(Cantilever, VibratesAtBeamTheorysFirstFrequency) {
   Model model = cantilever(GetParam());
-  model.gravity = {0, 0, -gravity};
+  model.gravity = {0, 0, -scene_gravity};
   model.time = {1e-3, 0.3};
   model.materials["stone"].damping = 1e-3;  // 16% for the second mode, and 2.5% for the first
   Simulation simulation(model);
@@ -145,8 +145,8 @@ TEST(Beams, ALargeBodyIsFactorisedByItsOwnRankAlone) {
   Model model = empty_world();
   model.groups = {cube("block", {0, 0, 1}, 9)};
   Simulation simulation(model);
-  EXPECT_NEAR(run_to(simulation, 1e-3)[0].velocity[2], -gravity * 1e-3, 1e-12);
+  EXPECT_NEAR(run_to(simulation, 1e-3)[0].velocity[2], -scene_gravity * 1e-3, 1e-12);
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

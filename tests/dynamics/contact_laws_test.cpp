@@ -5,14 +5,14 @@
 #include "dynamics/scenes.hpp"
 #include "support/methods.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 class ContactLawTest : public testing::TestWithParam<NamedMethod> {
  protected:
   static constexpr double radius = 0.05;
   static constexpr double mass = 1000 * 4 * std::numbers::pi / 3 * radius * radius * radius;
-  static constexpr double weight = mass * gravity;
+  static constexpr double weight = mass * scene_gravity;
 
   static Model ball_on_floor() {
     Model model = empty_world();
@@ -35,7 +35,7 @@ TEST_P(ContactLawTest, ABallUnderACeilingHoldsUpToTheCohesionAndThenFallsFreely)
     Model model = ball_on_floor();
     model.groups[0] = plane("ceiling", {0, 0, -1}, {0, 0, 2 * radius});
     model.contact.cohesion = weight / load;
-    EXPECT_NEAR(rate_of(&BodyState::velocity, model)[2], load < 1 ? 0 : -gravity, 1e-6);
+    EXPECT_NEAR(rate_of(&BodyState::velocity, model)[2], load < 1 ? 0 : -scene_gravity, 1e-6);
   }
 }
 
@@ -49,7 +49,7 @@ TEST_P(ContactLawTest, OnlyTheBondThatBearsTooMuchBreaks) {
   const auto balls = run_to(simulation, 0.04);
   EXPECT_NEAR(balls[0].centre[2], -radius, 1e-7);
   EXPECT_NEAR(simulation.groups()[1].force[2], weight, 1e-4 * weight);
-  EXPECT_NEAR(balls[1].velocity[2], -0.04 * gravity, 0.002 * gravity);
+  EXPECT_NEAR(balls[1].velocity[2], -0.04 * scene_gravity, 0.002 * scene_gravity);
   EXPECT_NEAR(balls[2].velocity[2], balls[1].velocity[2], 1e-6);
 }
 
@@ -57,7 +57,7 @@ TEST_P(ContactLawTest, CohesionAddsToTheNormalForceInFriction) {
   Model model = ball_on_floor();
   model.groups[1].velocity = {1, 0, 0};
   model.contact.cohesion = 2 * weight;
-  EXPECT_NEAR(rate_of(&BodyState::velocity, model, 0.01)[0], -0.3 * 3 * gravity, 0.01);
+  EXPECT_NEAR(rate_of(&BodyState::velocity, model, 0.01)[0], -0.3 * 3 * scene_gravity, 0.01);
 }
 
 TEST_P(ContactLawTest, ALaterTouchBondsOnlyIfAsked) {
@@ -68,7 +68,7 @@ TEST_P(ContactLawTest, ALaterTouchBondsOnlyIfAsked) {
     model.contact.cohesion = 2 * weight;
     model.contact.bonding = bonding;
     EXPECT_NEAR(rate_of(&BodyState::velocity, model)[2],
-                bonding == Bonding::on_touch ? 0 : -gravity, 1e-4);
+                bonding == Bonding::on_touch ? 0 : -scene_gravity, 1e-4);
   }
 }
 
@@ -77,7 +77,7 @@ TEST_P(ContactLawTest, ARollingBallSlowsAtFiveSeventhsOfRhoGOverR) {
   model.groups[1].velocity = {0.6, 0.8, 0};
   model.groups[1].angular_velocity = Vec3{-0.8, 0.6, 0} / radius;
   model.contact.rolling_friction = 0.002;
-  const double slowing = 5.0 / 7 * 0.002 * gravity / radius;
+  const double slowing = 5.0 / 7 * 0.002 * scene_gravity / radius;
   EXPECT_TRUE(
       is_near(rate_of(&BodyState::velocity, model), -slowing * Vec3{0.6, 0.8, 0}, 0.002 * slowing));
 }
@@ -86,10 +86,10 @@ TEST_P(ContactLawTest, ABallRestsOnASlopeBelowRhoOverRAndRollsOnASteeperOne) {
   for (const double share : {0.95, 1.05}) {
     Model model = ball_on_floor();
     const double angle = std::atan(share * 0.1);
-    model.gravity = gravity * Vec3{std::sin(angle), 0, -std::cos(angle)};
+    model.gravity = scene_gravity * Vec3{std::sin(angle), 0, -std::cos(angle)};
     model.contact.rolling_friction = 0.1 * radius;
     const double excess = std::max(0.0, std::sin(angle) - 0.1 * std::cos(angle));
-    EXPECT_NEAR(rate_of(&BodyState::velocity, model)[0], 5.0 / 7 * gravity * excess, 3e-4);
+    EXPECT_NEAR(rate_of(&BodyState::velocity, model)[0], 5.0 / 7 * scene_gravity * excess, 3e-4);
   }
 }
 
@@ -99,7 +99,7 @@ TEST_P(ContactLawTest, ASpinningBallSlowsByItsCoupleOverItsInertiaUntilItTurnsWi
   model.signals["turn"] = {ConstantWave{2}};
   model.groups[0].motion = {.axis = {0, 0, 1}, .angular_velocity = "turn"};
   model.contact.spinning_friction = 0.002;
-  const double slowing = 0.002 * gravity / (0.4 * radius * radius);
+  const double slowing = 0.002 * scene_gravity / (0.4 * radius * radius);
   EXPECT_NEAR(rate_of(&BodyState::angular_velocity, model)[2], -slowing, 0.002 * slowing);
   Simulation simulation(model);
   EXPECT_NEAR(run_to(simulation, 0.08)[0].angular_velocity[2], 2, 1e-5);
@@ -150,13 +150,13 @@ TEST_P(ContactLawTest, ARigidPlasticContactStopsABallOverItsEnergyByTheCrushingF
   model.groups[1].velocity = {0, 0, -0.5};
   model.contact.crushing_force = 5 * weight;
   Simulation simulation(model);
-  const double sinking = 0.5 * 0.5 / (2 * 4 * gravity);
+  const double sinking = 0.5 * 0.5 / (2 * 4 * scene_gravity);
   EXPECT_NEAR(radius - run_to(simulation, 0.025)[0].centre[2], sinking, 0.005 * sinking);
 }
 
 TEST_P(ContactLawTest, SpringsGiveWayByTheLoadOverTheirStiffnessAndHoldItsEnergy) {
   Model model = ball_on_floor();
-  model.gravity = {2, 0, -gravity};
+  model.gravity = {2, 0, -scene_gravity};
   model.contact = {.friction = 0.3,
                    .rolling_friction = radius,
                    .stiffness = 1e5,
@@ -186,4 +186,4 @@ INSTANTIATE_TEST_SUITE_P(Scenes, ContactLawTest, testing::ValuesIn(general_metho
                          testing::PrintToStringParamName());
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

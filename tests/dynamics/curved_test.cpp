@@ -2,7 +2,7 @@
 
 #include "dynamics/rings.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A tube of radii 0.05 and 0.1 along y, under a gravity that is tilted by 10° towards +x.
@@ -11,7 +11,7 @@ Model tube_on_a_slope(Kinematics kinematics, ElementType type, int around) {
   model.time.step = 2e-3;
   model.contact.friction = 0.6;
   const double slope = std::numbers::pi / 18;
-  model.gravity = {gravity * std::sin(slope), 0, -gravity * std::cos(slope)};
+  model.gravity = {scene_gravity * std::sin(slope), 0, -scene_gravity * std::cos(slope)};
   model.groups = {
       body("tube", kinematics, ring(0.05, 0.1, 0.1, {1, around, 1}, type), {0, 0, 0.1})};
   model.groups[0].rotation = {90, 0, 0};
@@ -58,7 +58,7 @@ TEST(CurvedSurfaces, ATubeRollsOnANarrowRailAndOnAMeshedSlab) {
 TEST(CurvedSurfaces, APinKeepsItsSpinInAFrictionlessBearing) {
   for (const Kinematics kinematics : {Kinematics::finite_element, Kinematics::rigid}) {
     Model model = empty_world();
-    model.gravity = {0, -gravity, 0};
+    model.gravity = {0, -scene_gravity, 0};
     model.time.step = 1e-3;
     model.contact.friction = 0;
     const bool is_rigid = kinematics == Kinematics::rigid;
@@ -74,7 +74,7 @@ TEST(CurvedSurfaces, APinKeepsItsSpinInAFrictionlessBearing) {
 
 TEST(CurvedSurfaces, ABallSwingsInAQuadraticBoreWithoutLoss) {
   Model model = empty_world();
-  model.gravity = {0, -gravity, 0};
+  model.gravity = {0, -scene_gravity, 0};
   model.contact.friction = 1;
   constexpr double path = 0.25;  // the radius of the centre's circle
   model.groups = {ball("ball", {path * std::sin(0.8), -path * std::cos(0.8), 0}),
@@ -86,14 +86,14 @@ TEST(CurvedSurfaces, ABallSwingsInAQuadraticBoreWithoutLoss) {
     fastest = std::max(fastest, norm(simulation.groups()[0].velocity));
   }
   // A ball that rolls has the kinetic energy 7 m v² / 10.
-  const double speed = std::sqrt(gravity * path * (1 - std::cos(0.8)) / 0.7);
+  const double speed = std::sqrt(scene_gravity * path * (1 - std::cos(0.8)) / 0.7);
   EXPECT_NEAR(fastest, speed, 0.003 * speed);
 }
 
 TEST(CurvedSurfaces, CrossedTubesTouchAtOnePointWhereverTheirNodesAre) {
   for (const double twist : {0.0, 0.11, 0.23}) {
     Model model = empty_world();
-    model.gravity = {0, -gravity, 0};
+    model.gravity = {0, -scene_gravity, 0};
     model.groups = {
         body("upper", Kinematics::rigid, ring(0.05, 0.1, 0.3, {1, 16, 2}), {0, 0.2, 0.021}),
         obstacle("lower", ring(0.05, 0.1, 0.3, {1, 20, 3}), {0.013, 0, 0.021})};
@@ -107,4 +107,4 @@ TEST(CurvedSurfaces, CrossedTubesTouchAtOnePointWhereverTheirNodesAre) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "dynamics/loaded_scenes.hpp"
 #include "dynamics/sliding_scene.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double mass_of_ball = 1000 * 4 * std::numbers::pi / 3 * 0.05 * 0.05 * 0.05;
@@ -72,7 +72,7 @@ TEST(EnergyBalance, ATableThatLiftsAndShakesAStuckBlockLosesNothing) {
   model.groups[0].motion = {.direction = {1, 0, 1}, .acceleration = "push"};
   const Accounts sums = accounts_at(model, 0.2);
   // The speed is a t along each axis, and the height a t² / 2. The block starts half a step late.
-  const double work = 0.4 * 0.4 + gravity * 0.04;
+  const double work = 0.4 * 0.4 + scene_gravity * 0.04;
   EXPECT_NEAR(sums.obstacle_work, work, 0.01 * work);
   EXPECT_NEAR(sums.friction_loss, 0, 1e-3 * work);
   EXPECT_NEAR(sums.impact_loss, 0, 1e-2 * work);
@@ -85,7 +85,7 @@ TEST(EnergyBalance, ADroppedBallLosesOneLessESquaredOfItsFallAtTheImpact) {
     model.contact.restitution = restitution;
     model.groups = {plane("floor"), ball("ball", {0, 0, 0.1})};
     const Accounts sums = accounts_at(model, 0.15);  // it lands at 0.1
-    const double fall = mass_of_ball * gravity * 0.05;
+    const double fall = mass_of_ball * scene_gravity * 0.05;
     EXPECT_NEAR(sums.impact_loss, (1 - restitution * restitution) * fall, 1e-4 * fall);
     EXPECT_NEAR(sums.friction_loss, 0, 1e-12);
     EXPECT_NEAR(sums.error(), 0, 1e-12);
@@ -194,7 +194,7 @@ TEST(EnergyBalance, ADampedSpringUnderABallKeepsHalfOfWhatTheWeightGives) {
   model.contact.stiffness = 1e4;
   model.contact.damping = 0.015;
   const Accounts sums = accounts_at(model, 0.2);
-  const double stored = std::pow(mass_of_ball * gravity, 2) / 1e4 / 2;
+  const double stored = std::pow(mass_of_ball * scene_gravity, 2) / 1e4 / 2;
   EXPECT_NEAR(sums.now.strain, stored, 1e-4 * stored);
   EXPECT_NEAR(sums.impact_loss, stored, 1e-4 * stored);
   EXPECT_NEAR(sums.error(), 0, 1e-9 * stored);
@@ -214,7 +214,7 @@ TEST(EnergyBalance, AMotorDoesTheWorkOfLiftingAndTurningAnArm) {
     // It is then upright, and at its greatest spin.
     const double spin = 2.5 * std::numbers::pi * std::numbers::pi / 2;
     const double inertia = 0.08 * (0.2 * 0.2 / 3 + 0.02 * 0.02 / 12);
-    const double work = 0.08 * gravity * 0.1 + inertia * spin * spin / 2;
+    const double work = 0.08 * scene_gravity * 0.1 + inertia * spin * spin / 2;
     EXPECT_NEAR(sums.obstacle_work, work, 0.005 * work);
     EXPECT_NEAR(sums.joint_loss, 0, 0.005 * work);
     EXPECT_NEAR(sums.error(), 0, 1e-10);
@@ -234,7 +234,7 @@ TEST(EnergyBalance, PushingAnOverlapOutLiftsTheBody) {
   Model model = empty_world();
   model.groups = {plane("floor"), ball("ball", {0, 0, 0.049})};
   const Accounts sums = accounts_at(model, 0.01);
-  const double work = mass_of_ball * gravity * 0.001;
+  const double work = mass_of_ball * scene_gravity * 0.001;
   EXPECT_NEAR(sums.separation_work, work, 0.01 * work);  // the gentle push does the rest
   EXPECT_NEAR(sums.error(), 0, 1e-12);
 }
@@ -265,4 +265,4 @@ TEST(EnergyBalance, ClosesForAllKindsTogetherAndLeavesTheirMotionAlone) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -2,7 +2,7 @@
 
 #include "dynamics/incline.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A slab on a table that accelerates along x.
@@ -16,7 +16,7 @@ Model shaken_slab(double acceleration) {
 }
 
 TEST(Friction, CubeSlidesDownASteepSlopeStraightWhicheverWayItFaces) {
-  const double expected = gravity * (std::sin(30 * degree) - 0.3 * std::cos(30 * degree));
+  const double expected = scene_gravity * (std::sin(30 * degree) - 0.3 * std::cos(30 * degree));
   for (const double heading : {0.0, 22.5, 45.0, 90.0, 137.0, 250.0}) {
     const Incline incline(30, heading);
     Simulation simulation(incline.model);
@@ -116,7 +116,7 @@ void expect_the_answers_of_one_rank(double tolerance, bool whole_stress) {
     for (std::size_t b = 0; b < expected.size(); ++b) {
       EXPECT_TRUE(is_near(found[b].centre, expected[b].centre, 1e-4 * norm(expected[b].centre)));
       // For a body at rest, relative to the speed that gravity adds in one step.
-      const double speed = std::max(norm(expected[b].velocity), gravity * model.time.step);
+      const double speed = std::max(norm(expected[b].velocity), scene_gravity * model.time.step);
       EXPECT_TRUE(is_near(found[b].velocity, expected[b].velocity, 1e-4 * speed));
       const Mat3 difference = found[b].stress - expected[b].stress;
       EXPECT_LT(whole_stress ? frobenius_norm(difference) : std::abs(difference[2][2]),
@@ -138,4 +138,4 @@ TEST(Ranks, GiveTheWholeStressOfOneRankAtATightTolerance) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "setup/grading.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(Grading, GivesEachSizeItsShareByCountOrByMassAlsoAmongTheFirstFew) {
@@ -60,7 +60,7 @@ Model balls_on_a_gate() {
 TEST(Gate, HoldsUntilItsTimeAndThenLetsFall) {
   Simulation simulation(balls_on_a_gate());
   EXPECT_NEAR(run_to(simulation, 0.02)[1].centre[2], 0.02, 1e-7);
-  EXPECT_NEAR(run_to(simulation, 0.12)[1].centre[2], 0.02 - gravity * 0.1 * 0.1 / 2, 1e-7);
+  EXPECT_NEAR(run_to(simulation, 0.12)[1].centre[2], 0.02 - scene_gravity * 0.1 * 0.1 / 2, 1e-7);
   EXPECT_LT(simulation.statistics().penetration_max, 1e-7);
 }
 
@@ -188,4 +188,4 @@ TEST(OwnReach, AFastSphereAmongManyStillHitsAndWidensNoOtherGap) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

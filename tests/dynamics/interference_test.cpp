@@ -2,7 +2,7 @@
 
 #include "dynamics/rings.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Steel, in mm, t, s and MPa, with steps so long and damped that they are static.
@@ -157,4 +157,4 @@ TEST(Interference, FacetsThatCutEachOtherGiveNoStress) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

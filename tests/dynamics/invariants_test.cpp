@@ -4,7 +4,7 @@
 #include "core/error.hpp"
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Flush cubes on a shaken table, in units in which a metre and a kilogram have these values.
@@ -166,4 +166,4 @@ TEST(Reporting, MotionThatOverflowsStopsTheRun) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

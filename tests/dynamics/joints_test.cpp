@@ -6,7 +6,7 @@
 #include "support/methods.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr JointType hinge = JointType::hinge;
@@ -34,7 +34,7 @@ double period_of(const Model& model) {
 /// Gravity is along x, and a bar of 0.2 is let go 0.3 rad from it.
 Model pendulum(Kinematics kinematics) {
   Model model = empty_world();
-  model.gravity = {gravity, 0, 0};
+  model.gravity = {scene_gravity, 0, 0};
   model.time.step = 2e-3;
   model.groups = {rod("bar", 0.2, 0.1 * Vec3{std::cos(0.3), 0, std::sin(0.3)}, kinematics)};
   model.groups[0].rotation = {0, -0.3 * 180 / std::numbers::pi, 0};
@@ -43,7 +43,7 @@ Model pendulum(Kinematics kinematics) {
 }
 
 double pendulum_period(double length) {
-  return 4 * std::sqrt(length / gravity) * std::comp_ellint_1(std::sin(0.15));
+  return 4 * std::sqrt(length / scene_gravity) * std::comp_ellint_1(std::sin(0.15));
 }
 
 constexpr double bar_swing_length = ((0.2 * 0.2 + 0.02 * 0.02) / 12 + 0.1 * 0.1) / 0.1;
@@ -64,7 +64,7 @@ TEST(Joints, ABallOnALinkHasTheSimplePendulumsPeriodAndTension) {
                    .point = model.groups[0].position}};
   EXPECT_NEAR(period_of(model) / pendulum_period(0.1), 1, 2e-4);
   Simulation simulation(model);
-  const double weight = gravity * run_to(simulation, pendulum_period(0.1) / 4)[0].mass;
+  const double weight = scene_gravity * run_to(simulation, pendulum_period(0.1) / 4)[0].mass;
   EXPECT_NEAR(simulation.joints()[0].force[0], -weight * (3 - 2 * std::cos(0.3)), 1e-3 * weight);
 }
 
@@ -80,10 +80,10 @@ TEST_P(JointMethod, WeldsBearTheWeightAndItsMomentBetweenBodiesOfAllKinds) {
   model.joints = {{.name = "wall", .type = weld, .groups{"root"}},
                   {.name = "glue", .type = weld, .groups{"tip", "root"}, .point{0.1, 0, 0}}};
   Simulation simulation(model);
-  const double tip = gravity * run_to(simulation, 0.08)[1].mass;
+  const double tip = scene_gravity * run_to(simulation, 0.08)[1].mass;
   const std::vector<JointState> joints = simulation.joints();
-  EXPECT_TRUE(is_near(joints[0].force, {0, 0, gravity + tip}, 0.02));
-  EXPECT_TRUE(is_near(joints[0].moment, {0, -0.05 * gravity - 0.15 * tip, 0}, 0.002));
+  EXPECT_TRUE(is_near(joints[0].force, {0, 0, scene_gravity + tip}, 0.02));
+  EXPECT_TRUE(is_near(joints[0].moment, {0, -0.05 * scene_gravity - 0.15 * tip, 0}, 0.002));
   EXPECT_TRUE(is_near(joints[1].force, {0, 0, tip}, 0.02));
   EXPECT_TRUE(is_near(joints[1].moment, {0, -0.05 * tip, 0}, 0.002));
 }
@@ -128,7 +128,7 @@ TEST(Joints, AChainOfFiftyLinksUnderAThousandTimesALinksMassStaysClosed) {
   EXPECT_LT(widest_opening(model, 50, is_alone ? 1.5 : 0.05), 1e-4 * 0.1);
 
   // It hangs, with a step that would be too long for the tension if that were wholly explicit.
-  model.gravity = {gravity, 0.1, 0};
+  model.gravity = {scene_gravity, 0.1, 0};
   model.time.step = 4e-3;
   EXPECT_LT(widest_opening(model, 50, is_alone ? 2 : 0.1), 1e-4 * 0.1);
 }
@@ -202,7 +202,8 @@ TEST(Joints, AnOverlapThatAJointKeepsFromOpeningStaysAndThrowsNothing) {
     // much gives m g times that. To push it out within a step would give an energy of 0.03.
     const double opening = std::max(1e-8, 1e-4 * overlap);
     EXPECT_LT(simulation.joints()[0].opening, opening);
-    EXPECT_LT(simulation.energies().kinetic, overlap < 1e-4 ? 1e-8 : 0.16 * gravity * opening);
+    EXPECT_LT(simulation.energies().kinetic,
+              overlap < 1e-4 ? 1e-8 : 0.16 * scene_gravity * opening);
   }
 }
 
@@ -216,7 +217,7 @@ TEST(Joints, JoinedBodiesTouchOnlyIfAsked) {
                      .axis{0, 0, 1},
                      .collide = collide}};
     Simulation simulation(model);
-    EXPECT_NEAR(run_to(simulation, 0.01)[0].velocity[2], collide ? 0 : -0.01 * gravity, 1e-6);
+    EXPECT_NEAR(run_to(simulation, 0.01)[0].velocity[2], collide ? 0 : -0.01 * scene_gravity, 1e-6);
   }
 }
 
@@ -244,4 +245,4 @@ TEST(Joints, ThatCannotBeMadeAreRefusedByName) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

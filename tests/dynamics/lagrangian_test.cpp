@@ -3,7 +3,7 @@
 
 #include "loaded_scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 Model lagrangian_block() {
@@ -118,7 +118,7 @@ TEST(TotalLagrangian, AStackCarriesItsWeight) {
   Simulation simulation(model);
   const std::vector<BodyState> cubes = run_to(simulation, 0.1);
   for (int i = 0; i < 3; ++i) {
-    EXPECT_NEAR(cubes[i].stress[2][2], -1000 * gravity * 0.1 * (2.5 - i), 1) << i;
+    EXPECT_NEAR(cubes[i].stress[2][2], -1000 * scene_gravity * 0.1 * (2.5 - i), 1) << i;
   }
 }
 
@@ -167,4 +167,4 @@ TEST(TotalLagrangian, BodiesMoveAlikeToTheBitOnOneThreadAndOnTwo) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -5,7 +5,7 @@
 #include "loaded_scenes.hpp"
 #include "mesh/generators.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Boxes side by side along x, from x = 0, with their faces in common sets. They are 0.1 high, and
@@ -132,8 +132,8 @@ TEST(NodalStress, AnAffineBodyHasItsMeanStressAtEveryNode) {
   model.contact.friction = 0;
   Simulation simulation(model);
   simulation.run_until(0.01);
-  expect_uniform_stress(simulation, Mat3::diagonal({0, 0, -1000 * gravity * 0.05}), 0.1);
+  expect_uniform_stress(simulation, Mat3::diagonal({0, 0, -1000 * scene_gravity * 0.05}), 0.1);
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "solver/stored_problem.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::HasSubstr;
@@ -30,7 +30,7 @@ class FrictionalMethod : public testing::TestWithParam<NamedMethod> {};
 
 TEST_P(FrictionalMethod, SlidesACubeDownASteepSlopeAndHoldsItOnAGentleOne) {
   if (Communicator().size() > 1) GTEST_SKIP() << "One body is on one rank.";
-  const double expected = gravity * (std::sin(30 * degree) - 0.3 * std::cos(30 * degree));
+  const double expected = scene_gravity * (std::sin(30 * degree) - 0.3 * std::cos(30 * degree));
   for (const double heading : {0.0, 22.5, 137.0}) {
     Incline steep(30, heading);
     choose(GetParam(), steep.model);
@@ -53,7 +53,7 @@ TEST_P(FrictionalMethod, FloatsASlidingSlabByItsSpeedInTheConvexModel) {
   choose(GetParam(), model);
   model.solver.model = FrictionModel::convex;
   // Gravity leans at the angle of friction, so the slab keeps its speed once it floats.
-  model.gravity[0] = 0.3 * gravity;
+  model.gravity[0] = 0.3 * scene_gravity;
   model.groups = {plane("floor"),
                   body("slab", Kinematics::rigid, BoxShape{{0.2, 0.2, 0.02}}, {0, 0, 0.01})};
   model.groups[1].velocity = {1, 0, 0};
@@ -75,7 +75,7 @@ TEST_P(ExactMethod, CarriesAPileOfEveryKindOfBodyAcrossRanks) {
   if (is_frictionless(model.solver.method)) model.contact.friction = 0;
   Simulation simulation(model);
   run_to(simulation, 0.03);
-  EXPECT_NEAR(simulation.groups()[0].force[2], -3 * gravity, 0.03);
+  EXPECT_NEAR(simulation.groups()[0].force[2], -3 * scene_gravity, 0.03);
 }
 
 INSTANTIATE_TEST_SUITE_P(Scenes, ExactMethod, testing::ValuesIn(exact_methods()),
@@ -124,4 +124,4 @@ TEST(Methods, AWatcherGetsTheProblemThatTheLastImpulsesNearlySolve) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -4,7 +4,7 @@
 #include "dynamics/scenes.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using Kinematics::finite_element, Kinematics::pseudo_rigid, Kinematics::rigid;
@@ -63,7 +63,7 @@ TEST(MixedBodies, EveryKindAndShapeCarriesEveryOther) {
           std::holds_alternative<ConvexShape>(model.groups[g].shape) ? -0.15 / 14 : 0;
       EXPECT_NEAR(groups[g].centre[2], (g % 2 == 1 ? 0.05 : 0.15) + shift, 2e-6) << "group " << g;
       const double force = (before[g].force[2] + groups[g].force[2]) / 2;
-      EXPECT_NEAR(force / (groups[g].mass * gravity), 1, 1e-3) << "group " << g;
+      EXPECT_NEAR(force / (groups[g].mass * scene_gravity), 1, 1e-3) << "group " << g;
     }
   }
 }
@@ -113,7 +113,8 @@ TEST(Pour, BodiesEnterTheBoxAsRoomAppearsWithoutOverlap) {
   const auto bodies = run_to(simulation, 1);
   EXPECT_EQ(simulation.groups()[0].bodies, 40);
   EXPECT_LT(simulation.statistics().penetration_max, 1e-6);
-  EXPECT_NEAR(bodies[40].centre[2], 1 - gravity / 2, 1e-9);  // the cube kept its state throughout
+  EXPECT_NEAR(bodies[40].centre[2], 1 - scene_gravity / 2,
+              1e-9);  // the cube kept its state throughout
 }
 
 TEST(Pour, DependsOnItsSeedButNotOnTheRanks) {
@@ -197,4 +198,4 @@ TEST(Start, DeepOverlapsAreRefusedWithTheirIdsAndDepths) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

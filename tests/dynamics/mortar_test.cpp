@@ -3,7 +3,7 @@
 #include "dynamics/scenes.hpp"
 #include "mesh/generators.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using enum ElementType;
@@ -155,7 +155,7 @@ TEST(PatchTest, QuadraticFacesWithCurvedSidesCarryUniformStress) {
   }
 }
 
-constexpr double slab_weight = 1000 * 0.1 * 0.06 * 0.01 * gravity;
+constexpr double slab_weight = 1000 * 0.1 * 0.06 * 0.01 * scene_gravity;
 
 /// A slab on a held block whose top ends at x = 0.1. The foot of its back is pushed at 0.2.
 Model pushed_slab(double friction, double start, ElementType type = hex8) {
@@ -217,4 +217,4 @@ TEST(SlidingSlab, KeepsItsSupportUntilItsCentreReachesTheEdge) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

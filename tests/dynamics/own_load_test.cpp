@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A cube of each kind, far from the others and without gravity.
@@ -80,4 +80,4 @@ TEST(ExternalForceCallback, IsRefusedOnAllRanksIfItIsNotFiniteOrMeetsASupport) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

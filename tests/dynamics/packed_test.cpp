@@ -6,7 +6,7 @@
 #include "solver/packed/packed_delassus.hpp"
 #include "support/staged_scene.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Columns of bodies that touch on all sides, on a floor. Each weighs 10 N if it is a cube.
@@ -106,7 +106,7 @@ TEST(PackedForm, FloorBearsTheWeightFromAColdStart) {
     model.solver.method = method;
     Simulation simulation(model);
     run_to(simulation, 0.1);
-    EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * gravity, 0.1);
+    EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * scene_gravity, 0.1);
   }
 }
 
@@ -117,7 +117,7 @@ TEST(PackedForm, SweepsAloneBearTheWeightOfRigidCubes) {
   model.solver.method = SolverMethod::accelerated_sweeps;
   Simulation simulation(model);
   simulation.run_until(0.1);
-  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * gravity, 0.1);
+  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 64 * scene_gravity, 0.1);
 }
 
 /// In a column of n spheres, a plain sweep leaves cos²(π / 2n) of the slowest error. For n = 30
@@ -128,7 +128,7 @@ TEST(PackedForm, MomentumCarriesTheWeightDownTallColumns) {
   Simulation simulation(model);
   run_to(simulation, model.time.step);
   const double mass = 1000 * 4 * std::numbers::pi / 3 * std::pow(0.05, 3);
-  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]) / (480 * mass * gravity), 1, 1e-2);
+  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]) / (480 * mass * scene_gravity), 1, 1e-2);
 }
 
 /// The grains outnumber the meshes, so that some rank has only grains.
@@ -138,8 +138,8 @@ TEST(PackedForm, ServesMeshesWhileGrainsFallTowardsThem) {
   model.groups.back().array = {{10, 10, 10}, {0.05, 0.05, 0.05}};
   Simulation simulation(model);
   const std::vector<BodyState> bodies = run_to(simulation, 0.1);
-  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 12 * gravity, 0.1);
-  EXPECT_NEAR(bodies.back().velocity[2], -0.1 * gravity, 1e-9);
+  EXPECT_NEAR(std::abs(simulation.groups()[0].force[2]), 12 * scene_gravity, 0.1);
+  EXPECT_NEAR(bodies.back().velocity[2], -0.1 * scene_gravity, 1e-9);
 }
 
 /// The cubes' run in the invariants covers finite elements.
@@ -166,4 +166,4 @@ TEST(PackedForm, TiledRunsRepeatToTheBitOnAnyCountOfThreads) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -2,7 +2,7 @@
 
 #include "dynamics/loaded_scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(Probes, FollowAPointOfAThrownAndSpinningBodyOfAnyKindThroughRebalances) {
@@ -27,7 +27,7 @@ TEST(Probes, FollowAPointOfAThrownAndSpinningBodyOfAnyKindThroughRebalances) {
     simulation.run_until(t);
     const std::vector<ProbeState> probes = simulation.probes();
 
-    const Vec3 fall{0, 0, -gravity * t * t / 2};
+    const Vec3 fall{0, 0, -scene_gravity * t * t / 2};
     const Vec3 shift = Vec3{100 * t, 0, 0} + fall;
     const double c = std::cos(5 * t);
     const double s = std::sin(5 * t);
@@ -36,7 +36,7 @@ TEST(Probes, FollowAPointOfAThrownAndSpinningBodyOfAnyKindThroughRebalances) {
     EXPECT_TRUE(is_near(probes[0].position, Vec3{0.6, 0, 0} + shift + turned_arm, 1e-8));
     EXPECT_TRUE(is_near(probes[0].displacement, shift + turned_arm - arm, 1e-8));
     EXPECT_TRUE(is_near(probes[0].velocity,
-                        Vec3{100, 0, -gravity * t} + cross({0, 0, 5}, turned_arm), 1e-5));
+                        Vec3{100, 0, -scene_gravity * t} + cross({0, 0, 5}, turned_arm), 1e-5));
     EXPECT_NEAR(probes[0].rotation[3], std::sin(5 * t / 2), 1e-7);
     EXPECT_TRUE(is_near(probes[1].position, Vec3{0.6, 0, 0} + shift, 1e-12));
     EXPECT_TRUE(is_near(probes[1].angular_velocity, {0, 0, 5}, 1e-6));
@@ -46,7 +46,7 @@ TEST(Probes, FollowAPointOfAThrownAndSpinningBodyOfAnyKindThroughRebalances) {
 
 TEST(Probes, GiveTheDisplacementAndTheStressAtAPointOfAHangingBar) {
   Model model = calm_block();
-  model.gravity = {0, 0, -gravity};
+  model.gravity = {0, 0, -scene_gravity};
   model.materials["stone"].poisson_ratio = 0;
   model.groups[0].shape = BoxShape{{0.1, 0.1, 0.1}, {1, 1, 2}, ElementType::hex20};
   model.loads = {fixed("zmax")};
@@ -56,9 +56,9 @@ TEST(Probes, GiveTheDisplacementAndTheStressAtAPointOfAHangingBar) {
   const ProbeState probe = simulation.probes()[0];
   // At the depth s, σ = ρ g (L − s) and u = ρ g (L s − s² / 2) / E, which the elements hold
   // exactly.
-  const double sag = 1000 * gravity * (0.1 * 0.075 - 0.075 * 0.075 / 2) / 1e9;
+  const double sag = 1000 * scene_gravity * (0.1 * 0.075 - 0.075 * 0.075 / 2) / 1e9;
   EXPECT_TRUE(is_near(probe.displacement, {0, 0, -sag}, 1e-5 * sag));
-  EXPECT_NEAR(probe.stress[2][2], 1000 * gravity * 0.025, 0.01);
+  EXPECT_NEAR(probe.stress[2][2], 1000 * scene_gravity * 0.025, 0.01);
 }
 
 TEST(Probes, AreEmptyBeforeTheirBodyIsPouredAndAfterItIsRemoved) {
@@ -105,4 +105,4 @@ TEST(Probes, APointThatIsOnNoBodyIsRefused) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 
 #include "sliding_scene.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 std::set<long long> own_ids(const Simulation& simulation) {
@@ -77,7 +77,7 @@ TEST(Rebalance, SharesOutTheContactsOfOneRanksBodiesUnlessItIsOff) {
   EXPECT_LT(after.constraint_imbalance, 1.05);
   EXPECT_EQ(after.rebalances, ranks > 1 ? 1 : 0);
   // The floor carries 216 balls of density 1000 and radius 0.05, wherever their contacts are.
-  const double weight = 216 * 1000 * 4 * std::numbers::pi / 3 * std::pow(0.05, 3) * gravity;
+  const double weight = 216 * 1000 * 4 * std::numbers::pi / 3 * std::pow(0.05, 3) * scene_gravity;
   EXPECT_NEAR(balanced.groups()[1].force[2], weight, 1e-6 * weight);
 
   Model tolerant = model;
@@ -168,4 +168,4 @@ TEST(Traffic, GoesToNeighboursOnlyThoughTheFloorTouchesEverything) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Checks the floor's force at each step from now to `end`, and that no body moves by `creep`.
@@ -49,9 +49,9 @@ TEST(Resting, AColumnShortensAndStoresEnergyAsABarDoes) {
   Simulation simulation(model);
   const BodyState column = run_to(simulation, 0.4)[0];
   // With ν = 0 the centre sinks by ρ g L² / 3E, and the strain energy is half the work of gravity.
-  const double sinking = 1000 * gravity / 3e7;
+  const double sinking = 1000 * scene_gravity / 3e7;
   EXPECT_NEAR((0.5 - column.centre[2]) / sinking, 1, 1e-3);
-  EXPECT_NEAR(simulation.energies().strain / (40 * gravity * sinking / 2), 1, 1e-3);
+  EXPECT_NEAR(simulation.energies().strain / (40 * scene_gravity * sinking / 2), 1, 1e-3);
 }
 
 TEST(Resting, OneElementCubeTurnedBy45DegreesRestsOnAnother) {
@@ -133,4 +133,4 @@ TEST(Resting, ABodyBehindAPlaneIsRefused) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

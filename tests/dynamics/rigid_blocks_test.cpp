@@ -4,7 +4,7 @@
 
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
@@ -16,7 +16,7 @@ TEST(RigidBlocks, SlenderBlockRocksAsHousnerFound) {
   const double half_height = 0.5;
   const double alpha = std::atan(half_width / half_height);
   const double diagonal = std::hypot(half_width, half_height);
-  const double p = std::sqrt(3 * gravity / (4 * diagonal));
+  const double p = std::sqrt(3 * scene_gravity / (4 * diagonal));
   const double start = 0.6 * alpha;
 
   Model model = empty_world();
@@ -107,4 +107,4 @@ TEST(RigidBlocks, SlideToCoulombsDistanceOnObstaclesOfEveryFacetedShape) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -9,11 +9,11 @@
 
 namespace cairn {
 
-inline constexpr double gravity = 10;
+inline constexpr double scene_gravity = 10;
 
 /// Gravity, friction 0.3, the default solver, and the damped material "stone", in SI units.
 inline Model empty_world() {
-  return {.gravity = {0, 0, -gravity},
+  return {.gravity = {0, 0, -scene_gravity},
           .time = {5e-4, 1},
           .materials = {{"stone", {1000, 1e9, 0.25, 5e-4}}},
           .contact = {0.3}};

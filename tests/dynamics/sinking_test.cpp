@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A prism along y whose lowest edge is the y axis. Its flanks rise to `rise` at x = ±`half_width`.
@@ -169,4 +169,4 @@ TEST(ContactPressure, IsEvenAlongASeam) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

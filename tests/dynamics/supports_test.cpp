@@ -2,7 +2,7 @@
 
 #include "loaded_scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(Supports, AVelocityMovesItsNodesByTheSignalsIntegral) {
@@ -31,7 +31,7 @@ TEST(Supports, AVelocityMovesItsNodesByTheSignalsIntegral) {
 TEST(Supports, TheReactionIsWhatAcceleratesAndCarriesTheBody) {
   for (const Formulation formulation : formulations) {
     Model model = calm_block();
-    model.gravity = {0, 0, -gravity};
+    model.gravity = {0, 0, -scene_gravity};
     model.groups[0].formulation = formulation;
     model.signals["time"] = {TableWave{{0, 1}, {0, 1}}};
     model.loads = {moved("zmin", "xyz", {3, 0, 2}, "time")};
@@ -39,7 +39,7 @@ TEST(Supports, TheReactionIsWhatAcceleratesAndCarriesTheBody) {
     model.loads[1].name = "again";
     Simulation simulation(model);
     simulation.run_until(model.time.end);
-    EXPECT_LE(norm(simulation.loads()[0].force - Vec3{3, 0, 2 + gravity}), 1e-6);
+    EXPECT_LE(norm(simulation.loads()[0].force - Vec3{3, 0, 2 + scene_gravity}), 1e-6);
     EXPECT_EQ(simulation.loads()[1].force, Vec3{});
   }
 }
@@ -106,7 +106,7 @@ TEST(HeldContacts, TheReactionTakesTheContactForceOnHeldNodes) {
     Simulation simulation(model);
     run_to(simulation, 0.2);
     // The floor cannot push on nodes that are held, so the support carries both cubes.
-    EXPECT_NEAR(simulation.loads()[0].force[2], 2 * gravity, 0.02) << side;
+    EXPECT_NEAR(simulation.loads()[0].force[2], 2 * scene_gravity, 0.02) << side;
     EXPECT_EQ(simulation.groups()[0].force, Vec3{}) << side;
   }
 }
@@ -122,8 +122,8 @@ TEST(HeldContacts, NodesThatAreDraggedAlongTheFloorFeelCoulombsFriction) {
     model.loads = {moved("zmin", "xy", {0.1, 0, 0})};
     Simulation simulation(model);
     run_to(simulation, 0.01);
-    EXPECT_LE(norm(simulation.loads()[0].force - Vec3{0.3 * gravity, 0, 0}), 1e-3);
-    EXPECT_NEAR(simulation.groups()[1].force[2], gravity, 1e-3);
+    EXPECT_LE(norm(simulation.loads()[0].force - Vec3{0.3 * scene_gravity, 0, 0}), 1e-3);
+    EXPECT_NEAR(simulation.groups()[1].force[2], scene_gravity, 1e-3);
   }
 }
 
@@ -145,4 +145,4 @@ TEST(HeldContacts, AnOverlapIsRemovedOnlyAlongTheAxesThatAreFree) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -4,7 +4,7 @@
 
 #include "dynamics/scenes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// No energy is put in, so there may never be more than at the start, nor a loss below zero.
@@ -130,7 +130,7 @@ TEST(Undamped, AStiffBlockRocksWithoutGainingEnergy) {
   Simulation simulation(model);
   const double start = total(simulation.energies());
   // What it can lose is its lift above standing upright, which is a small part of that energy.
-  const double lift = start - 192 * gravity * 0.4;
+  const double lift = start - 192 * scene_gravity * 0.4;
   while (simulation.time() < 1.5) {
     simulation.step();
     ASSERT_LT(total(simulation.energies()), start + 0.01 * lift) << simulation.time();
@@ -138,4 +138,4 @@ TEST(Undamped, AStiffBlockRocksWithoutGainingEnergy) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

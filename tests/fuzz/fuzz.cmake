@@ -9,12 +9,13 @@ list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
 add_library(fuzzed_parsers OBJECT ${parsers})
+cairn_join_sources(fuzzed_parsers)
 target_include_directories(fuzzed_parsers PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(fuzzed_parsers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed_parsers PRIVATE -Og -g1 ${sanitizers} -fsanitize-coverage=trace-pc)
 target_link_libraries(fuzzed_parsers PUBLIC fmt::fmt EXPAT::EXPAT)
 # clang-tidy has these sources from their libraries.
-set_target_properties(fuzzed_parsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(fuzzed_parsers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(fuzz_parsers fuzz/fuzzer.cpp fuzz/targets.cpp)
 target_include_directories(fuzz_parsers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -6,7 +6,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(BoxTree, FindsWhatComparingEveryBoxFinds) {
@@ -29,4 +29,4 @@ TEST(BoxTree, FindsWhatComparingEveryBoxFinds) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

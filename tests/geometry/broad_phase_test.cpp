@@ -4,7 +4,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using Boxes = std::vector<BoundingBox>;
@@ -109,4 +109,4 @@ TEST(BroadPhase, DoesABoundedAmountOfWorkForEachBox) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

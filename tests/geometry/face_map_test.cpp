@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A quadratic face on z = −x² / 2 − y² / 8 + x y / 8, which it holds exactly.
@@ -42,4 +42,4 @@ TEST(FaceMap, FindsTheTopOfAQuadricWithItsCurvatures) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -8,7 +8,7 @@
 #include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::numbers::pi;
@@ -161,4 +161,4 @@ TEST(Containment, ACubeIsBuriedBeyondASixthOfItsEdge) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

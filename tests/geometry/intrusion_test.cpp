@@ -4,7 +4,7 @@
 
 #include "geometry/polyhedra.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 double intrusion_of(const Polyhedron& first, const Polyhedron& second, double least) {
@@ -50,4 +50,4 @@ TEST(Intrusion, ATiltedEllipsoidSinksIntoABoxByItsExtent) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

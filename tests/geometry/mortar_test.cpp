@@ -6,7 +6,7 @@
 #include "mesh/topology.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using enum ElementType;
@@ -166,4 +166,4 @@ TEST(Mortar, LeastGapStaysRightAsABlockTiltsFromItsFaceOnToItsEdge) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

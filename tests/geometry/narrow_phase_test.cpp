@@ -9,7 +9,7 @@
 #include "mesh/topology.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// A cube with an edge of 1, for which steps below 5e-4 count as flush.
@@ -204,4 +204,4 @@ TEST(NarrowPhase, OverlapOfTumbledCubesMatchesTheSeparatingAxisTheorem) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

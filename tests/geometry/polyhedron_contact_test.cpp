@@ -7,7 +7,7 @@
 #include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double degree = std::numbers::pi / 180;
@@ -147,4 +147,4 @@ TEST(PolyhedronContact, ATrayHoldsABoxInItsCornerAndOffersNoLedgeOutside) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

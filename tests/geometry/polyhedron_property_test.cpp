@@ -19,7 +19,7 @@
 #include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using Maker = std::function<Facets(Random&)>;
@@ -141,4 +141,4 @@ TEST(PolyhedronDepth, HullAndHull) { expect_true_depths(hull, hull); }
 TEST(PolyhedronDepth, TetrahedronAndBox) { expect_true_depths(tetrahedron, box); }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

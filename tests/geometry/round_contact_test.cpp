@@ -5,7 +5,7 @@
 #include "geometry/round/separation_pack.hpp"
 #include "round_shapes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
@@ -215,4 +215,4 @@ TEST(SeparationPack, FindsTheGapsThatThePairsWereBuiltWith) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

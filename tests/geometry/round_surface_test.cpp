@@ -6,7 +6,7 @@
 #include "geometry/round/round_contact.hpp"
 #include "round_shapes.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr double flush = 1e-6;
@@ -262,4 +262,4 @@ TEST(HiddenTouch, IsFurtherAndNoMoreThanFlushAboveTheTangentPlane) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -7,9 +7,9 @@ add_dependencies(cairn_test_program cairn)
 target_compile_definitions(cairn_test_program INTERFACE
   CAIRN_PROGRAM="$<TARGET_FILE:cairn>" CAIRN_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
-cairn_test(io/exodus LIBRARIES cairn_exodus ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})
-cairn_test(io/stl LIBRARIES cairn_stl)
-cairn_test(io/deck LIBRARIES cairn_deck Cairn::teuchos)
+cairn_test(io/exodus QUICK LIBRARIES cairn_exodus ${EXODUS_LIBRARY} ${NETCDF_LIBRARY})
+cairn_test(io/stl QUICK LIBRARIES cairn_stl)
+cairn_test(io/deck QUICK LIBRARIES cairn_deck Cairn::teuchos)
 cairn_test(drivers/input LIBRARIES cairn_exodus cairn_test_program cairn_test_readers)
 cairn_test(drivers/solve LIBRARIES cairn_test_program hdf5::hdf5 nlohmann_json::nlohmann_json)
 

@@ -11,7 +11,7 @@
 #include "mesh/topology.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using enum ElementType;
@@ -221,4 +221,4 @@ TEST(Topology, BoundaryFacesLookOutwardAndUseTheFirstNodes) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

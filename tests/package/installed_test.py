@@ -6,6 +6,7 @@ CXX and CXXFLAGS serve the outside project.
 
 import csv
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -76,6 +77,24 @@ class Installed(unittest.TestCase):
         for column in ["load_work", "friction_loss"]:
             self.assertAlmostEqual(float(end[column]), 50 * (0.085 ** 2 - 0.005 ** 2), delta=1e-4)
         self.run_there(self.prefix / "bin/cairn", "report", "oscillation")
+
+    def test_programs_written_for_the_first_release_build_and_run_unchanged(self) -> None:
+        self.run_there(CMAKE, "-S", Path(__file__).resolve().with_name("release"), "-B", "old",
+                       "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.run_there(CMAKE, "--build", "old")
+        self.assertAlmostEqual(float(self.run_there("old/oscillator").split()[-1]), 0.005,
+                               delta=1e-5)
+        # The block of 1 kg passes the gauge, and comes F t² / 2 m far.
+        self.assertEqual(self.run_there("old/interface").split(), ["1", "0.5"])
+
+    def test_the_headers_are_the_public_ones_and_all_that_they_include(self) -> None:
+        root = self.prefix / "include/cairn"
+        installed = {str(path.relative_to(root)) for path in root.rglob("*.hpp")}
+        included = {name for header in installed
+                    for name in re.findall(r'#include "(.*)"', (root / header).read_text())}
+        self.assertLessEqual(included, installed)
+        self.assertIn("cairn.hpp", installed)
+        self.assertNotIn("dynamics/integrator.hpp", installed)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@
 #include "parallel/halo.hpp"
 #include "parallel/partition.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr std::array partitioners{Partitioner::multi_jagged, Partitioner::rcb, Partitioner::graph};
@@ -151,4 +151,4 @@ TEST(Halo, CopiesToGhostsAndAddsToOwners) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "solver/stored_problem.hpp"
 #include "support/methods.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Without a packed form of W, Accelerated Sweeps would be plain SOR.
@@ -143,4 +143,4 @@ INSTANTIATE_TEST_SUITE_P(Solver, EachMethod, testing::ValuesIn(exact_methods()),
                          testing::PrintToStringParamName());
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -4,7 +4,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 constexpr std::array frictions{0.0, 0.1, 1.0, 3.0};
@@ -84,4 +84,4 @@ TEST(FrictionLaw, JacobianMatchesFiniteDifferences) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

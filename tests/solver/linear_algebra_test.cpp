@@ -11,7 +11,7 @@
 #include "solver/merit.hpp"
 #include "solver/probing.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(Merit, IsTheShareOfTheFreeEnergyThatBreaksTheLawWhateverIsOpen) {
@@ -133,4 +133,4 @@ TEST(DelassusOperator, AppliesWToTpetraVectors) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -5,7 +5,7 @@
 #include "solver/convex/lorentz_cone.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 Mat3 random_block(Random& random) {
@@ -95,4 +95,4 @@ TEST(LorentzCone, ScalingQuotientAndRoomAreWhatDefinesThem) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -7,7 +7,7 @@
 #include "solver/packed/momentum.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// Bodies on a lattice, each with a contact to the next along each axis, or to a wall.
@@ -156,4 +156,4 @@ TEST(Momentum, LetsASettledUnknownRest) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

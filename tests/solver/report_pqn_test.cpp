@@ -7,7 +7,7 @@
 #include "solver/known_problem.hpp"
 #include "solver/report_oracle.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using Vectors = std::vector<Vec3>;
@@ -190,4 +190,4 @@ INSTANTIATE_TEST_SUITE_P(Solver, EachReportMethod,
                          testing::Values(SolverMethod::pqn, SolverMethod::gauss_seidel));
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -8,7 +8,7 @@
 #include "solver/laws/row_laws.hpp"
 #include "support/methods.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 double distance(const Screw& a, const Screw& b) {
@@ -140,4 +140,4 @@ INSTANTIATE_TEST_SUITE_P(Solver, GeneralMethod, testing::ValuesIn(general_method
                          testing::PrintToStringParamName());
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -4,6 +4,7 @@
 #include "dynamics/state/table.hpp"
 #include "observe/energy_ledger.hpp"
 #include "observe/run_counters.hpp"
+#include "setup/pouring.hpp"
 
 // The tables of a checkpoint. Their columns may be added to, but never renamed or given another
 // meaning, as every later version reads them.

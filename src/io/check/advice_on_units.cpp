@@ -8,7 +8,7 @@
 #include "core/names.hpp"
 #include "io/check/advice.hpp"
 #include "io/check/shape_measures.hpp"
-#include "model/validation/groups.hpp"
+#include "model/validate.hpp"
 
 namespace cairn {
 namespace {

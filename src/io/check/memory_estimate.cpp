@@ -5,8 +5,7 @@
 #include <set>
 
 #include "io/check/shape_measures.hpp"
-#include "model/validation/groups.hpp"
-#include "model/validation/shape.hpp"
+#include "model/validate.hpp"
 
 // The constants are fitted to peak_memory_bytes of runs; see doc/check.md.
 

@@ -4,7 +4,7 @@
 
 #include "geometry/bounding_box.hpp"
 #include "mesh/topology.hpp"
-#include "model/validation/shape.hpp"
+#include "model/validate.hpp"
 
 namespace cairn {
 namespace {

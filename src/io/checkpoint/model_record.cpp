@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <map>
 #include <sstream>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "io/checkpoint/digest.hpp"
+#include "io/output_parameters.hpp"
 #include "io/results/layout.hpp"
+#include "model/parameters/describe.hpp"
 
 namespace cairn {
 namespace {
@@ -26,17 +29,52 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
+/// What a restart may change, by the paths of the lists and parameters that say so.
+class RestartPolicies final : public ParameterVisitor {
+ public:
+  RestartPolicies() {
+    Model model;
+    describe(*this, model);
+    OutputSettings output;
+    describe_output(*this, output);
+  }
+
+  /// That of the parameter, or else of the nearest list around it.
+  [[nodiscard]] RestartPolicy of(std::string path) const {
+    while (!policies_.contains(path) && path.find('/') != std::string::npos)
+      path.resize(path.rfind('/'));
+    return policies_.contains(path) ? policies_.at(path) : RestartPolicy{};
+  }
+
+  void parameter(const std::string& name, const Member& /*member*/, const Rule& rule,
+                 const std::string& /*meaning*/) override {
+    if (rule.restart) policies_[join_path(path_, name)] = *rule.restart;
+  }
+  void list(const std::string& name, const Rule& rule, const std::string& meaning, bool /*exists*/,
+            const Inside& inside) override {
+    parameter(name, {}, rule, meaning);
+    const std::string outer = std::exchange(path_, join_path(path_, name));
+    inside();
+    path_ = outer;
+  }
+  /// What the user names is the model itself.
+  void named_lists(const std::string& /*name*/, const std::string& /*meaning*/,
+                   const std::vector<std::string>& /*names*/,
+                   const InsideNamed& /*inside*/) override {}
+
+ private:
+  std::string path_;
+  std::map<std::string, RestartPolicy> policies_;
+};
+
 struct Difference {
   std::string path;
   std::optional<std::string> now;
   std::optional<std::string> before;
 
-  [[nodiscard]] bool changes_the_model() const {
-    // The friction model and the penalty law change what the solution is, and not just the way.
-    if (path == "Solver/Method") return now == "Penalty" || before == "Penalty";
-    if (path == "Solver/Model" || path.starts_with("Solver/Penalty/")) return true;
-    return path != "Time/End" && !path.starts_with("Output/") && !path.starts_with("Parallel/") &&
-           !path.starts_with("Solver/");
+  [[nodiscard]] bool is_allowed_by(const RestartPolicy& policy) const {
+    return policy.may_change &&
+           (policy.except.empty() || (now != policy.except && before != policy.except));
   }
 };
 
@@ -54,7 +92,9 @@ std::vector<Difference> differences(const std::vector<DeckValue>& now,
     }
   }
   for (const auto& [path, text] : unmatched) found.push_back({path, std::nullopt, text});
-  std::erase_if(found, [](const Difference& one) { return !one.changes_the_model(); });
+  const RestartPolicies policies;
+  std::erase_if(found,
+                [&](const Difference& one) { return one.is_allowed_by(policies.of(one.path)); });
   return found;
 }
 

@@ -57,11 +57,11 @@ void conform_named_names(ParameterList& list, const Teuchos::ParameterEntry& pat
 void supply(ParameterList& list, const std::string& name, const Teuchos::ParameterEntry& valid) {
   const Rule& rule = rule_of(valid);
   const std::string path = join_path(list.name(), name);
-  if (rule.fallback && rule.is_list()) {
+  if (rule.need == Rule::Need::defaulted && rule.is_list()) {
     conform_list(list.sublist(name).setName(path), Teuchos::getValue<ParameterList>(valid));
-  } else if (rule.fallback) {
+  } else if (rule.need == Rule::Need::defaulted) {
     list.setEntry(name, valid);
-  } else if (!rule.optional) {
+  } else if (rule.need == Rule::Need::required) {
     throw InputError(path, "it is missing",
                      rule.applies.names.empty()
                          ? "Add it, as it has no default"
@@ -93,8 +93,8 @@ void conform_list(ParameterList& list, const ParameterList& valid) {
     const Rule& rule = rule_of(entry);
     const Condition& applies = rule.applies;
     if (!list.isParameter(name)) {
-      if (applies.holds(list)) supply(list, name, entry);
-    } else if (applies.holds(list) || (rule.idle && rule.idle->holds(list))) {
+      if (holds(applies, list)) supply(list, name, entry);
+    } else if (holds(applies, list) || (rule.idle && holds(*rule.idle, list))) {
       conform_given(list, name, entry);
     } else {
       throw InputError(join_path(list.name(), name),
@@ -121,7 +121,7 @@ ParameterList conform_section(const WrittenEntry& deck, const std::string& secti
   ParameterList valid("");
   valid.setEntry(section, valid_parameters().getEntry(section));
   conform_list(list, valid);
-  return list.sublist(section);
+  return list;
 }
 
 }  // namespace cairn

@@ -12,7 +12,7 @@ namespace cairn {
 /// this fills, to locate.
 [[nodiscard]] Teuchos::ParameterList conform(const WrittenEntry& deck, Sources& sources);
 
-/// The same for a deck that may hold only the list `section`, which it returns.
+/// The same for a deck that may hold only the list `section`.
 [[nodiscard]] Teuchos::ParameterList conform_section(const WrittenEntry& deck,
                                                      const std::string& section, Sources& sources);
 

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "io/deck/valid_parameters.hpp"
+#include "io/deck/values.hpp"
 
 namespace cairn {
 namespace {
 
 std::string type_text(const Rule& rule) {
-  switch (rule.kind) {
+  switch (*rule.kind) {
     case EntryKind::number:
       return "double";
     case EntryKind::integer:
@@ -40,16 +41,31 @@ std::string type_text(const Rule& rule) {
   }
 }
 
-std::string default_text(const Rule& rule) {
-  if (rule.fallback) return "`" + *rule.fallback + "`";
-  return rule.optional ? "optional" : "required";
+std::string default_text(const Teuchos::ParameterEntry& entry) {
+  const Rule::Need need = rule_of(entry).need;
+  if (need == Rule::Need::defaulted) return "`" + value_text(entry) + "`";
+  return need == Rule::Need::optional ? "optional" : "required";
+}
+
+std::string range_text(const Rule& rule) {
+  const std::string range = rule.range.description();
+  return range.empty() ? "" : " It is " + range + ".";
+}
+
+std::string restart_text(const Rule& rule) {
+  if (!rule.restart) return "";
+  if (!rule.restart->may_change) return " A restart may not change it.";
+  return " A restart may change it" + (rule.restart->except.empty()
+                                           ? "."
+                                           : ", but not to or from " + rule.restart->except + ".");
 }
 
 std::string meaning_text(const Teuchos::ParameterEntry& entry) {
   const Rule& rule = rule_of(entry);
-  if (rule.applies.names.empty()) return entry.docString();
-  return fmt::format("Where {}. {}{}", rule.applies.description(), entry.docString(),
-                     rule.idle ? " It has no effect where " + rule.idle->description() + "." : "");
+  return (rule.applies.names.empty() ? "" : "Where " + rule.applies.description() + ". ") +
+         entry.docString() + range_text(rule) +
+         (rule.idle ? " It has no effect where " + rule.idle->description() + "." : "") +
+         restart_text(rule);
 }
 
 /// The table of a list's parameters, then a section for each list inside it.
@@ -65,7 +81,7 @@ std::string describe(const Teuchos::ParameterList& valid, const std::string& pat
       sections += fmt::format("\n## {}\n\n{}\n\n{}", inner_path, meaning_text(entry),
                               describe(named ? inner.sublist(any_name) : inner, inner_path));
     } else {
-      table += fmt::format("| `{}` | {} | {} | {} |\n", name, type_text(rule), default_text(rule),
+      table += fmt::format("| `{}` | {} | {} | {} |\n", name, type_text(rule), default_text(entry),
                            meaning_text(entry));
     }
   }
@@ -77,7 +93,8 @@ std::string describe(const Teuchos::ParameterList& valid, const std::string& pat
 std::string parameter_reference() {
   return "# Parameters\n\n"
          "`cairn parameters` prints this page from the list that validates every deck. Any\n"
-         "consistent units work. NAME stands for a name of your choice.\n\n"
+         "consistent units work. NAME stands for a name of your choice. A\n"
+         "[restart](checkpoints.md) may change only what says so.\n\n"
          "## Top level\n\n" +
          describe(valid_parameters(), "");
 }

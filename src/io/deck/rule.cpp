@@ -14,12 +14,6 @@
 namespace cairn {
 namespace {
 
-/// Such as "A, B or C".
-std::string alternatives(const std::vector<std::string>& words) {
-  if (words.size() == 1) return words.front();
-  return fmt::format("{} or {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
-}
-
 std::string parse_name(std::string_view text, const std::string& path) {
   if (text.empty()) throw InputError(path, "the value is empty", "Give one");
   return std::string(text);
@@ -71,7 +65,7 @@ Teuchos::Array<std::string> parse_two_names(std::string_view text, const std::st
 
 Teuchos::any parse_value(std::string_view text, const Rule& rule, const std::string& path) {
   using Teuchos::any;
-  switch (rule.kind) {
+  switch (*rule.kind) {
     case EntryKind::number:
       return any(parse_number(text, path));
     case EntryKind::integer:
@@ -147,26 +141,23 @@ class RuleValidator : public Teuchos::ParameterEntryValidator {
 
 }  // namespace
 
-bool Condition::holds(const Teuchos::ParameterList& list) const {
+bool holds(const Condition& condition, const Teuchos::ParameterList& list) {
+  const std::vector<std::string>& values = condition.values;
   const auto is_met_by = [&](const std::string& name) {
     return list.isParameter(name) &&
            (values.empty() || std::ranges::count(values, list.get<std::string>(name)) > 0);
   };
-  return names.empty() || std::ranges::any_of(names, is_met_by) != negated;
-}
-
-std::string Condition::description() const {
-  return fmt::format("{} is {}{}", alternatives(names), negated ? "not " : "",
-                     values.empty() ? "given" : alternatives(values));
+  return condition.names.empty() ||
+         std::ranges::any_of(condition.names, is_met_by) != condition.negated;
 }
 
 void declare(Teuchos::ParameterList& valid, const std::string& name, const Rule& rule,
-             const std::string& meaning) {
+             const std::string& fallback, const std::string& meaning) {
   Teuchos::ParameterEntry entry;
   if (rule.is_list()) {
     entry.setList();
-  } else if (rule.fallback) {
-    entry.setAnyValue(parse_value(*rule.fallback, rule, name));
+  } else if (rule.need == Rule::Need::defaulted) {
+    entry.setAnyValue(parse_value(fallback, rule, name));
   }
   entry.setDocString(meaning);
   entry.setValidator(Teuchos::rcp(new RuleValidator(rule)));
@@ -182,10 +173,6 @@ std::vector<std::pair<std::string, const Teuchos::ParameterEntry&>> entries(
   std::vector<std::pair<std::string, const Teuchos::ParameterEntry&>> pairs;
   for (const auto& item : list) pairs.emplace_back(item.first, item.second);
   return pairs;
-}
-
-std::string join_path(const std::string& path, const std::string& name) {
-  return path.empty() ? name : path + "/" + name;
 }
 
 }  // namespace cairn

@@ -2,18 +2,15 @@
 
 #include <Teuchos_ParameterList.hpp>
 #include <filesystem>
-#include <map>
-#include <string>
-#include <vector>
 
 #include "model/model.hpp"
 
 namespace cairn {
 
-/// The signals of a deck that has passed conform(), with their files, which are found from
-/// `folder`. It fills in each file's Outside, whose default depends on how `groups` use it.
-[[nodiscard]] std::map<std::string, Signal> read_signals(Teuchos::ParameterList& deck,
-                                                         const std::vector<Group>& groups,
-                                                         const std::filesystem::path& folder);
+/// Gives the model's signals the waves of their files, which are found from `folder`. The deck must
+/// have passed conform(). It fills in each file's Outside, whose default depends on how the groups
+/// use it.
+void read_signal_files(Teuchos::ParameterList& deck, const std::filesystem::path& folder,
+                       Model& model);
 
 }  // namespace cairn

@@ -1,4 +1,4 @@
-#include "model/validation/contact.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,6 @@
 #include "constraint/contact_laws.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "model/validation/groups.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -18,13 +17,6 @@ namespace {
 using GroupNames = std::pair<std::string, std::string>;
 
 void check_law(const std::string& path, const ContactLaw& law) {
-  for (const LawParameter& number : law_parameters) {
-    if (number.in_law == &ContactLaw::restitution) {
-      require_between(path + "/" + number.name, law.restitution, 0, 1);
-    } else {
-      require_at_least(path + "/" + number.name, law.*number.in_law, 0);
-    }
-  }
   if (law.restitution > 0 && law.indents()) {
     throw InputError(path + "/Restitution",
                      "a contact with a Stiffness or a Crushing Force rebounds by its own law",
@@ -64,7 +56,6 @@ void check_pairs(const Model& model) {
 
 void validate_contact(const Model& model) {
   check_law("Contact", ContactLaw::of(model.contact));
-  require_at_least("Contact/Flush Tolerance", model.contact.flush_tolerance, 0);
   check_pairs(model);
   const auto has_spring = [](const ContactPair& pair) { return pair.stiffness.value_or(0) > 0; };
   if (model.contact.damping > 0 && model.contact.stiffness == 0 &&

@@ -1,4 +1,4 @@
-#include "model/validation/flows.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "model/validation/groups.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -23,7 +22,6 @@ void check_counted_groups(const std::string& path, const std::vector<std::string
 void check_probe(const std::string& path, const Probe& probe, const GroupsByName& groups) {
   check_counted_groups(path + "/Group", {probe.group}, groups);
   const Group& group = *groups.at(probe.group);
-  if (probe.point) require_finite(path + "/Point", *probe.point);
   if (probe.point && group.pour) {
     throw InputError(path + "/Point", "poured bodies have no place at the start",
                      "Remove it, and choose one by Body");
@@ -49,9 +47,6 @@ void validate_flows(const Model& model) {
   names.clear();
   for (const Gauge& gauge : model.gauges) {
     const std::string path = require_new_name("Gauges", gauge.name, names);
-    require_finite(path + "/Point", gauge.point);
-    require_direction(path + "/Normal", gauge.normal);
-    require_at_least(path + "/Radius", gauge.radius, 0);
     check_counted_groups(path + "/Groups", gauge.groups, groups);
   }
   names.clear();

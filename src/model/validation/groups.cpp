@@ -1,21 +1,16 @@
-#include "model/validation/groups.hpp"
+#include "model/validation/checks.hpp"
 
 #include <set>
 
 #include "core/error.hpp"
 #include "mesh/topology.hpp"
 #include "model/size_limits.hpp"
-#include "model/validation/materials.hpp"
-#include "model/validation/motion.hpp"
-#include "model/validation/placement.hpp"
-#include "model/validation/shape.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
 namespace {
 
 void check_obstacle(const std::string& path, const Group& group) {
-  if (group.until) require_at_least(path + "/Until", *group.until, 0);
   if (group.velocity != Vec3{} || group.angular_velocity != Vec3{}) {
     throw InputError(path + (group.velocity != Vec3{} ? "/Velocity" : "/Angular Velocity"),
                      "an obstacle has no initial velocity", "Drive it by a signal, in Motion");
@@ -26,8 +21,6 @@ void check_moving_group(const std::string& path, const Group& group) {
   if (group.until) {
     throw InputError(path + "/Until", "only an obstacle goes away", "Remove bodies with a Sink");
   }
-  require_finite(path + "/Velocity", group.velocity);
-  require_finite(path + "/Angular Velocity", group.angular_velocity);
 }
 
 void check_scheme(const std::string& path, const Group& group) {

@@ -1,4 +1,4 @@
-#include "model/validation/joints.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,6 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "model/size_limits.hpp"
-#include "model/validation/groups.hpp"
-#include "model/validation/placement.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -38,13 +36,6 @@ void check_joined_groups(const std::string& path, const Joint& joint, const Grou
 
 void check_joint(const std::string& path, const Joint& joint, const GroupsByName& groups) {
   check_joined_groups(path + "/Groups", joint, groups);
-  require_finite(path + "/Point", joint.point);
-  require_finite(path + "/Other Point", joint.other_point);
-  require_finite(path + "/Axis", joint.axis);
-  require_at_least(path + "/Radius", joint.radius, 0);
-  if (joint.type == JointType::hinge || joint.type == JointType::slider) {
-    require_direction(path + "/Axis", joint.axis);
-  }
   if (joint.type == JointType::link && norm(joint.other_point - joint.point) == 0) {
     throw InputError(path + "/Other Point", "it is at Point, so the link has no length",
                      "Move it, or use the Type Ball");

@@ -1,4 +1,4 @@
-#include "model/validation/labels.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "model/validation/loads.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +9,6 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "mesh/generators.hpp"
-#include "model/validation/groups.hpp"
-#include "model/validation/labels.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -123,8 +121,6 @@ void check_components(const std::string& path, const Load& load) {
 }
 
 void check_values(const std::string& path, const Load& load, const Model& model) {
-  require_finite(path + "/Value", load.value);
-  require_finite(path + "/Vector", load.vector);
   if (load.value != 0 && load.type != LoadType::pressure) {
     throw InputError(path + "/Value", "it applies only where Type is Pressure", "Remove it");
   }

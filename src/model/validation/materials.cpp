@@ -1,4 +1,4 @@
-#include "model/validation/materials.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,6 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "mesh/label_text.hpp"
-#include "model/validation/groups.hpp"
-#include "model/validation/labels.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {

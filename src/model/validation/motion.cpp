@@ -1,4 +1,4 @@
-#include "model/validation/motion.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -34,7 +34,6 @@ void check_shift(const std::string& path, const Shift& shift, const Model& model
     throw InputError(path + "/Direction", "no signal drives the shift",
                      "Name one in Displacement, Velocity or Acceleration");
   }
-  if (!drives.empty()) require_direction(path + "/Direction", shift.direction);
   if (!shift.displacement.empty()) {
     check_displacement_is_continuous(path + "/Displacement", model.signals.at(shift.displacement),
                                      model.time.end);
@@ -54,10 +53,8 @@ void check_shifts(const std::string& path, const Motion& motion, const Model& mo
 }
 
 void check_turn(const std::string& path, const Motion& motion, const Model& model) {
-  require_finite(path + "/Origin", motion.origin);
   if (!motion.angular_velocity.empty()) {
     require_entry(path + "/Angular Velocity", motion.angular_velocity, model.signals, "Signals");
-    require_direction(path + "/Axis", motion.axis);
   } else if (motion.axis != Vec3{}) {
     throw InputError(path + "/Axis", "no signal drives the turn", "Name one in Angular Velocity");
   }

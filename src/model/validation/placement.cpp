@@ -1,4 +1,4 @@
-#include "model/validation/placement.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -11,6 +11,7 @@
 #include "core/rotation.hpp"
 #include "geometry/shapes/convex_hull.hpp"
 #include "mesh/topology.hpp"
+#include "model/size_limits.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -29,9 +30,6 @@ void check_pour_stands_alone(const std::string& path, const Group& group) {
   }
 }
 
-/// So that the sizes stay as sound as the shape is.
-constexpr double widest_scale = 1e6;
-
 void require_scalable(const std::string& path, const Group& group) {
   if (group.kinematics != Kinematics::finite_element) return;
   throw InputError(path, "finite-element bodies cannot have sizes of their own",
@@ -45,14 +43,11 @@ void check_grading(const std::string& path, const Group& group, const Grading& g
   if (grading.sizes.size() < 2) {
     throw InputError(sizes, "it has fewer than two", "Give at least the smallest and the largest");
   }
-  for (const double size : grading.sizes)
-    require_between(sizes, size, 1 / widest_scale, widest_scale);
   if (!std::ranges::is_sorted(grading.sizes)) {
     throw InputError(sizes, "they are not in order", "Begin with the smallest");
   }
   const std::vector<double>& passing = grading.passing;
   if (passing.empty()) return;
-  for (const double share : passing) require_finite(path + "/Passing", share);
   if (passing.size() != grading.sizes.size() || passing.front() != 0 || passing.back() != 1 ||
       !std::ranges::is_sorted(passing)) {
     throw InputError(path + "/Passing", "it is not a share for each of Sizes, rising from 0 to 1",
@@ -61,7 +56,6 @@ void check_grading(const std::string& path, const Group& group, const Grading& g
 }
 
 void check_pour(const std::string& path, const Group& group, const Pour& pour) {
-  require_at_least(path + "/Count", pour.count, 1);
   require_box(path, pour.lower, pour.upper);
   check_grading(path, group, pour.grading);
 }
@@ -158,10 +152,8 @@ double chord(const Other& /*shape*/, const Vec3& /*along*/) {
 }  // namespace
 
 double validate_array(const std::string& path, const Lattice& array) {
-  require_finite(path + "/Spacing", array.spacing);
   double copies = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    require_at_least(path + "/Count", array.count[axis], 1);
     if (array.count[axis] > 1 && array.spacing[axis] == 0) {
       throw InputError(path + "/Spacing",
                        fmt::format("the {} copies along {} are all in one place", array.count[axis],
@@ -171,7 +163,6 @@ double validate_array(const std::string& path, const Lattice& array) {
     copies *= array.count[axis];
   }
   if (array.limit == 0) return copies;
-  require_at_least(path + "/Limit", array.limit, 1);
   if (array.limit <= copies) return array.limit;
   throw InputError(
       path + "/Limit",
@@ -180,8 +171,6 @@ double validate_array(const std::string& path, const Lattice& array) {
 }
 
 double validate_placement(const std::string& path, const Group& group) {
-  require_finite(path + "/Rotation", group.rotation);
-  require_finite(path + "/Position", group.position);
   if (group.placements) check_placements(path + "/Placements", group);
   if (!group.pour) return validate_array(path + "/Array", group.array);
   check_pour_stands_alone(path, group);

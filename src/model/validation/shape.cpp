@@ -1,4 +1,4 @@
-#include "model/validation/shape.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -79,7 +79,6 @@ double elements_in(const BoxShape& box) {
 
 double check_shape(const std::string& path, const BoxShape& box) {
   require_measures(path + "/Size", box.size, polyhedron_aspect_limit);
-  for (const int cells : box.elements) require_at_least(path + "/Elements", cells, 1);
   for (const auto& [count, things] :
        {std::pair(nodes_in(box), "nodes"), std::pair(elements_in(box), "elements")}) {
     if (count <= largest_mesh) continue;
@@ -109,10 +108,7 @@ double check_shape(const std::string& path, const MeshShape& shape) {
   return static_cast<double>(shape.mesh->nodes.size());
 }
 
-double check_shape(const std::string& path, const PlaneShape& plane) {
-  require_direction(path + "/Normal", plane.normal);
-  return 0;
-}
+double check_shape(const std::string& /*path*/, const PlaneShape& /*plane*/) { return 0; }
 
 double check_shape(const std::string& path, const SphereShape& sphere) {
   require_length(path + "/Radius", sphere.radius);
@@ -146,7 +142,6 @@ double check_shape(const std::string& group, const ConvexShape& convex) {
                      "Give x, y and z of at least 4 that are not in one plane");
   }
   require_at_most(path, vertices.size(), max_convex_vertices, "vertices");
-  for (const Vec3& vertex : vertices) require_finite(path, vertex);
   const auto hull = convex_hull(vertices);
   if (!hull) {
     throw InputError(path, "the vertices are coplanar, so they enclose no volume",
@@ -167,10 +162,6 @@ double check_shape(const std::string& path, const PipeShape& pipe) {
   for (const auto& [name, measure] : measures) require_length(path + name, measure);
   for (const auto& [name, measure] : measures) {
     require_aspect(path + name, longest, measure, polyhedron_aspect_limit);
-  }
-  if (pipe.facets < 3) {
-    throw InputError(path + "/Facets", fmt::format("{} facets enclose nothing", pipe.facets),
-                     "Give 3 or more");
   }
   require_at_most(path + "/Facets", pipe.facets, max_pipe_facets, "facets");
   return 8.0 * pipe.facets;

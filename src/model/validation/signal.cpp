@@ -1,4 +1,4 @@
-#include "model/validation/signal.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "core/error.hpp"
-#include "model/validation/values.hpp"
 
 namespace cairn {
 namespace {
@@ -16,7 +15,7 @@ struct WaveCheck {
   std::string path;
   double step = 0;
 
-  void operator()(const ConstantWave& wave) const { require_finite(path + "/Value", wave.value); }
+  void operator()(const ConstantWave& /*wave*/) const {}
 
   void operator()(const TableWave& wave) const {
     if (wave.times.empty()) {
@@ -28,8 +27,6 @@ struct WaveCheck {
           fmt::format("there are {} values for {} times", wave.values.size(), wave.times.size()),
           "Give one value for each time");
     }
-    for (const double time : wave.times) require_finite(path + "/Times", time);
-    for (const double value : wave.values) require_finite(path + "/Values", value);
     const auto halt = std::ranges::adjacent_find(wave.times, std::greater_equal());
     if (halt == wave.times.end()) return;
     throw InputError(path + "/Times",
@@ -38,19 +35,15 @@ struct WaveCheck {
   }
 
   void operator()(const SineWave& wave) const {
-    require_finite(path + "/Amplitude", wave.amplitude);
     require_resolved(path + "/Frequency", wave.frequency);
   }
 
   void operator()(const SweepWave& wave) const {
-    require_finite(path + "/Amplitude", wave.amplitude);
     require_resolved(path + "/Start Frequency", wave.start_frequency);
     require_resolved(path + "/End Frequency", wave.end_frequency);
-    require_positive(path + "/Duration", wave.duration);
   }
 
   void require_resolved(const std::string& place, double frequency) const {
-    require_at_least(place, frequency, 0);
     if (frequency <= 0.5 / step) return;
     throw InputError(place,
                      fmt::format("{} is above {:g}, the most that a step of {} can resolve",
@@ -63,8 +56,6 @@ struct WaveCheck {
 
 void validate_signal(const std::string& path, const Signal& signal, double step) {
   std::visit(WaveCheck{path, step}, signal.wave);
-  require_finite(path + "/Scale", signal.scale);
-  require_at_least(path + "/Delay", signal.delay, 0);
 }
 
 }  // namespace cairn

@@ -1,59 +1,22 @@
-#include "model/validation/solver.hpp"
+#include "model/validation/checks.hpp"
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "constraint/contact_laws.hpp"
 #include "core/error.hpp"
-#include "model/validation/values.hpp"
+#include "model/parameters/describe.hpp"
+#include "model/parameters/range_check.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr int max_linear_iterations = 1000;  // GMRES keeps a vector for each
-
-void check_pqn(const PqnSettings& pqn) {
-  require_at_least("Solver/PQN/Delta", pqn.delta, 0);
-  const std::string tolerance = "Solver/PQN/Linear Tolerance";
-  require_at_least(tolerance, pqn.linear_tolerance, 0);
-  if (pqn.linear_tolerance >= 1) {
-    throw InputError(tolerance, fmt::format("{} asks for no progress", pqn.linear_tolerance),
-                     "Give a number below 1");
-  }
-  require_between("Solver/PQN/Linear Iterations", pqn.linear_iterations, 1, max_linear_iterations);
-  require_at_least("Solver/PQN/Linear Products", pqn.linear_products, 1);
-}
-
-void require_share(const std::string& path, double value, double most) {
-  require_positive(path, value);
-  require_between(path, value, 0, most);
-}
-
-void check_relaxation(const std::string& path, const RelaxationSettings& relaxation) {
-  require_share(path + "/Omega", relaxation.omega, 2);
-  require_share(path + "/Lambda", relaxation.lambda, 1);
-}
-
-void check_penalty(const SolverSettings& solver) {
-  require_at_least("Solver/Penalty/Dashpot", solver.penalty.dashpot, 0);
-  require_between("Solver/Penalty/Hertz Power", solver.penalty.hertz_power, 1, 10);
-  if (solver.method != SolverMethod::penalty) {
-    require_at_least("Solver/Penalty/Spring", solver.penalty.spring, 0);
-    return;
-  }
-  require_positive("Solver/Penalty/Spring", solver.penalty.spring);
-  if (solver.model == FrictionModel::coulomb) return;
-  throw InputError("Solver/Model", "the penalty law has no convex relaxation",
-                   "Use Coulomb, or another Solver/Method");
-}
-
 void require_row_laws(const SolverSettings& solver, const std::string& path) {
   if (solver.takes_row_laws()) return;
-  throw InputError(path,
-                   solver.is_koziara_2017() ? "the report's form of the solver cannot take this"
-                                            : "the chosen Solver/Method cannot take this",
-                   "Use PQN in its Adaptive form, Gauss-Seidel, SOR, APGD or SPG");
+  throw InputError(
+      path,
+      solver.is_koziara_2017() ? "the report's form of the solver cannot take this"
+                               : "the chosen Solver/Method cannot take this",
+      "Use PQN in its Adaptive form, Gauss-Seidel, SOR, Accelerated Sweeps, APGD or SPG");
 }
 
 void check_method_suits(const SolverSettings& solver, const std::string& path,
@@ -83,16 +46,12 @@ void check_method_suits(const SolverSettings& solver, const std::string& path,
 }  // namespace
 
 void validate_solver(const SolverSettings& solver) {
-  // Any positive tolerance will do: one that cannot be met asks for a fixed count of iterations.
-  if (!std::isfinite(solver.tolerance) || solver.tolerance <= 0) {
-    require_positive("Solver/Tolerance", solver.tolerance);
-  }
-  require_at_least("Solver/Maximum Iterations", solver.maximum_iterations, 1);
-  check_pqn(solver.pqn);
-  require_share("Solver/Diagonal PQN/Theta", solver.diagonal_pqn.theta, 1);
-  check_relaxation("Solver/SOR", solver.sor);
-  check_relaxation("Solver/Jacobi", solver.jacobi);
-  check_penalty(solver);
+  SolverSettings copy = solver;
+  RangeCheck check;
+  describe_solver(check, copy);
+  if (solver.method != SolverMethod::penalty || solver.model == FrictionModel::coulomb) return;
+  throw InputError("Solver/Model", "the penalty law has no convex relaxation",
+                   "Use Coulomb, or another Solver/Method");
 }
 
 void validate_method_suits_laws(const Model& model) {

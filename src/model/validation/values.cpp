@@ -53,8 +53,6 @@ void require_direction(const std::string& path, const Vec3& vector) {
 }
 
 void require_box(const std::string& path, const Vec3& lower, const Vec3& upper) {
-  require_finite(path + "/Lower", lower);
-  require_finite(path + "/Upper", upper);
   for (int axis = 0; axis < 3; ++axis) {
     if (lower[axis] < upper[axis]) continue;
     throw InputError(path + "/Upper",

@@ -1,5 +1,8 @@
 #pragma once
 
+// Belos's header uses this one without including it.
+#include <Teuchos_ParameterListAcceptorDefaultBase.hpp>
+//
 #include <BelosMatOrthoManager.hpp>
 #include <string>
 #include <vector>

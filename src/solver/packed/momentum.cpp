@@ -26,9 +26,9 @@ constexpr double cap_recovery = 0.02;
 }  // namespace
 
 void Momentum::begin(int unknowns, int followers) {
-  ownership_.resize(unknowns);
+  lead_.resize(unknowns);
   last_followers_.resize(followers);
-  fill_chunks(ownership_, SimdFloat{});
+  fill_chunks(lead_, SimdFloat{});
   fill_chunks(last_followers_, SimdFloat{});
   cap_ = first_cap;
   age_ = 0;
@@ -61,7 +61,7 @@ void Momentum::note(double change) {
 
 void Momentum::end(std::span<SimdFloat> unknowns) const {
   for_each_chunk(std::ssize(unknowns), min_chunk_registers, [&](int begin, int end) {
-    for (int i = begin; i < end; ++i) unknowns[i] -= ownership_[i];
+    for (int i = begin; i < end; ++i) unknowns[i] -= lead_[i];
   });
 }
 

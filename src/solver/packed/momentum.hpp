@@ -17,7 +17,7 @@ class Momentum {
   /// Takes an entry of g and of g − x, whenever they are ready, and returns that of the next x.
   [[nodiscard]] [[gnu::always_inline]] SimdFloat past(int index, const SimdFloat& value,
                                                       const SimdFloat& change) {
-    return value + (ownership_[index] = weight_ * (ownership_[index] + change));
+    return value + (lead_[index] = weight_ * (lead_[index] + change));
   }
 
   /// Takes the followers from where they are at g to where they are at the next x.
@@ -32,7 +32,7 @@ class Momentum {
  private:
   /// The next x less g. A difference of two g would be a whole count of their last bit, which β
   /// cannot shrink, so an unknown that has settled would drift.
-  std::vector<SimdFloat> ownership_;
+  std::vector<SimdFloat> lead_;
   std::vector<SimdFloat> last_followers_;
   float weight_ = 0;  ///< β
   double cap_ = 0;

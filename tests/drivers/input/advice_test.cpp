@@ -6,7 +6,7 @@
 #include "io/exodus/writer.hpp"
 #include "mesh/generators.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 class Advice : public testing::Test {
@@ -166,4 +166,4 @@ TEST(Limits, RefuseHugeInputWithLittleMemoryAndWork) {
 #endif
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

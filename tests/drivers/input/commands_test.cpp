@@ -6,7 +6,7 @@
 #include "mesh/generators.hpp"
 #include "support/program.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::ContainsRegex;
@@ -252,4 +252,4 @@ TEST(MeshCommands, LeaveTheOldFileWhenTheyRefuse) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -10,7 +10,7 @@
 #include "support/program.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::filesystem::path;
@@ -237,4 +237,4 @@ INSTANTIATE_TEST_SUITE_P(Large, DroppedMesh,
                                          Drop{"norma-notched-cylinder-1-tet10.g", {}, {0, 0, -1}}));
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

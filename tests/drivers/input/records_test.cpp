@@ -7,7 +7,7 @@
 #include "drivers/input/sliding_block.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 /// An AT2 file, read without Cairn's reader.
@@ -150,4 +150,4 @@ TEST(RecordedMotion, RestartsWithTheSameBitsUnlessItsFileHasChanged) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

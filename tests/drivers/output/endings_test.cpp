@@ -8,7 +8,7 @@
 #include "runs.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -147,4 +147,4 @@ TEST(Endings, UnconvergedStepsAreReportedEvenWhenQuiet) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "runs.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::DoubleNear;
@@ -101,4 +101,4 @@ TEST(LoadedBars, TheTablesAndTheExodusFileHoldTheStaticStateOnAnyRanks) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

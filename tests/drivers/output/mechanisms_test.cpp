@@ -3,7 +3,7 @@
 #include "runs.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 TEST(Tables, AJointHasItsReactionAndASinkAndAGaugeTheirTotals) {
@@ -78,4 +78,4 @@ TEST(Placements, ARunGoesOnFromWhereAnotherLeftItsBodies) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 #include "runs.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -226,4 +226,4 @@ TEST(Results, OnlyOverwriteWithGoodInputReplacesThem) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

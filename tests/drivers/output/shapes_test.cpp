@@ -5,7 +5,7 @@
 #include "runs.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -152,4 +152,4 @@ TEST_P(ShapesOnRanks, ACrowdIsPointsAndOverwriteLeavesNoneOfThem) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

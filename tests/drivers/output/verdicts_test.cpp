@@ -4,7 +4,7 @@
 
 #include "runs.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::HasSubstr;
@@ -155,4 +155,4 @@ Contact:
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

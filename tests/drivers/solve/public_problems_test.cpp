@@ -2,7 +2,7 @@
 
 #include "drivers/solve/solve_fixture.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using namespace outside;
@@ -54,4 +54,4 @@ TEST_F(PublicProblems, TheIterationsDoNotDependOnTheUnits) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

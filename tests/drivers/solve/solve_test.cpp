@@ -4,7 +4,7 @@
 #include "drivers/output/runs.hpp"
 #include "drivers/solve/solve_fixture.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using namespace outside;
@@ -167,4 +167,4 @@ TEST_F(Solve, ARunWritesItsFirstUnconvergedProblemsInPlaceOfAnEarlierRuns) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

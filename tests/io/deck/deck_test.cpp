@@ -14,7 +14,7 @@
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::filesystem::path;
@@ -602,4 +602,4 @@ TEST(ParameterReference, InTheManualIsCurrent) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

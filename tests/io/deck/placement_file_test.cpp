@@ -5,7 +5,7 @@
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 std::vector<Placement> placements_in(const std::string& text) {
@@ -61,4 +61,4 @@ TEST(PlacementFile, NamesThePlaceAndTheCauseOfAFault) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

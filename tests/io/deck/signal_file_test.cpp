@@ -8,7 +8,7 @@
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 void expect_three_points(const std::string& text, const SignalLayout& layout = {}) {
@@ -128,4 +128,4 @@ TEST(SignalFile, ReadsRealRecordsWithTheirPublishedCountsAndPeaks) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -13,7 +13,7 @@
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using std::filesystem::path;
@@ -451,4 +451,4 @@ TEST_F(ForeignExodus, APieceOfADecomposedMeshIsRefusedWhateverItsName) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -11,7 +11,7 @@
 #include "shared_folder.hpp"
 #include "support/refusal.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::HasSubstr;
@@ -157,7 +157,7 @@ TEST_F(CheckpointTest, ABondStillHoldsOnAnotherCountOfRanks) {
   const auto resumed = resume(model, ranks);
   resumed->run_until(model.time.end);
   const GroupState chain = resumed->groups()[1];
-  EXPECT_NEAR(chain.force[2], chain.mass * gravity, 1e-3 * chain.mass * gravity);
+  EXPECT_NEAR(chain.force[2], chain.mass * scene_gravity, 1e-3 * chain.mass * scene_gravity);
 }
 
 TEST_F(CheckpointTest, AllRanksPiecesGoOnOnOneRank) {
@@ -209,4 +209,4 @@ TEST(ModelRecord, KeepsAnyTextAndLetsOnlyNewDefaultsBeAbsent) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -11,7 +11,7 @@
 #include "six_elements.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -197,4 +197,4 @@ TEST_F(Exodus, APictureThatDoesNotFitFailsOnAllRanksAndLeavesTheEarlierOnes) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

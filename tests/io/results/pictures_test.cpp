@@ -13,7 +13,7 @@
 #include "six_elements.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::DoubleNear;
@@ -183,4 +183,4 @@ TEST(Schedule, AnIntervalShorterThanAStepPicksEveryStepOnce) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -6,7 +6,7 @@
 
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using testing::DoubleNear;
@@ -59,4 +59,4 @@ TEST(PrincipalAxes, ASphereIsNotTurned) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -12,7 +12,7 @@
 #include "support/readers.hpp"
 #include "support/vectors.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -281,4 +281,4 @@ TEST_F(Shapes, AnObstacleThatCannotBeWrittenFailsOnAllRanksAndLeavesNoHalfPictur
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

@@ -18,7 +18,7 @@
 #include "shared_folder.hpp"
 #include "support/readers.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 namespace fs = std::filesystem;
@@ -265,4 +265,4 @@ TEST(Progress, DurationsRollOverIntoLargerUnits) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

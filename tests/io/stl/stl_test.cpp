@@ -10,7 +10,7 @@
 #include "support/refusal.hpp"
 #include "support/scratch.hpp"
 
-namespace cairn {
+namespace cairn::this_file {
 namespace {
 
 using namespace std::string_literals;
@@ -193,4 +193,4 @@ TEST_F(Stl, RefusesWhatIsNotAnStlFile) {
 }
 
 }  // namespace
-}  // namespace cairn
+}  // namespace cairn::this_file

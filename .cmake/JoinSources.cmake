@@ -1,0 +1,57 @@
+# Most of the compiler's time goes into the libraries' headers, so it reads several sources as one.
+# Two sources that have a private name in common are never joined.
+set(CAIRN_JOINED_SOURCES 12 CACHE STRING "The most sources that are compiled as one")
+
+# cairn_private_names(SOURCE RESULT)
+# The names that SOURCE declares in unnamed namespaces. clang-format starts each such declaration in
+# the first column, and the name is a word before one of ( { [ = : or a semicolon.
+function(cairn_private_names source result)
+  file(READ ${source} text)
+  string(REGEX REPLACE "[][;]" "=" text "${text}")  # these would split or merge CMake's lists
+  string(REGEX MATCHALL "\n([^\n /#}][^\n]*|}  // namespace)" lines "${text}")
+  set(names "")
+  set(is_private FALSE)
+  foreach(line IN LISTS lines)
+    if(line STREQUAL "\nnamespace {")
+      set(is_private TRUE)
+    elseif(line STREQUAL "\n}  // namespace")
+      set(is_private FALSE)
+    elseif(is_private)
+      string(REGEX REPLACE "^\ntemplate <.*|::|decltype\\(|alignas\\([^)]*\\)|==[a-z_:]+==| final" " "
+        line "${line}")
+      string(REGEX REPLACE "<[^<>]*\\([^>]*>" "" line "${line}")  # as in std::function<void(int)>
+      if(line MATCHES "([A-Za-z_][A-Za-z_0-9]*) *[({=:]")
+        list(APPEND names ${CMAKE_MATCH_1})
+      endif()
+    endif()
+  endforeach()
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# cairn_join_sources(TARGET)
+# Puts each source of TARGET into the first group that has room, and none of its private names.
+function(cairn_join_sources target)
+  get_target_property(sources ${target} SOURCES)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+  foreach(source IN LISTS sources)
+    cairn_private_names(${source} names)
+    set(group -1)
+    set(fits FALSE)
+    while(NOT fits)
+      math(EXPR group "${group} + 1")
+      list(LENGTH sources_of_${group} size)
+      if(size LESS CAIRN_JOINED_SOURCES)
+        set(fits TRUE)
+        foreach(name IN LISTS names)
+          if(name IN_LIST names_of_${group})
+            set(fits FALSE)
+          endif()
+        endforeach()
+      endif()
+    endwhile()
+    list(APPEND sources_of_${group} ${source})
+    list(APPEND names_of_${group} ${names})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,1 @@
+"""What the scripts drivers/benchmark_*.py run."""

@@ -1,0 +1,1 @@
+"""What drivers/draw_gallery.py runs."""

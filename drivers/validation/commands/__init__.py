@@ -1,0 +1,1 @@
+"""What the scripts drivers/validate_*.py run."""

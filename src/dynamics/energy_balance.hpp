@@ -1,4 +1,0 @@
-#pragma once
-
-// Programs may include this header by its earlier path.
-#include "observe/energy_balance.hpp"

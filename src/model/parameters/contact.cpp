@@ -1,0 +1,54 @@
+#include "model/parameters/describe.hpp"
+
+namespace cairn {
+namespace {
+
+using namespace rules;
+
+void describe_pair(ParameterVisitor& visit, ContactPair& pair,
+                   std::map<std::string, InitialOverlap>& overlaps) {
+  const std::string inherited = "As under Contact.";
+  visit("Groups", pair.groups, required(),
+        "Names under Bodies, in either order. One name twice means the contacts within a group.");
+#define CAIRN_DESCRIBE(member, name, range, meaning) \
+  visit(name, pair.member, optional(range), inherited);
+  CAIRN_CONTACT_LAW_NUMBERS(CAIRN_DESCRIBE)
+#undef CAIRN_DESCRIBE
+  std::optional<InitialOverlap> overlap;
+  if (overlaps.contains(pair.name)) overlap = overlaps[pair.name];
+  visit.choice("Initial Overlap", overlap, overlap_choices, optional(), inherited);
+  if (overlap) overlaps[pair.name] = *overlap;
+}
+
+}  // namespace
+
+void describe_contact(ParameterVisitor& visit, ContactSettings& contact) {
+  visit.section("Contact", defaulted(), "The law at every contact that Pairs does not name.", [&] {
+    visit.choice("Method", contact.method, contact_choices, defaulted(),
+                 "Between meshes. Mortar integrates the gap over the faces that overlap. Node To "
+                 "Surface sets nodes against faces, and edges against edges.");
+#define CAIRN_DESCRIBE(member, name, range, meaning) \
+  visit(name, contact.member, defaulted(range), meaning);
+    CAIRN_CONTACT_LAW_NUMBERS(CAIRN_DESCRIBE)
+#undef CAIRN_DESCRIBE
+    visit.choice("Bonding", contact.bonding, bonding_choices, defaulted(),
+                 "Which contacts get a bond: those that touch at the start, as in mortar, or any "
+                 "while it touches, as in damp sand.");
+    visit("Flush Tolerance", contact.flush_tolerance, defaulted(not_negative),
+          "The highest step between two bodies that a third slides over, as if their edges were "
+          "chamfered. 0 chooses 1/2000 of a cube's edge. At most 1/20 of a body's shortest surface "
+          "edge is used. It has no effect on spheres and ellipsoids, which have no edges.");
+    visit.choice(
+        "Initial Overlap", contact.initial_overlap, overlap_choices, defaulted(),
+        "What becomes of an overlap at the start. Automatic moves the bodies apart, and where they "
+        "cannot move it takes the overlap up as strain, less the error of faceting. With "
+        "Interference it all becomes strain, and with Ignore it counts as touching.");
+    visit.each("Pairs", contact.pairs,
+               "The law between two groups. What it leaves out stays as under Contact.",
+               [&](ParameterVisitor& /*same*/, ContactPair& pair) {
+                 describe_pair(visit, pair, contact.initial_overlap_of_pairs);
+               });
+  });
+}
+
+}  // namespace cairn
