@@ -24,7 +24,7 @@ set(public_headers
   observe/energy_balance.hpp observe/findings.hpp observe/observations.hpp
   parallel/settings.hpp
   setup/starting_overlaps.hpp
-  solver/settings.hpp)
+  solver/settings.hpp solver/solver_work.hpp)
 
 # A public header that has moved is still found by its earlier path, through a file that is made here.
 set(earlier_paths ${PROJECT_BINARY_DIR}/include)

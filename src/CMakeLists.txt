@@ -2,7 +2,9 @@
 cairn_layer(core PUBLIC MPI::MPI_CXX Cairn::tpetra)
 cairn_layer(mesh PUBLIC cairn_core)
 cairn_layer(geometry PUBLIC cairn_core PRIVATE qhull_r)
-cairn_layer(solver PUBLIC cairn_core PRIVATE Cairn::krylov Cairn::suitesparse)
+cairn_layer(solver PUBLIC cairn_core PRIVATE Cairn::krylov Cairn::amesos2 Cairn::suitesparse)
+set_source_files_properties(solver/linear/distributed_lu.cpp PROPERTIES
+  COMPILE_OPTIONS -O1)  # most of it is Trilinos's
 cairn_layer(parallel PUBLIC cairn_core PRIVATE Cairn::zoltan2)
 set_source_files_properties(parallel/zoltan2.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 cairn_layer(body PUBLIC cairn_mesh cairn_geometry PRIVATE Cairn::amesos2 Cairn::scotch)

@@ -51,7 +51,12 @@ RunStatus take_steps(Simulation& simulation, Recorder& recorder, Checkpointer& c
     const Request request = take_request(ranks);
     if (request != Request::none || checkpointer.is_due()) checkpointer.save();
     if (request == Request::stop) return RunStatus::interrupted;
-    const StepReport step = simulation.step();
+    StepReport step;
+    try {
+      step = simulation.step();
+    } catch (const StepAbandoned&) {
+      continue;  // to the stop that it was abandoned for
+    }
     recorder.record(step);
     if (step.forced_overlap && !std::exchange(has_warned, true) && ranks.rank() == 0) {
       std::cerr << forced_overlap_warning(step);
@@ -121,6 +126,7 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   on_first_rank(ranks, [&] { make_folder(folder.path()); });
   lock.take(folder.path(), ranks);
   simulation.keep_energy_balance();
+  simulation.interrupt_when([&] { return is_stop_overdue(ranks); });
   simulation.watch_solves(problem_writer(folder.path(), deck.output, ranks));
   Recorder recorder(simulation, deck.model, deck.output, folder, wall_clock, ranks);
   Checkpointer checkpointer = start.checkpointer(simulation, recorder);

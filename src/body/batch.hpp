@@ -10,6 +10,8 @@
 
 namespace cairn {
 
+class ContactCompliance;
+
 struct BodyEnergies {
   double kinetic = 0;
   double strain = 0;
@@ -36,8 +38,12 @@ class Batch {
   virtual void place() = 0;
   /// b = u + h A⁻¹ f. Throws a RunError if a member cannot take it.
   virtual void compute_free_velocity(const StepContext& step) = 0;
-  /// Replaces impulses on the surfaces by the changes of velocity that they give there.
+  /// Replaces impulses at the nodes in contact by the changes of velocity that they give there.
   virtual void apply_inverse(Response response, std::span<Vec3> nodal) const = 0;
+  /// The same, and it gives the changes at all other nodes of the surfaces too.
+  virtual void apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const {
+    apply_inverse(response, nodal);
+  }
   /// u = b + A⁻¹ impulses
   virtual void apply(std::span<const Vec3> impulses, double h) = 0;
   /// After the second half step: takes back the energy that linearising the stress has added.
@@ -60,6 +66,10 @@ class Batch {
 
   /// Says which entries of the nodal arrays the step's contacts act on, on any rank.
   virtual void expect_contacts(const Body& /*body*/, std::span<const char> /*used*/) {}
+  /// After that, for a mesh that is large enough to have a use for one. Otherwise null.
+  [[nodiscard]] virtual const ContactCompliance* contact_compliance(int /*member*/) const {
+    return nullptr;
+  }
   /// Prepares the three functions below for a body that has moved, in a step of length h.
   /// compute_free_velocity() does so for the owned members.
   virtual void prepare_response(const Body& /*body*/, double /*h*/) {}

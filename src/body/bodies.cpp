@@ -196,6 +196,10 @@ void Bodies::apply_inverse(Response response, std::span<Vec3> nodal) const {
   for (const auto& batch : batches_) batch->apply_inverse(response, nodal);
 }
 
+void Bodies::apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const {
+  for (const auto& batch : batches_) batch->apply_inverse_everywhere(response, nodal);
+}
+
 void Bodies::apply(std::span<const Vec3> impulses, double h) {
   for (const auto& batch : batches_) batch->apply(impulses, h);
 }

@@ -46,6 +46,7 @@ class Bodies {
   void advance(double half_step);
   void compute_free_velocity(const StepContext& step);
   void apply_inverse(Response response, std::span<Vec3> nodal) const;
+  void apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const;
   void apply(std::span<const Vec3> impulses, double h);
   bool shed_surpluses(double h);
 

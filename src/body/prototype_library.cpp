@@ -19,8 +19,8 @@ double spread(const Mesh& mesh) {
 }
 
 /// Blocks and sets count only where `properties` uses them.
-bool is_shifted_copy(const Mesh& a, const Mesh& b, const BodyProperties& properties,
-                     double tolerance) {
+bool is_copy(const Mesh& a, const Mesh& b, const BodyProperties& properties, double tolerance,
+             const Mat3& turn = Mat3::identity()) {
   const auto alike = [&](const Element& in_a, const Element& in_b) {
     return std::ranges::equal(in_a, in_b) &&
            (properties.block_materials.empty() ||
@@ -30,8 +30,29 @@ bool is_shifted_copy(const Mesh& a, const Mesh& b, const BodyProperties& propert
          std::ranges::all_of(properties.loads,
                              [&](auto& load) { return has_same_set(a, b, load); }) &&
          std::ranges::equal(a.nodes, b.nodes, [&](const Vec3& in_a, const Vec3& in_b) {
-           return norm((in_a - a.nodes.front()) - (in_b - b.nodes.front())) <= tolerance;
+           return norm(turn * (in_a - a.nodes.front()) - (in_b - b.nodes.front())) <= tolerance;
          });
+}
+
+/// The rotation that takes a large triangle of the nodes of `a` on to that of the same nodes of
+/// `b`.
+Mat3 turn_between(const Mesh& a, const Mesh& b) {
+  const auto arm = [](const Mesh& mesh, std::ptrdiff_t node) {
+    return mesh.nodes[node] - mesh.nodes.front();
+  };
+  const auto greatest = [&](const auto& measure) {
+    return std::ranges::max_element(a.nodes, {},
+                                    [&](const Vec3& x) { return measure(x - a.nodes.front()); }) -
+           a.nodes.begin();
+  };
+  const auto far = greatest([](const Vec3& x) { return squared_norm(x); });
+  const auto aside = greatest([&](const Vec3& x) { return squared_norm(cross(arm(a, far), x)); });
+  const auto axes_of = [&](const Mesh& mesh) {
+    const Vec3 along = normalized(arm(mesh, far));
+    const Vec3 up = normalized(cross(along, arm(mesh, aside)));
+    return Mat3{along, cross(up, along), up};
+  };
+  return transposed(axes_of(b)) * axes_of(a);
 }
 
 }  // namespace
@@ -50,13 +71,15 @@ int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& propert
   if (const auto* piece = std::get_if<Mesh>(&solid)) {
     kinds_.has_sparse_compliance |= properties.kinematics == Kinematics::finite_element &&
                                     piece->nodes.size() > max_dense_nodes;
+    kinds_.has_contact_compliance |= properties.kinematics == Kinematics::finite_element &&
+                                     piece->nodes.size() >= min_nodes_to_condense;
     const double size = spread(*piece);
     const double tolerance = rounding * size;
     const auto end = by_spread_.upper_bound(size + tolerance);
     for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
       Entry& entry = entries_[match->second];
       if (entry.properties == properties &&
-          is_shifted_copy(mesh(match->second), *piece, properties, tolerance)) {
+          is_copy(mesh(match->second), *piece, properties, tolerance)) {
         entry.everywhere = entry.everywhere || everywhere;
         return match->second;
       }
@@ -66,6 +89,23 @@ int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& propert
   entries_.push_back({std::make_unique<Solid>(solid), properties,
                       everywhere || !std::holds_alternative<Mesh>(solid)});
   return index;
+}
+
+std::optional<PrototypeLibrary::TurnedCopy> PrototypeLibrary::turned_copy(
+    const Mesh& piece, const BodyProperties& properties, const std::set<int>& among) const {
+  const double size = spread(piece);
+  const double tolerance = rounding * size;
+  const auto end = by_spread_.upper_bound(size + tolerance);
+  for (auto match = by_spread_.lower_bound(size - tolerance); match != end; ++match) {
+    const int index = match->second;
+    if (!among.contains(index) || entries_[index].properties != properties ||
+        mesh(index).nodes.size() != piece.nodes.size())
+      continue;
+    for (const Mat3& turn : {Mat3::identity(), turn_between(mesh(index), piece)}) {
+      if (is_copy(mesh(index), piece, properties, tolerance, turn)) return TurnedCopy{index, turn};
+    }
+  }
+  return std::nullopt;
 }
 
 const Prototype& PrototypeLibrary::prototype(int index) {

@@ -2,6 +2,8 @@
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -15,7 +17,8 @@ struct BodyKinds {
   bool has_pseudo_rigid = false;
   bool has_elements = false;
   bool has_sparse_compliance = false;
-  bool has_facets = false;  ///< some body is not round
+  bool has_contact_compliance = false;  ///< some mesh may have one
+  bool has_facets = false;              ///< some body is not round
 
   [[nodiscard]] bool deform() const { return has_pseudo_rigid || has_elements; }
 };
@@ -33,6 +36,15 @@ class PrototypeLibrary {
   /// The index of the prototype that `solid` is a shifted copy of. It is added if it is new. Unless
   /// some call for it says `everywhere`, keep_only() may drop a mesh.
   int index_of(const Solid& solid, const BodyProperties& properties, bool everywhere = true);
+
+  struct TurnedCopy {
+    int index = 0;
+    Mat3 turn{};  ///< from the prototype's frame to the mesh's
+  };
+  /// One of the prototypes `among` that the mesh is a turned and shifted copy of, node for node.
+  [[nodiscard]] std::optional<TurnedCopy> turned_copy(const Mesh& piece,
+                                                      const BodyProperties& properties,
+                                                      const std::set<int>& among) const;
 
   /// It must not be lacking.
   [[nodiscard]] const Prototype& prototype(int index);

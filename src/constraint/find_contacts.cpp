@@ -45,6 +45,31 @@ void share_points_of_fits(ContactSet& set) {
   });
 }
 
+/// The ranks that share a mesh must all keep its state at the same nodes. Collective.
+void agree_on_nodes(const World& world, std::span<char> used) {
+  if (world.ranks.size() == 1 || !world.bodies.kinds().has_contact_compliance) return;
+  const auto all = world.bodies.all();
+  std::vector<int> starts{0};
+  for (int b = 0; b < std::ssize(all); ++b) {
+    const int nodes = all[b].prototype->contact_node_count();
+    const bool is_shared = nodes >= min_nodes_to_condense && world.ghosts.sharers(b) > 1;
+    starts.push_back(starts.back() + (is_shared ? nodes / float_lanes + 1 : 0));
+  }
+  std::vector<SimdFloat> counts(starts.back());
+  const auto for_each_shared = [&](const auto& visit) {
+    for (int b = 0; b < std::ssize(all); ++b) {
+      if (starts[b + 1] > starts[b])
+        visit(all[b].surface_of(used), numbers_of(std::span(counts).subspan(starts[b])));
+    }
+  };
+  for_each_shared([](auto flags, auto own) { std::ranges::copy(flags, own.begin()); });
+  world.ghosts.set_runs(starts);
+  world.ghosts.add_up_runs(counts);
+  for_each_shared([](auto flags, auto own) {
+    for (std::size_t node = 0; node < flags.size(); ++node) flags[node] = own[node] > 0 ? 1 : 0;
+  });
+}
+
 /// A rebound along the normal of the half step would be too strong, or else lose energy.
 void aim_glancing_impacts(ContactSet& set) {
   const NodalField velocities(set.world, set.world.bodies.velocities());
@@ -106,6 +131,7 @@ void find_contacts(const StepContext& step, double min_reach, const ContactOptio
   }
   joints.pose(search.lists().own_joined(), step.length, used);
   set.world.ghosts.select_nodes(used);
+  agree_on_nodes(set.world, used);
   bodies.expect_contacts(used);
 
   if (set.laws.greatest().restitution > 0) aim_glancing_impacts(set);
@@ -125,7 +151,8 @@ std::optional<double> reach_if_outrun(const ContactSet& set, const ContactSearch
   const auto [spread, skin] = search.lists().spread_of(changes);
   const double travel = set.step.length * spread;
   // The search also takes in what is flush, which is about a hundredth of the skin or more.
-  if (travel <= search.reach() + skin / 200 || !std::isfinite(travel)) return std::nullopt;
+  if (travel <= search.lists().assured_reach(search.reach()) + skin / 200 || !std::isfinite(travel))
+    return std::nullopt;
   // A body that a load would throw far is mostly stopped by something near.
   return std::min(1.5 * travel, std::max(skin, widening * search.reach()));
 }

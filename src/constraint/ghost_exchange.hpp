@@ -40,6 +40,9 @@ class GhostExchange {
   virtual void add_to_owners(std::span<Vec3> nodal) = 0;
   virtual void copy_to_ghosts(std::span<Vec3> nodal) = 0;
 
+  /// Gives each ghost its owner's entry of an array with one for each body.
+  virtual void copy_body_values(std::span<double> values) = 0;
+
   /// Describes an array in which body b has the entries from starts[b] to starts[b + 1]. A body has
   /// as many on each rank. It does not communicate.
   virtual void set_runs(std::span<const int> starts) = 0;

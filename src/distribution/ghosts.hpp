@@ -28,6 +28,9 @@ class Ghosts final : public GhostExchange {
   void start_addition(std::span<const Vec3> nodal) override { selected_.start_addition(nodal); }
   void add_to_owners(std::span<Vec3> nodal) override { selected_.add_to_owners(nodal); }
   void copy_to_ghosts(std::span<Vec3> nodal) override { selected_.copy_to_ghosts(nodal); }
+  void copy_body_values(std::span<double> values) override {
+    body_halo<double>().copy_to_ghosts(values);
+  }
   void set_runs(std::span<const int> starts) override;
   void add_up_runs(std::span<SimdFloat> values) override {
     runs_.add_to_owners(values);

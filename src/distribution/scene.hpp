@@ -37,6 +37,7 @@ struct Scene {
   Joints joints;
   ContactSearch search;
   ContactHistory history;
+  double work_debt = 0;  ///< see WorkBudget
 
   // Of the last step that was evaluated:
   ContactSet contacts;

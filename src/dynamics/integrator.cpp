@@ -33,13 +33,15 @@ SolveReport Integrator::evaluate(const StepContext& step) {
   tell(&StepObserver::after_free_velocity);
 
   SolveReport solve;
+  ContactOptions options = scene.options;
   for (std::optional<double> reach = 0; reach;) {
-    find_contacts(step, *reach, scene.options, scene.search, scene.history, scene.joints,
-                  scene.contacts);                                              // H
-    build_problem(scene.options, scene.contacts, scene.joints, scene.problem);  // W, B = H b
+    options.keeps_distant |= *reach > 0;  // the free motion has proved to be no guide
+    find_contacts(step, *reach, options, scene.search, scene.history, scene.joints,
+                  scene.contacts);                                        // H
+    build_problem(options, scene.contacts, scene.joints, scene.problem);  // W, B = H b
     tell(&StepObserver::after_problem);
     solve = solver_.solve().after(solve);  // U = W R + B, R in its cone
-    reach = wider_reach();
+    reach = solve.was_interrupted ? std::nullopt : wider_reach();
     tell(&StepObserver::after_solve);
   }
   return solve;
@@ -77,8 +79,9 @@ std::optional<double> Integrator::wider_reach() const {
   return reach && !scene_.ranks.any(!scene_.history.is_whole()) ? reach : std::nullopt;
 }
 
-long long Integrator::remove_deep_overlap(bool has_shed) {
-  if (scene_.options.is_penalty) return 0;
+SolverWork::Stage Integrator::remove_deep_overlap(bool has_shed) {
+  if (scene_.options.is_penalty) return {};
+  const Stopwatch watch;
   const auto moves =
       remover_.find_moves(scene_.problem, scene_.impulses, solver_.velocities(), has_shed);
   if (moves.nodal_impulses) {
@@ -86,7 +89,7 @@ long long Integrator::remove_deep_overlap(bool has_shed) {
     scene_.bodies.displace_rigidly(*moves.nodal_impulses, scene_.step.length);
     tell(&StepObserver::after_rigid_moves);
   }
-  return moves.products;
+  return {moves.products, watch.seconds()};
 }
 
 void Integrator::remember_contacts() {

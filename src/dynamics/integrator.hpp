@@ -11,15 +11,15 @@
 namespace cairn {
 
 /// Takes a scene through the linearly implicit step of Zhang and Skeel, with contacts and joints
-/// as impulses at its middle. Every function but the last two is collective.
+/// as impulses at its middle. Every function but the last three is collective.
 ///
 /// A step is evaluated, and then committed. To try it again, with another length or not at all,
-/// take a Snapshot before it and restore that in place of commit().
+/// take a Savepoint before it and restore that in place of commit().
 class Integrator {
  public:
   struct Outcome {
     StepReport report;
-    long long products = 0;  ///< with W, to remove overlap
+    SolverWork::Stage removal;  ///< of overlap
   };
 
   /// The scene, which has its joints, and the observers must outlive this object.
@@ -33,6 +33,9 @@ class Integrator {
   Outcome commit(const SolveReport& solve);
 
   void add_force(ExternalForceCallback force) { forces_.push_back(std::move(force)); }
+  void interrupt_when(std::function<bool()> is_interrupted) {
+    solver_.interrupt_when(std::move(is_interrupted));
+  }
   void watch_solves(SolveWatcher watcher) { solver_.watch(std::move(watcher)); }
 
  private:
@@ -40,8 +43,7 @@ class Integrator {
   void rescale_history(double h);
   /// See reach_if_outrun().
   [[nodiscard]] std::optional<double> wider_reach() const;
-  /// Returns the products with W.
-  long long remove_deep_overlap(bool has_shed);
+  SolverWork::Stage remove_deep_overlap(bool has_shed);
   void remember_contacts();
 
   template <class... Parameters, class... Arguments>

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <utility>
 
+#include "distribution/savepoint.hpp"
 #include "dynamics/integrator.hpp"
 #include "dynamics/state/restore.hpp"
 #include "dynamics/state/save.hpp"
@@ -19,6 +21,9 @@ namespace {
 /// Room for a poured body appears over many steps, and looking for it costs as much as a step.
 constexpr int steps_between_pours = 10;
 
+/// After a step that took this long, to be able to take back the next costs next to nothing.
+constexpr double slow_step_seconds = 0.1;
+
 }  // namespace
 
 struct Simulation::State : RunState {
@@ -27,6 +32,7 @@ struct Simulation::State : RunState {
         timer(since_start),
         integrator(scene, model, {&audit, &ledger, &timer}),
         time(model.time),
+        tolerates_misses(model.solver.bounds_work() || model.solver.sweeps()),
         group_count(static_cast<int>(model.groups.size())),
         load_count(static_cast<int>(model.loads.size())) {
     ranks.agree_on_failure([&] { probes = Probes(model, population.templates()); });
@@ -34,15 +40,19 @@ struct Simulation::State : RunState {
   }
 
   StepReport step();
+  SolveReport evaluate(const StepContext& step);
   void drain_and_pour(const StepContext& step);
 
   PhaseTimer timer;
   Integrator integrator;
   Probes probes;
   StartingOverlaps overlaps{};
+  bool may_be_interrupted = false;
+  double last_seconds = slow_step_seconds;  ///< of a step
 
   // Of the model:
   TimeSettings time;
+  bool tolerates_misses;
   int group_count;
   int load_count;
   std::vector<long long> joint_copies;
@@ -51,6 +61,7 @@ struct Simulation::State : RunState {
 StepReport Simulation::State::step() {
   const auto next = StepContext::uniform(scene.step.number + 1, time.step, scene.step.gravity);
   const Traffic sent_before = traffic();
+  const Stopwatch watch;
   timer.restart();
 
   balancer.carry_out(scene);  // a rebalance, if the last step showed that it pays
@@ -58,18 +69,31 @@ StepReport Simulation::State::step() {
   drain_and_pour(next);
   flows.note_places(scene.bodies);
 
-  const SolveReport solve = integrator.evaluate(next);
-  const auto [report, separation_products] = integrator.commit(solve);
+  SolveReport solve = evaluate(next);
+  const auto [report, removal] = integrator.commit(solve);
   timer.charge(&PhaseSeconds::solver);
 
   flows.count_crossings(scene.bodies);
   timer.charge(&PhaseSeconds::bodies);
   balancer.review(scene, next.number, solve.matvecs);
   timer.charge(&PhaseSeconds::balance);
-  counters.add(report, solve.matvecs + separation_products, sent_before);
+  solve.work[SolverStage::overlap] = removal;
+  counters.add(report, solve, tolerates_misses ? next.length : 0, sent_before);
   ledger.end_step();
+  last_seconds = watch.seconds();
   timer.charge(&PhaseSeconds::bodies);
   return report;
+}
+
+SolveReport Simulation::State::evaluate(const StepContext& step) {
+  std::optional<Savepoint> before;
+  if (may_be_interrupted && scene.ranks.any(last_seconds >= slow_step_seconds))
+    before.emplace(scene);
+  const SolveReport solve = integrator.evaluate(step);
+  if (!solve.was_interrupted || solve.converged || !before) return solve;
+  before->restore(scene);
+  ledger.abandon_step();
+  throw StepAbandoned();
 }
 
 void Simulation::State::drain_and_pour(const StepContext& step) {
@@ -117,6 +141,11 @@ void Simulation::add_load(ExternalForceCallback load) {
 
 void Simulation::watch_solves(SolveWatcher watcher) {
   state_->integrator.watch_solves(std::move(watcher));
+}
+
+void Simulation::interrupt_when(std::function<bool()> is_interrupted) {
+  state_->may_be_interrupted = static_cast<bool>(is_interrupted);
+  state_->integrator.interrupt_when(std::move(is_interrupted));
 }
 
 void Simulation::keep_energy_balance(bool keeps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -22,6 +23,11 @@ struct StoredProblem;
 /// and it leaves out cohesion, couples, caps and joints' laws.
 using SolveWatcher = std::function<void(long long step, bool converged,
                                         const std::function<StoredProblem()>& store)>;
+
+/// See Simulation::interrupt_when().
+struct StepAbandoned : std::exception {
+  [[nodiscard]] const char* what() const noexcept override { return "the step was abandoned"; }
+};
 
 /// A model in motion. Every rank builds it from the same model and makes the same calls; an
 /// InputError or a RunError is thrown on all ranks together.
@@ -52,6 +58,11 @@ class Simulation {
 
   /// Replaces the watcher. An empty one is none.
   void watch_solves(SolveWatcher watcher);
+
+  /// The solver asks this now and then, on all ranks together, and gives up if they all say so.
+  /// step() then takes the step back, and throws StepAbandoned. Where that step follows a quick
+  /// one, it instead ends as one that did not converge.
+  void interrupt_when(std::function<bool()> is_interrupted);
 
   /// Whether the steps from now on add to energy_balance(). A new simulation's do not, and a saved
   /// one goes on as it was. It does not change the motion. Collective.

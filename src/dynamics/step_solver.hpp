@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -13,23 +14,34 @@ namespace cairn {
 class StepSolver {
  public:
   /// The scene must outlive this object.
-  StepSolver(const SolverSettings& settings, Scene& scene)
-      : scene_(scene), solver_(settings, scene.ranks) {}
+  StepSolver(const SolverSettings& settings, Scene& scene);
 
   /// Sets the scene's impulses. Collective.
   SolveReport solve();
   /// U, for those.
-  [[nodiscard]] std::span<const Vec3> velocities() const { return solver_.velocities(); }
+  [[nodiscard]] std::span<const Vec3> velocities() const { return latest_->velocities(); }
 
+  /// See SolveGoal.
+  void interrupt_when(std::function<bool()> is_interrupted) {
+    if (rescuer_) rescuer_->goal().is_interrupted = is_interrupted;
+    solver_.goal().is_interrupted = std::move(is_interrupted);
+  }
   void watch(SolveWatcher watcher) { watcher_ = std::move(watcher); }
 
  private:
+  /// With at most that effort in all.
+  SolveReport solve_within(double effort);
+  SolveReport solve_once(const ContactProblem& problem,
+                         std::optional<std::span<const Vec3>> forecast);
   SolveReport solve_and_watch(const ContactProblem& problem);
   /// Renews the joints' B for the present impulses. Returns whether to solve again. Collective.
   [[nodiscard]] bool relinearise_joints();
 
   Scene& scene_;
   ContactSolver solver_;
+  std::optional<ContactSolver> rescuer_;  ///< the default, for what a gradient method leaves
+  const ContactSolver* latest_ = &solver_;
+  bool bounds_work_;
   SolveWatcher watcher_;
 };
 

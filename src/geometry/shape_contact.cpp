@@ -49,6 +49,13 @@ double take_only(const std::optional<ContactPoint>& only, double size,
 
 }  // namespace
 
+bool PairMemory::has_lists(const PosedShape& first, const PosedShape& second) {
+  const auto* one = std::get_if<const Surface*>(&first);
+  const auto* other = std::get_if<const Surface*>(&second);
+  if (one != nullptr && other != nullptr) return !are_convex(**one, **other);
+  return shape_pair_rule(kind_of(first), kind_of(second)).list != nullptr;
+}
+
 void PairMemory::list_near(const IndexedShape& first, const IndexedShape& second, double distance,
                            bool mortar) {
   const auto list = shape_pair_rule(kind_of(first.posed), kind_of(second.posed)).list;
@@ -170,8 +177,10 @@ double ShapeContact::surface_on_surface(const PosedShape& one, const PosedShape&
                                         std::vector<ContactPoint>& contacts) {
   const Surface& first = *std::get<const Surface*>(one);
   const Surface& second = *std::get<const Surface*>(other);
-  PairMemory::Lists& lists = *memory.lists;
   const double reach = scale.reach;
+  if (are_convex(first, second))
+    return convex_.find(first, second, reach, surfaces_, memory.axis, contacts);
+  PairMemory::Lists& lists = *memory.lists;
   if (lists.facing.empty()) return at_points(first, second, lists, reach, contacts);
   const ContactLimits limits = surfaces_.limits(first, second, reach);
   const double margin = margin_of(first) + margin_of(second);

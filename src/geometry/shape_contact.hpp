@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/curved/curved_contact.hpp"
+#include "geometry/faceted/convex_pair.hpp"
 #include "geometry/faceted/narrow_phase.hpp"
 #include "geometry/mortar/mortar.hpp"
 #include "geometry/shapes/posed_shape.hpp"
@@ -29,8 +30,11 @@ struct PairMemory {
 
   [[nodiscard]] double mismatch() const { return lists ? lists->mismatch : 0; }
 
-  Vec3 axis{};  ///< between two ellipsoids, unless both are spheres
+  Vec3 axis{};  ///< that best parts two convex shapes, unless both are spheres
   std::unique_ptr<Lists> lists{};
+
+  /// Whether list_near() is needed, and the shapes' trees with it.
+  [[nodiscard]] static bool has_lists(const PosedShape& first, const PosedShape& second);
 
   /// Lists the features that are within `distance` of the other shape. With `mortar`, the faces
   /// of a first surface that can bend are listed too, and the pair then gets mortar contact.
@@ -82,6 +86,7 @@ class ShapeContact {
   double at_points(const Surface& first, const Surface& second, PairMemory::Lists& lists,
                    double reach, std::vector<ContactPoint>& contacts);
 
+  ConvexPair convex_;
   NarrowPhase surfaces_;
   CurvedContact curves_;
   Mortar mortar_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "distribution/scene.hpp"
@@ -58,7 +59,12 @@ class EnergyLedger final : public StepObserver {
 
   /// Follows the step. Collective.
   void end_step();
-  /// As that found them, if the ledger is open.
+  /// Follows a step that was given up, after which its flows stand. Collective.
+  void abandon_step() {
+    account_.balance.flow_energy += scene_.ranks.sum(std::exchange(step_, {}).flow_energy);
+    energies_.reset();
+  }
+  /// As end_step() found them, if the ledger is open.
   [[nodiscard]] const std::optional<Energies>& energies() const { return energies_; }
 
  private:

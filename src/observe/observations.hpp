@@ -8,6 +8,7 @@
 #include "geometry/facets.hpp"
 #include "mesh/mesh.hpp"
 #include "setup/starting_overlaps.hpp"
+#include "solver/solver_work.hpp"
 
 namespace cairn {
 
@@ -163,6 +164,15 @@ struct RankStatistics {
   double reductions = 0;
 };
 
+/// The steps that missed the tolerance where the settings allow for that: under bounded work, or a
+/// fixed count of sweeps.
+struct ToleratedMisses {
+  long long steps = 0;
+  double residual_sum = 0;  ///< of √g, the relative residual
+  /// How far a typical contact would have slipped or sunk, had their residuals all pointed one way.
+  double drift = 0;
+};
+
 /// Totals over the steps so far.
 struct RunStatistics {
   long long bodies = 0;  ///< obstacles aside
@@ -179,6 +189,10 @@ struct RunStatistics {
   double constraint_imbalance = 1;
   PhaseSeconds phase_seconds{};  ///< since the start or the restart
   std::vector<RankStatistics> ranks{};
+  SolverWork solver_work{};  ///< its seconds are since the start or the restart
+  long long body_space_steps = 0;
+  ToleratedMisses misses{};
+  double min_thickness = 0;  ///< of a body
 };
 
 }  // namespace cairn

@@ -1,16 +1,25 @@
 #include "observe/run_counters.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "parallel/partition.hpp"
 
 namespace cairn {
 
-void RunCounters::add(const StepReport& step, long long products, const Traffic& before) {
+void RunCounters::add(const StepReport& step, const SolveReport& solve, double tolerated,
+                      const Traffic& before) {
   ++steps_;
   totals_.contacts += step.contacts;
   totals_.iterations += step.iterations;
-  totals_.matvecs += products;
+  for (const SolverWork::Stage& stage : solve.work.stages) totals_.matvecs += stage.products;
+  totals_.work += solve.work;
+  totals_.body_space_steps += solve.in_body_space ? 1 : 0;
+  if (!step.converged && tolerated > 0) {
+    ++totals_.misses.steps;
+    totals_.misses.residual_sum += std::sqrt(step.merit);
+    totals_.misses.drift += tolerated * solve.residual_speed;
+  }
   totals_.unconverged_steps += step.converged ? 0 : 1;
   totals_.fallback_steps += step.fell_back ? 1 : 0;
   totals_.merit_max = std::max(totals_.merit_max, step.merit);
@@ -53,6 +62,8 @@ RunStatistics RunCounters::statistics(const Scene& scene, const PhaseSeconds& se
   PhaseSeconds longest = seconds;
   auto& [setup, bodies, contact, solver, balance] = longest;
   for (double* phase : {&setup, &bodies, &contact, &solver, &balance}) *phase = ranks.max(*phase);
+  SolverWork work = totals_.work;
+  for (SolverWork::Stage& stage : work.stages) stage.seconds = ranks.max(stage.seconds);
   return {.bodies = ranks.count(own.bodies),
           .dofs = ranks.count(dofs),
           .contacts_mean = static_cast<double>(totals_.contacts) / steps,
@@ -65,7 +76,11 @@ RunStatistics RunCounters::statistics(const Scene& scene, const PhaseSeconds& se
           .body_imbalance = imbalance(own.body_work, ranks),
           .constraint_imbalance = imbalance(own.constraint_work, ranks),
           .phase_seconds = longest,
-          .ranks = ranks.all_gather(own)};
+          .ranks = ranks.all_gather(own),
+          .solver_work = work,
+          .body_space_steps = totals_.body_space_steps,
+          .misses = totals_.misses,
+          .min_thickness = -ranks.max(-scene.bodies.min_thickness())};
 }
 
 }  // namespace cairn

@@ -3,13 +3,14 @@
 #include "core/traffic.hpp"
 #include "distribution/workload.hpp"
 #include "observe/observations.hpp"
+#include "solver/iterate.hpp"
 
 namespace cairn {
 
 /// Adds up what the steps of a run did.
 class RunCounters {
  public:
-  /// Over the whole run, and the same on every rank.
+  /// Over the whole run, and but for the seconds the same on every rank.
   struct Totals {
     long long contacts = 0;
     long long iterations = 0;
@@ -18,10 +19,15 @@ class RunCounters {
     long long fallback_steps = 0;
     double merit_max = 0;
     double penetration_max = 0;
+    SolverWork work{};
+    long long body_space_steps = 0;
+    ToleratedMisses misses{};
   };
 
-  /// `before` is the traffic() at the start of the step.
-  void add(const StepReport& step, long long products, const Traffic& before);
+  /// `before` is the traffic() at the start of the step. `tolerated` is its length if it may miss
+  /// the tolerance, and otherwise zero.
+  void add(const StepReport& step, const SolveReport& solve, double tolerated,
+           const Traffic& before);
 
   /// All but the count of rebalances. `seconds` are this rank's. Collective.
   [[nodiscard]] RunStatistics statistics(const Scene& scene, const PhaseSeconds& seconds) const;

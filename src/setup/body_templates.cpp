@@ -156,7 +156,19 @@ class TemplateMaker {
     int prototype = 0;
     Vec3 centre{};
     double volume = 0;
+    Mat3 turn = Mat3::identity();  ///< from the prototype's frame to the solid's
   };
+
+  /// Equal parts of one mesh file share their factors however they lie. Loads are given in each
+  /// part's own place, and placements and pours turn the parts anew.
+  [[nodiscard]] std::optional<PrototypeLibrary::TurnedCopy> earlier_copy(
+      const Solid& solid, const BodyProperties& properties) const {
+    if (properties.kinematics != Kinematics::finite_element ||
+        properties.formulation != Formulation::corotational || !properties.loads.empty() ||
+        group_.pour || group_.placements)
+      return std::nullopt;
+    return library_.turned_copy(std::get<Mesh>(solid), properties, prototypes_);
+  }
 
   [[nodiscard]] BodyTemplate piece_of(ShapeVariant variant, Mat3 rotation) {
     if (const auto* sphere = std::get_if<SphereShape>(&group_.shape)) {
@@ -176,18 +188,23 @@ class TemplateMaker {
       // A file may hold a whole model, of which a rank keeps its share. Any rank may pour any
       // piece.
       const bool everywhere = group_.pour || !std::holds_alternative<MeshShape>(group_.shape);
-      made = {library_.index_of(solid, properties, everywhere),
+      const auto copy = earlier_copy(solid, properties);
+      made = {copy ? copy->index : library_.index_of(solid, properties, everywhere),
               mass_properties(solid, properties.materials()).centre,
-              group_.placements ? mass_properties(solid, 1).mass : 0};
+              group_.placements ? mass_properties(solid, 1).mass : 0,
+              copy ? copy->turn : Mat3::identity()};
+      prototypes_.insert(made.prototype);
     }
     volume_ += made.volume;
     return {made.prototype,
-            rotation,
-            made.centre,
+            rotation * made.turn,
+            transpose_times(made.turn, made.centre),
             step_cost(properties, node_count(solid)),
             static_cast<int>(node_count(solid)),
             variant,
-            bounds_of(solid, made.centre, rotation)};
+            bounds_of(solid, made.centre, rotation),
+            {},
+            made.turn.rows != Mat3::identity().rows};
   }
 
   [[nodiscard]] std::vector<BodyTemplate> placed() {
@@ -220,6 +237,7 @@ class TemplateMaker {
   std::vector<Solid> solids_;
   std::vector<BodyProperties> properties_;
   std::map<std::tuple<int, double, double>, Made> made_;
+  std::set<int> prototypes_;
   double volume_ = 0;  ///< of the placed pieces
 };
 

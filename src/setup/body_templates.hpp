@@ -22,8 +22,9 @@ struct BodyTemplate {
   double cost = 0;    ///< see body/cost.hpp
   int nodes = 0;      ///< of its mesh, or its vertices
   ShapeVariant variant{};
-  BoundingBox bounds{};  ///< from the centre of mass, in space
-  Twist twist{};         ///< at the start, beside the group's
+  BoundingBox bounds{};    ///< from the centre of mass, in space
+  Twist twist{};           ///< at the start, beside the group's
+  bool is_turned = false;  ///< its prototype is another piece, which lies another way
 };
 
 /// The solids of any shape but a plane: one for each connected piece of a mesh, and otherwise one.

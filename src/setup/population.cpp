@@ -11,11 +11,19 @@ namespace cairn {
 namespace {
 
 /// In a smaller model, open contacts cost too little to be worth leaving out.
-constexpr long long many_spheres = 1000;
+constexpr long long many_round_grains = 1000;
+constexpr long long many_polyhedra = 200;
 
 /// Rigid bodies do not ring, so a forecast gains them little, and it takes 150 bytes a contact.
 /// Under SOR it would also cost as much as several sweeps.
 constexpr long long very_many_spheres = 100'000;
+
+/// Boxes and meshes that were laid in place make a structure, which passes an impact on.
+bool is_granular(const Group& group) {
+  const bool is_masonry = std::holds_alternative<BoxShape>(group.shape) ||
+                          std::holds_alternative<MeshShape>(group.shape);
+  return group.kinematics != Kinematics::finite_element && (group.pour || !is_masonry);
+}
 
 double mean_nodes(const std::vector<BodyTemplate>& templates) {
   double sum = 0;
@@ -39,9 +47,15 @@ Population::Population(const Model& model, Scene& scene) {
         variants_.try_emplace({g, one.prototype}, one.variant);
     }
     scene.joints.assign(connections_of(model, templates_, scene.obstacles));
-    if (!scene.bodies.are_rigid_spheres()) return;
-    if (ids.back() >= many_spheres) scene.search.lists().allow_own_reach();
-    if (model.solver.sweeps() || ids.back() >= very_many_spheres)
+    const BodyKinds& kinds = scene.bodies.kinds();
+    long long grains = 0;
+    for (std::size_t g = 0; g < model.groups.size(); ++g)
+      grains += is_granular(model.groups[g]) ? ids[g + 1] - ids[g] : 0;
+    if (grains >= (kinds.has_facets ? many_polyhedra : many_round_grains) &&
+        10 * grains >= 9 * ids.back())
+      scene.search.lists().allow_own_reach_in_contact();
+    if (scene.bodies.are_rigid_spheres() &&
+        (model.solver.sweeps() || ids.back() >= very_many_spheres))
       scene.options.has_forecast = false;
   });
 }

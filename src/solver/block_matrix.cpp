@@ -5,7 +5,8 @@
 namespace cairn {
 
 std::optional<BlockMatrix> BlockMatrix::coupling(int rows, const Cliques& cliques,
-                                                 std::size_t max_blocks) {
+                                                 std::size_t max_blocks,
+                                                 const BlockMatrix* first_rows) {
   const auto is_too_large = [&](const auto& clique) {
     return clique.size() * clique.size() > max_blocks;
   };
@@ -23,10 +24,12 @@ std::optional<BlockMatrix> BlockMatrix::coupling(int rows, const Cliques& clique
       last_row[column] = row;
     };
     add(row);
+    if (first_rows != nullptr && row < first_rows->rows())
+      std::ranges::for_each(first_rows->columns_of(row), add);
     for (const int clique : memberships[row]) std::ranges::for_each(cliques[clique], add);
     if (matrix.columns.size() > max_blocks) return std::nullopt;
     std::sort(matrix.columns.begin() + matrix.row_starts.back(), matrix.columns.end());
-    matrix.row_starts.push_back(static_cast<int>(matrix.columns.size()));
+    matrix.end_row();
   }
   matrix.blocks.resize(matrix.columns.size());
   return matrix;

@@ -12,16 +12,27 @@ namespace cairn {
 /// Lists of contacts. The contacts of one list act on each other, as those of one body do.
 using Cliques = std::vector<std::vector<int>>;
 
-/// A square sparse matrix of 3×3 blocks, in compressed rows whose columns increase. Every diagonal
-/// block is stored, and with any block the one across the diagonal.
+/// A sparse matrix of 3×3 blocks, in compressed rows. If it is square, their columns increase,
+/// every diagonal block is stored, and with any block the one across the diagonal.
 struct BlockMatrix {
   std::vector<int> row_starts{0};
   std::vector<int> columns{};
   std::vector<Mat3> blocks{};
 
-  /// Zeros, with a block for each two members of a clique. None if that is above `max_blocks`.
+  /// Zeros, with a block for each two members of a clique, and for each of `first_rows`. None
+  /// if that is above `max_blocks`.
   [[nodiscard]] static std::optional<BlockMatrix> coupling(int rows, const Cliques& cliques,
-                                                           std::size_t max_blocks);
+                                                           std::size_t max_blocks,
+                                                           const BlockMatrix* first_rows = nullptr);
+
+  /// It keeps its memory.
+  void clear() {
+    row_starts.resize(1);
+    columns.clear();
+    blocks.clear();
+  }
+  /// After the columns and blocks of a new row.
+  void end_row() { row_starts.push_back(static_cast<int>(columns.size())); }
 
   [[nodiscard]] int rows() const { return static_cast<int>(row_starts.size()) - 1; }
   [[nodiscard]] std::span<const int> columns_of(int row) const {

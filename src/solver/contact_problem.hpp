@@ -1,18 +1,29 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 
 #include "core/communicator.hpp"
 #include "core/mat3.hpp"
 #include "solver/block_matrix.hpp"
+#include "solver/laws/row_laws.hpp"
 
 namespace cairn {
 
 class PackedDelassus;
 class Relaxer;
+struct BodySpace;
 struct RelaxationStart;
-struct RowLaws;
+
+/// Rough counts of products of two 3×3 blocks, over all ranks.
+struct WorkEstimate {
+  double sweep = 1;
+  // The least that a factorisation takes in each space:
+  double in_contacts = 0;
+  double in_bodies = std::numeric_limits<double>::infinity();
+  double redundancy = 0;  ///< the rows for each three freedoms of their bodies
+};
 
 /// W, which takes the contacts' impulses to the changes of their velocities. It is symmetric and
 /// positive semidefinite. Each contact has three rows, ordered (T, T, N), on the rank that owns it.
@@ -32,7 +43,17 @@ class Delassus {
   /// to be assembled, and are more than `max_blocks`.
   [[nodiscard]] virtual const BlockMatrix* entries(std::size_t max_blocks) const = 0;
 
-  /// Whether W is kept as those entries, on one rank. A sweep then costs about a product.
+  /// W − E as H A⁻¹ Hᵀ, which lasts until W changes. Null, on all ranks, if it is not known so.
+  /// Collective.
+  [[nodiscard]] virtual const BodySpace* body_space() const { return nullptr; }
+
+  /// E, the diagonal of each row's own spring, which is a part of W. It may be empty.
+  [[nodiscard]] virtual std::span<const Vec3> compliances() const { return {}; }
+
+  /// Collective.
+  [[nodiscard]] virtual WorkEstimate estimate_work() const = 0;
+
+  /// Whether W is kept as its entries, on one rank. A sweep then costs about a product.
   [[nodiscard]] virtual bool is_stored() const { return false; }
 
   // A sweep visits this rank's contacts one by one. It does not see the other ranks' changes, so it
@@ -49,8 +70,9 @@ class Delassus {
   /// Null on all ranks, or on none. It lasts until the next call, or until W changes.
   [[nodiscard]] virtual Relaxer* relaxer(const RelaxationStart& /*start*/) const { return nullptr; }
 
-  /// The same holds for this. Collective.
-  [[nodiscard]] virtual PackedDelassus* packed() const { return nullptr; }
+  /// W − E, in blocks that each have one kind of the `laws`. It lasts as a relaxer does.
+  /// Collective.
+  [[nodiscard]] virtual PackedDelassus* packed(const RowLaws* /*laws*/) const { return nullptr; }
 };
 
 /// What the penalty law needs to know of a contact, beyond B. There B is without the gap.
@@ -70,7 +92,7 @@ struct ContactProblem {
   std::span<PenaltyContact> penalty{};  ///< for that method only, which breaks the bonds in it
 
   // All ranks have each of these, or none does:
-  const RowLaws* laws = nullptr;  ///< in place of the cones; SolverSettings says who can take them
+  const RowLaws* laws = nullptr;  ///< beyond the cones; SolverSettings says who can take them
   /// For each of the first rows, the impulse of the pull that it can bear.
   std::optional<std::span<const double>> bonds{};
 
@@ -79,6 +101,9 @@ struct ContactProblem {
   std::span<const Vec3> unshifted_velocity{};  ///< of a ShiftedProblem, for the merit's scale
 
   [[nodiscard]] int size() const { return static_cast<int>(free_velocity.size()); }
+  [[nodiscard]] int first_bilateral() const {
+    return laws != nullptr ? laws->first_bilateral : size();
+  }
 };
 
 }  // namespace cairn

@@ -22,8 +22,8 @@ namespace cairn {
 
 /// The methods that have memory to keep. None takes any until it is used.
 struct ContactSolver::Methods {
-  explicit Methods(const Communicator& ranks)
-      : pqn(ranks), report_pqn(ranks), interior_point(ranks) {}
+  Methods(const Communicator& ranks, SolverSpace space)
+      : pqn(ranks, space), report_pqn(ranks), interior_point(ranks) {}
 
   Pqn pqn;
   ReportPqn report_pqn;
@@ -33,7 +33,9 @@ struct ContactSolver::Methods {
 
 ContactSolver::ContactSolver(const SolverSettings& settings, const Communicator& ranks,
                              const SolveGoal& goal)
-    : settings_(settings), goal_(goal), methods_(std::make_unique<Methods>(ranks)) {}
+    : settings_(settings),
+      goal_(goal),
+      methods_(std::make_unique<Methods>(ranks, settings.space)) {}
 
 ContactSolver::~ContactSolver() = default;
 
@@ -51,6 +53,7 @@ SolveReport ContactSolver::solve(const ContactProblem& problem, std::span<Vec3> 
   SolveReport report = solve_unshifted(shifted.problem(), impulses, forecast);
   shifted.shift(impulses, -1);
   ++report.matvecs;
+  ++report.work[SolverStage::start].products;
   return report;
 }
 
@@ -63,27 +66,35 @@ SolveReport ContactSolver::solve_unshifted(const ContactProblem& problem, std::s
       .form = settings_.is_koziara_2017() ? PqnForm::koziara_2017 : PqnForm::adaptive,
       .last_iteration = settings_.maximum_iterations,
       .goal = goal_};
-  merit_.reset(problem, context.form, settings_.model);
-  assign_chunks(impulses, best_.impulses);
-  if (settings_.method == SolverMethod::penalty) {
-    solve_penalty(context, best_, settings_.penalty);
-  } else if (merit_.all_open()) {
-    std::ranges::fill(best_.impulses, Vec3{});
-    best_.velocities.assign(problem.free_velocity.begin(), problem.free_velocity.end());
-    best_.merit = best_.error = 0;
-  } else {
-    start(context, forecast);
-    if (std::isfinite(best_.merit)) iterate(context, impulses);
+  const bool is_penalty = settings_.method == SolverMethod::penalty;
+  context.in_stage(SolverStage::start, [&] {
+    merit_.reset(problem, context.form, settings_.model);
+    assign_chunks(impulses, best_.impulses);
+    if (!is_penalty) start(context, forecast);
+  });
+  if (is_penalty || (!merit_.all_open() && std::isfinite(best_.merit))) {
+    if (settings_.method == SolverMethod::pqn && context.form == PqnForm::adaptive) {
+      iterate_pqn(context);
+    } else {
+      context.in_stage(SolverStage::reference, [&] { iterate_reference(context, impulses); });
+    }
   }
 
   copy_chunks(best_.impulses, impulses);
   context.report.merit = best_.merit;
   context.report.error = best_.error;
+  context.report.residual_speed = merit_.residual_speed(best_.merit);
   context.report.converged = best_.error <= settings_.tolerance;
   return context.report;
 }
 
 void ContactSolver::start(SolveContext& context, std::optional<std::span<const Vec3>> forecast) {
+  if (merit_.all_open()) {
+    std::ranges::fill(best_.impulses, Vec3{});
+    assign_chunks(context.problem.free_velocity, best_.velocities);
+    best_.merit = best_.error = 0;
+    return;
+  }
   context.project_and_evaluate(best_);
   const bool is_exact = best_.merit <= Merit::round_off && best_.error <= context.tolerance;
   if (context.form == PqnForm::adaptive && forecast && !is_exact) {
@@ -94,7 +105,7 @@ void ContactSolver::start(SolveContext& context, std::optional<std::span<const V
   context.first_merit = best_.merit;
 }
 
-void ContactSolver::iterate(SolveContext& context, std::span<Vec3> spare) {
+void ContactSolver::iterate_reference(SolveContext& context, std::span<Vec3> spare) {
   switch (settings_.method) {
     case SolverMethod::gauss_seidel:
       return gauss_seidel(context, best_, settings_.gauss_seidel.formulation);
@@ -121,20 +132,22 @@ void ContactSolver::iterate(SolveContext& context, std::span<Vec3> spare) {
       return solve_by_convex_method(context, best_, [&](SolveContext& convex, Iterate& iterate) {
         methods_->interior_point.solve(convex, iterate);
       });
-    default:
-      return iterate_pqn(context);
+    case SolverMethod::penalty:
+      return solve_penalty(context, best_, settings_.penalty);
+    case SolverMethod::pqn:
+      if (!methods_->report_pqn.solve(context, best_, settings_.pqn)) fall_back(context);
   }
 }
 
 void ContactSolver::iterate_pqn(SolveContext& context) {
-  if (context.form == PqnForm::koziara_2017) {
-    if (methods_->report_pqn.solve(context, best_, settings_.pqn)) return;
-  } else {
-    context.goal.seconds = 0.9 * goal_.seconds;  // the rest is the fallback's
-    methods_->pqn.solve(context, best_);
-    context.goal.seconds = goal_.seconds;
-    if (best_.error <= settings_.tolerance) return;
-  }
+  context.goal.seconds = 0.9 * goal_.seconds;  // the rest is the fallback's
+  methods_->pqn.solve(context, best_);
+  context.goal.seconds = goal_.seconds;
+  if (best_.error > settings_.tolerance && context.has_time())
+    context.in_stage(SolverStage::fallback, [&] { fall_back(context); });
+}
+
+void ContactSolver::fall_back(SolveContext& context) {
   context.report.fell_back = true;
   const int made = context.report.iterations;
   context.last_iteration =

@@ -30,6 +30,9 @@ class ContactSolver {
   SolveReport solve(const ContactProblem& problem, std::span<Vec3> impulses,
                     std::optional<std::span<const Vec3>> forecast);
 
+  /// For the next solves.
+  [[nodiscard]] SolveGoal& goal() { return goal_; }
+
   /// U = W R + B for the last solve's impulses.
   [[nodiscard]] std::span<const Vec3> velocities() const { return best_.velocities; }
 
@@ -39,9 +42,11 @@ class ContactSolver {
   SolveReport solve_unshifted(const ContactProblem& problem, std::span<Vec3> impulses,
                               std::optional<std::span<const Vec3>> forecast);
   void start(SolveContext& context, std::optional<std::span<const Vec3>> forecast);
-  /// Improves the best iterate by the chosen method, which may overwrite `spare`.
-  void iterate(SolveContext& context, std::span<Vec3> spare);
+  // These improve the best iterate:
   void iterate_pqn(SolveContext& context);
+  /// By any other method, which may overwrite `spare`.
+  void iterate_reference(SolveContext& context, std::span<Vec3> spare);
+  void fall_back(SolveContext& context);
 
   SolverSettings settings_;
   SolveGoal goal_;

@@ -17,7 +17,7 @@ void Iterate::assign(const Iterate& other) {
 void SolveContext::multiply(std::span<const Vec3> impulses, std::vector<Vec3>& velocities) {
   velocities.resize(problem.size());
   problem.delassus.multiply(impulses, velocities);
-  ++report.matvecs;
+  count(1, tuning::evaluation_effort);
 }
 
 void SolveContext::judge(Iterate& iterate) const {
@@ -38,19 +38,28 @@ void SolveContext::evaluate(Iterate& iterate) {
 }
 
 void SolveContext::project_and_evaluate(Iterate& iterate) {
-  if (problem.laws != nullptr) {
-    problem.laws->project(iterate.impulses);
-    return evaluate(iterate);
-  }
+  std::vector<Screw> beyond_cones;
+  for (const ContactYield& contact : merit.yields())
+    beyond_cones.push_back(contact.set.project(contact.read(iterate.impulses)));
+  const auto bilateral = std::span(iterate.impulses).subspan(problem.first_bilateral());
+  const std::vector<Vec3> unbounded(bilateral.begin(), bilateral.end());
   for_each_index(pack_count(problem.size()), min_threaded_packs, [&](int p) {
     store_pack(iterate.impulses, p,
                project_on_cone(load_pack(iterate.impulses, p), load_pack(problem.friction, p)));
   });
+  for (std::size_t y = 0; y < beyond_cones.size(); ++y)
+    merit.yields()[y].write(beyond_cones[y], iterate.impulses);
+  std::ranges::copy(unbounded, bilateral.begin());
   evaluate(iterate);
 }
 
-bool SolveContext::has_time() const {
-  return std::isinf(goal.seconds) || clock.seconds() < goal.seconds;
+bool SolveContext::has_time() {
+  if (goal.is_interrupted && !report.was_interrupted && report.matvecs >= next_poll) {
+    next_poll = report.matvecs + tuning::products_between_polls;
+    report.was_interrupted = goal.is_interrupted();
+  }
+  return !report.was_interrupted && report.effort < goal.effort &&
+         (std::isinf(goal.seconds) || clock.seconds() < goal.seconds);
 }
 
 double global_dot(std::span<const Vec3> a, std::span<const Vec3> b, const Communicator& ranks) {

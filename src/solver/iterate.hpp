@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <vector>
 
 #include "core/timer.hpp"
 #include "solver/merit.hpp"
+#include "solver/solver_work.hpp"
+#include "solver/tuning.hpp"
 
 namespace cairn {
 
@@ -36,9 +39,14 @@ struct SolveGoal {
 
   /// Of wall-clock time. Only for one rank, as several would not agree when it is over.
   double seconds = std::numeric_limits<double>::infinity();
+
+  double effort = std::numeric_limits<double>::infinity();  ///< see SolveReport
+
+  /// Is asked now and then, on all ranks together, whether to give up. They must agree.
+  std::function<bool()> is_interrupted{};
 };
 
-/// What a solve did. It is the same on every rank.
+/// What a solve did. But for the seconds, it is the same on every rank.
 struct SolveReport {
   int iterations = 0;
   long long matvecs = 0;  ///< products with W; a sweep counts as one
@@ -47,6 +55,11 @@ struct SolveReport {
   bool fell_back = false;
   double error = 0;
   int factorisations = 0;
+  double effort = 0;  ///< all that it did, as the count of packed sweeps that would take as long
+  bool in_body_space = false;  ///< whether any Newton step was
+  bool was_interrupted = false;
+  double residual_speed = 0;  ///< see Merit
+  SolverWork work{};
 
   /// This solve, with the work of an earlier one that it replaces.
   [[nodiscard]] SolveReport after(const SolveReport& earlier) const {
@@ -54,7 +67,11 @@ struct SolveReport {
     both.iterations += earlier.iterations;
     both.matvecs += earlier.matvecs;
     both.factorisations += earlier.factorisations;
+    both.effort += earlier.effort;
+    both.work += earlier.work;
     both.fell_back = fell_back || earlier.fell_back;
+    both.in_body_space = in_body_space || earlier.in_body_space;
+    both.was_interrupted = was_interrupted || earlier.was_interrupted;
     return both;
   }
 };
@@ -72,6 +89,30 @@ struct SolveContext {
   /// The start's merit, or infinity if the solve need not improve on it.
   double first_merit = std::numeric_limits<double>::infinity();
   SolveReport report{};
+  long long next_poll = tuning::products_between_polls;
+  double charged_seconds = 0;
+
+  /// Counts products with W, each of which took that effort.
+  void count(long long products, double effort) {
+    report.matvecs += products;
+    report.effort += static_cast<double>(products) * effort;
+  }
+
+  /// Calls work(), and puts its products and its time down to a stage.
+  template <class Work>
+  void in_stage(SolverStage stage, const Work& work) {
+    const Stopwatch watch;
+    const long long before = report.matvecs;
+    charged_seconds = 0;
+    work();
+    report.work[stage].products += report.matvecs - before;
+    report.work[stage].seconds += watch.seconds() - charged_seconds;
+  }
+  /// Puts time down to a stage, and not to the one that is under way.
+  void charge(SolverStage stage, double seconds) {
+    report.work[stage].seconds += seconds;
+    charged_seconds += seconds;
+  }
 
   /// velocities = W impulses, counted. Collective.
   void multiply(std::span<const Vec3> impulses, std::vector<Vec3>& velocities);
@@ -89,23 +130,25 @@ struct SolveContext {
   ///
   /// A warm start that only just passes would leave its error in the bodies at every step, so
   /// stacks would creep and tremble. So the solve also cuts the start's residual tenfold, unless
-  /// that takes many iterations or the residual is round-off. A scene at rest then settles to
-  /// round-off.
+  /// that takes many iterations or a second factorisation, or the residual is round-off. A scene at
+  /// rest then settles to round-off.
   ///
   /// The report's form asks only for the tolerance, but of a do–while loop.
   [[nodiscard]] bool is_done(const Iterate& best) const {
     if (form == PqnForm::koziara_2017) return report.iterations > 0 && best.error <= tolerance;
-    const bool improved = best.merit <= first_merit / 100 || report.iterations >= 6;
+    const bool improved =
+        best.merit <= first_merit / 100 || report.iterations >= 6 || report.factorisations > 0;
     return best.error <= tolerance && (improved || best.merit <= Merit::round_off);
   }
 
   /// The merit that would end the solve.
   [[nodiscard]] double wanted_merit() const { return std::min(tolerance, first_merit / 100); }
 
-  [[nodiscard]] bool has_time() const;
+  /// Whether the goal allows more work. Collective.
+  [[nodiscard]] bool has_time();
 
-  /// Whether another iteration is both wanted and allowed.
-  [[nodiscard]] bool goes_on(const Iterate& best) const {
+  /// Whether another iteration is both wanted and allowed. Collective.
+  [[nodiscard]] bool goes_on(const Iterate& best) {
     return !is_done(best) && report.iterations < last_iteration && has_time();
   }
 };

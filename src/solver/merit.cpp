@@ -81,6 +81,7 @@ Merit::FreeMotion Merit::set_cones(bool adaptive) {
     const SimdDouble zero{};
     SimdDouble energy{};
     SimdDouble rows{};
+    SimdDouble mass{};
     for (int p = begin; p < end; ++p) {
       const Blocks blocks = blocks_of(p);
       const Triple<SimdDouble>& on = blocks[0];
@@ -93,18 +94,23 @@ Merit::FreeMotion Merit::set_cones(bool adaptive) {
       const SimdDouble terms = set_pack(p, blocks, rho);
       energy += counts ? terms : zero;
       rows += counts ? zero + 1 : zero;
+      mass += counts ? rho : zero;
     }
-    return FreeMotion{sum_of(energy), sum_of(rows)};
+    return FreeMotion{sum_of(energy), sum_of(rows), sum_of(mass)};
   });
 }
 
 Merit::FreeMotion Merit::set_laws(const RowLaws& laws) {
   std::vector<double> rhos(problem_->size());
   std::vector<double> counts(problem_->size());
+  is_cone_.assign(problem_->size(), 0);
   FreeMotion motion{};
   for (const ContactYield& contact : laws.contacts) {
     const Screw free = contact.read(problem_->free_velocity);
-    const bool closes = free.linear[2] < (1 - de_saxce_factor()) * contact.set.dissipation(free);
+    const bool closes =
+        free.linear[2] < (model_ == FrictionModel::convex ? contact.set.dissipation(free) : 0);
+    is_cone_[contact.row] = contact.is_cone() ? 1 : 0;
+    if (!contact.is_cone()) yields_.push_back(contact);
     // With one ρ for both rows, the projection in the scaled variables is the plain one.
     for (const int row : {contact.row, contact.couple}) {
       if (row < 0) continue;
@@ -115,12 +121,14 @@ Merit::FreeMotion Merit::set_laws(const RowLaws& laws) {
   for (int row = laws.first_bilateral; row < problem_->size(); ++row) {
     rhos[row] = 3 / trace(blocks_[row]);
     counts[row] = 1;
+    bilateral_rows_.push_back(row);
     motion[0] += rhos[row] * laws.min_speed * laws.min_speed;
   }
   for (int p = 0; p < std::ssize(packs_); ++p) {
     const SimdDouble terms = set_pack(p, blocks_of(p), load_pack(rhos, p));
     motion[0] += sum_of(load_pack(counts, p) > 0 ? terms : SimdDouble{});
     motion[1] += sum_of(load_pack(counts, p));
+    motion[2] += sum_of(load_pack(counts, p) * load_pack(rhos, p));
   }
   residual_.resize(problem_->size());
   return motion;
@@ -136,11 +144,14 @@ void Merit::reset(const ContactProblem& problem, PqnForm form, FrictionModel mod
         return blocks_[c][0][1] != 0 || blocks_[c][1][2] != 0 || blocks_[c][2][0] != 0;
       });
   off_diagonals_.resize(has_off_diagonals ? packs_.size() : 0);
+  yields_.clear();
+  bilateral_rows_.clear();
   FreeMotion sums =
       problem.laws != nullptr ? set_laws(*problem.laws) : set_cones(form == PqnForm::adaptive);
   problem.delassus.ranks().sum_each(sums);
   free_energy_ = sums[0];
   closing_rows_ = sums[1];
+  closing_mass_ = sums[2];
   typical_velocity_ = sums[1] > 0 ? std::sqrt(sums[0] / sums[1]) : 0;
 }
 
@@ -151,17 +162,19 @@ Merit Merit::relaxed() const {
 }
 
 double Merit::operator()(std::span<const Vec3> impulses, std::span<const Vec3> velocities) const {
-  const RowLaws* laws = problem_->laws;
-  if (laws != nullptr) row_residuals(*laws, *this, impulses, velocities, 0, residual_);
+  const bool has_laws = problem_->laws != nullptr;
+  if (has_laws) row_residuals(*this, impulses, velocities, 0, residual_);
   const auto [sum] = sum_chunks(std::ssize(packs_), min_threaded_packs, [&](int begin, int end) {
     SimdDouble energy{};
     for (int p = begin; p < end; ++p) {
       const Pack& pack = packs_[p];
-      energy +=
-          energy_of(p, laws != nullptr
-                           ? load_pack(residual_, p)
-                           : law_residual(pack.inverse_scale * load_pack(impulses, p),
-                                          pack.scale * load_pack(velocities, p), friction_pack(p)));
+      Triple<SimdDouble> c = law_residual(pack.inverse_scale * load_pack(impulses, p),
+                                          pack.scale * load_pack(velocities, p), friction_pack(p));
+      if (has_laws) {
+        const Triple<SimdDouble> other = load_pack(residual_, p);
+        for (int i = 0; i < 3; ++i) c[i] = load_pack(is_cone_, p) > 0 ? c[i] : other[i];
+      }
+      energy += energy_of(p, c);
     }
     return std::array{sum_of(energy)};
   });

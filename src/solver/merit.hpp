@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -55,6 +56,10 @@ class Merit {
     return in_model(model_, load_pack(problem_->friction, pack));
   }
 
+  /// The contacts whose law is more than a cone.
+  [[nodiscard]] std::span<const ContactYield> yields() const { return yields_; }
+  [[nodiscard]] std::span<const int> bilateral_rows() const { return bilateral_rows_; }
+
   /// g for these impulses and their velocities U = W R + B. Collective.
   [[nodiscard]] double operator()(std::span<const Vec3> impulses,
                                   std::span<const Vec3> velocities) const;
@@ -76,6 +81,11 @@ class Merit {
 
   /// The root mean square of the scaled B over the contacts in Σ'.
   [[nodiscard]] double typical_velocity() const { return typical_velocity_; }
+  /// The speed at which the contacts break the law where g has this value: the root mean square of
+  /// C_α, weighted by ρ_α, over as many as are in Σ'.
+  [[nodiscard]] double residual_speed(double merit) const {
+    return closing_mass_ > 0 ? std::sqrt(merit * free_energy_ / closing_mass_) : 0;
+  }
   /// The count of rows in Σ', on all ranks.
   [[nodiscard]] double closing_rows() const { return closing_rows_; }
 
@@ -87,8 +97,8 @@ class Merit {
     Triple<SimdDouble> diagonal{};  ///< of (ρ W_αα)⁻¹
   };
 
-  /// Σ' and the count of its rows, on this rank.
-  using FreeMotion = std::array<double, 2>;
+  /// Σ', the count of its rows and the sum of their ρ, on this rank.
+  using FreeMotion = std::array<double, 3>;
 
   /// The entries 00, 11 and 22 of W_αα, and then 01, 12 and 20. In the padding it is the identity.
   using Blocks = std::array<Triple<SimdDouble>, 2>;
@@ -109,8 +119,14 @@ class Merit {
   std::vector<Triple<SimdDouble>> off_diagonals_;
   double free_energy_ = 0;
   double closing_rows_ = 0;
+  double closing_mass_ = 0;
   double typical_velocity_ = 0;
-  mutable std::vector<Vec3> residual_;  ///< under RowLaws
+
+  // Under RowLaws:
+  std::vector<ContactYield> yields_;
+  std::vector<int> bilateral_rows_;
+  std::vector<double> is_cone_;  ///< 1 or 0, for each row
+  mutable std::vector<Vec3> residual_;
 };
 
 }  // namespace cairn

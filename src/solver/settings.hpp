@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 namespace cairn {
 
 enum class SolverMethod {
@@ -32,6 +34,9 @@ enum class PqnForm {
   koziara_2017,          ///< Algorithm 1 of Koziara's report, as printed
   report = koziara_2017  ///< its earlier name
 };
+
+/// The unknowns for which PQN's Newton steps are solved.
+enum class SolverSpace { automatic, contacts, bodies };
 
 /// What δ is relative to: nothing, or the least, mean or largest entry on the diagonal of W.
 enum class DeltaScale { absolute, least, mean, largest };
@@ -92,6 +97,19 @@ struct SolverSettings {
   RelaxationSettings sor{};
   RelaxationSettings jacobi{};
   PenaltySettings penalty{};
+  SolverSpace space = SolverSpace::automatic;
+
+  /// Whether PQN may end a step of a simulation short of the tolerance, once it has done that
+  /// step's share of work. By default it may, if the tolerance and the count are as above.
+  std::optional<bool> bounded_work{};
+
+  [[nodiscard]] constexpr bool bounds_work() const {
+    const SolverSettings usual;
+    return method == SolverMethod::pqn && !is_koziara_2017() &&
+           bounded_work.value_or(tolerance == usual.tolerance &&
+                                 maximum_iterations == usual.maximum_iterations &&
+                                 space != SolverSpace::bodies);
+  }
 
   /// Whether the method suits a fixed count of sweeps.
   [[nodiscard]] constexpr bool sweeps() const {

@@ -26,6 +26,10 @@ class StoredDelassus final : public Delassus {
   [[nodiscard]] const BlockMatrix* entries(std::size_t /*max_blocks*/) const override {
     return &matrix_;
   }
+  [[nodiscard]] WorkEstimate estimate_work() const override {
+    const double product = static_cast<double>(matrix_.blocks.size()) + 12.0 * matrix_.rows();
+    return {.sweep = 1 + product / 3};
+  }
   [[nodiscard]] bool is_stored() const override { return true; }
 
   void begin_sweep() const override { added_.assign(diagonal_.size(), {}); }

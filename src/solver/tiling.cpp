@@ -58,6 +58,12 @@ std::vector<SplitPlane> cut_tree(int depth, std::span<const BodyIndexPair> conta
 
 }  // namespace
 
+int Tiling::part_of(BodyIndexPair ends) const {
+  if (cuts_ == 0) return 0;
+  const int cell = cells_[ends.first];
+  return parts() - (cell >> std::bit_width(static_cast<unsigned>(cell ^ cells_[ends.second])));
+}
+
 void Tiling::assign(std::span<const BodyIndexPair> contacts, int bodies,
                     const std::function<Vec3(int)>& centre_of) {
   const auto count = static_cast<int>(contacts.size());
@@ -71,22 +77,18 @@ void Tiling::assign(std::span<const BodyIndexPair> contacts, int bodies,
   }
 
   const std::vector<SplitPlane> tree = cut_tree(cuts_, contacts, centre_of);
-  std::vector<std::uint8_t> cells(bodies);
+  cells_.resize(bodies);
   for_each_index(bodies, 2, [&](int body) {
     const Vec3 centre = centre_of(body);
     int node = 1;
     for (int level = 0; level < cuts_; ++level) {
       node = 2 * node + (centre[tree[node].axis] < tree[node].place ? 0 : 1);
     }
-    cells[body] = static_cast<std::uint8_t>(node);
+    cells_[body] = static_cast<std::uint8_t>(node);
   });
   std::vector<std::uint8_t> homes(count);
-  for_each_index(count, 2, [&](int c) {
-    const int cell = cells[contacts[c].first];
-    const int node =
-        cell >> std::bit_width(static_cast<unsigned>(cell ^ cells[contacts[c].second]));
-    homes[c] = static_cast<std::uint8_t>(parts() - node);
-  });
+  for_each_index(count, 2,
+                 [&](int c) { homes[c] = static_cast<std::uint8_t>(part_of(contacts[c])); });
 
   starts_.assign(parts() + 2, 0);
   for (const int part : homes) ++starts_[part + 2];

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -29,6 +30,9 @@ class Tiling {
 
   [[nodiscard]] int parts() const { return (2 << cuts_) - 1; }
 
+  /// That of any row on these bodies.
+  [[nodiscard]] int part_of(BodyIndexPair ends) const;
+
   /// All the contacts, part after part. Those of a part keep their order.
   [[nodiscard]] std::span<const int> order() const { return order_; }
   /// Where a part begins in that, or where the last ends.
@@ -54,7 +58,8 @@ class Tiling {
   }
 
  private:
-  int cuts_ = 0;  ///< on the way from the whole to a last half
+  int cuts_ = 0;                     ///< on the way from the whole to a last half
+  std::vector<std::uint8_t> cells_;  ///< of each body, if there are cuts
   std::vector<int> order_;
   std::vector<int> starts_{0, 0};
 };

@@ -2,8 +2,9 @@
 
 #include <numbers>
 
+#include "dynamics/motley_scene.hpp"
 #include "scenes.hpp"
-#include "solver/packed/packed_delassus.hpp"
+#include "solver/packed/predictor.hpp"
 #include "support/staged_scene.hpp"
 
 namespace cairn::this_file {
@@ -27,6 +28,30 @@ Model packed_cubes(Kinematics kinematics, int elements, const std::array<int, 3>
   return packed_block(kinematics, cube("", {}, elements).shape, {0.1, 0.1, 0.1}, count);
 }
 
+void expect_packed_as_true(const ContactProblem& problem) {
+  const Communicator& ranks = problem.delassus.ranks();
+  PackedDelassus* packed = problem.delassus.packed(problem.laws);
+  ASSERT_NE(packed, nullptr);
+
+  Random random(1 + ranks.rank());
+  std::vector<Vec3> impulses(problem.size());
+  std::ranges::generate(impulses, [&] { return random.vector(); });
+  std::vector<Vec3> exact(problem.size());
+  std::vector<Vec3> rough(problem.size());
+  problem.delassus.multiply(impulses, exact);
+  packed->multiply(impulses, rough);
+  const auto springs = problem.delassus.compliances();
+  for (std::size_t c = 0; c < springs.size(); ++c)
+    rough[c] += Mat3::diagonal(springs[c]) * impulses[c];
+  double greatest = 0;
+  double worst = 0;
+  for (int c = 0; c < problem.size(); ++c) {
+    greatest = std::max(greatest, norm(exact[c]));
+    worst = std::max(worst, norm(rough[c] - exact[c]));
+  }
+  EXPECT_LT(ranks.max(worst), 2e-6 * ranks.max(greatest));
+}
+
 /// The bodies turn a little first, so that their axes are not those of space.
 void expect_packed_as_true(Model model, Response response = Response::elastic) {
   model.groups[1].angular_velocity = {0.3, -0.2, 0.5};
@@ -36,24 +61,7 @@ void expect_packed_as_true(Model model, Response response = Response::elastic) {
   ConstraintProblem posed(response, scene.contacts);
   posed.begin(model.time.step);
   posed.update_delassus();
-  const ContactProblem problem = posed.view();
-  PackedDelassus* packed = problem.delassus.packed();
-  ASSERT_NE(packed, nullptr);
-
-  Random random(1 + scene.ranks.rank());
-  std::vector<Vec3> impulses(problem.size());
-  std::ranges::generate(impulses, [&] { return random.vector(); });
-  std::vector<Vec3> exact(problem.size());
-  std::vector<Vec3> rough(problem.size());
-  problem.delassus.multiply(impulses, exact);
-  packed->multiply(impulses, rough);
-  double greatest = 0;
-  double worst = 0;
-  for (int c = 0; c < problem.size(); ++c) {
-    greatest = std::max(greatest, norm(exact[c]));
-    worst = std::max(worst, norm(rough[c] - exact[c]));
-  }
-  EXPECT_LT(scene.ranks.max(worst), 2e-6 * scene.ranks.max(greatest));
+  expect_packed_as_true(posed.view());
 }
 
 TEST(PackedForm, IsTheTrueWToSinglePrecision) {
@@ -82,6 +90,49 @@ TEST(PackedForm, HoldsForPointsOfAnyCountOfNodes) {
     model.groups.push_back(upper.groups[1]);
     expect_packed_as_true(model);
   }
+}
+
+TEST(PackedForm, HoldsForAnyMixOfBodiesLawsAndJoints) {
+  StagedScene scene(motley_scene());
+  scene.find();
+  expect_packed_as_true(scene.build());
+  ConstraintProblem rigid(Response::rigid, scene.contacts);
+  rigid.begin(scene.step.length);
+  rigid.update_delassus();
+  expect_packed_as_true(rigid.view());
+}
+
+/// Only a few of their nodes touch, and those of the larger have no dense inverse.
+TEST(PackedForm, HoldsForMidSizedMeshes) {
+  for (const int elements : {4, 6}) {
+    Model model = packed_cubes(Kinematics::finite_element, elements, {3, 3, 1});
+    model.groups[1].array.spacing = {0.2, 0.2, 0};
+    model.groups.push_back(ball("balls", {0.01, 0.02, 0.15}));
+    model.groups.back().array = model.groups[1].array;
+    expect_packed_as_true(model);
+  }
+}
+
+TEST(PackedForm, SweepsTakeSpringsCapsCouplesAndJoints) {
+  Model model = motley_scene();
+  model.contact.crushing_force = 3;
+  model.groups[4].velocity[2] = -0.1;
+  StagedScene scene(model);
+  scene.find();
+  const ContactProblem problem = scene.build();
+  Merit merit;
+  merit.reset(problem);
+  SolveContext context{.problem = problem, .merit = merit};
+  Iterate iterate{.impulses = std::vector<Vec3>(problem.size()), .velocities{}};
+  context.evaluate(iterate);
+  Predictor().predict(*packed_form(context), context, Iterate(iterate), {1e-11, 20000},
+                      iterate.impulses);
+  context.project_and_evaluate(iterate);
+  EXPECT_LT(iterate.merit, 1e-7);
+  const double cap = model.time.step * model.contact.crushing_force;
+  EXPECT_TRUE(scene.ranks.any(std::ranges::any_of(problem.laws->contacts, [&](auto& contact) {
+    return iterate.impulses[contact.row][2] > 0.999 * cap;
+  })));
 }
 
 /// Their inverse inertia is over 1e43, which is no float.

@@ -129,6 +129,31 @@ TEST(Sinking, ALoadCannotThrowABodyThroughAWallInOneStep) {
   EXPECT_NEAR(simulation.groups()[0].force[0], -2e4, 200);
 }
 
+/// The driver starts at 0.3, and so the far end at 3.6: by 7 mm in a step, with 1.5 mm to go.
+TEST(Sinking, ALeverCannotOutrunTheSearchAtItsFreeEnd) {
+  Model model = empty_world();
+  model.gravity = {};
+  model.time.step = 2e-3;
+  model.materials["stone"].young_modulus = 1e13;
+  model.signals["lift"] = {ConstantWave{0.3}};
+  model.signals["lift"].delay = 0.0061;
+  model.groups = {
+      body("lever", Kinematics::finite_element, BoxShape{{1, 0.05, 0.05}, {24, 1, 1}}, {0.5, 0, 0}),
+      body("ball", Kinematics::rigid, SphereShape{0.02}, {0.95, 0, 0.0465}),
+      obstacle("driver", BoxShape{{0.02, 0.02, 0.02}}, {0.1, 1, 0})};
+  model.groups[2].motion = {.direction = {0, 0, 1}, .velocity = "lift"};
+  model.joints = {{.name = "pin", .groups{"lever"}},
+                  {.name = "rod",
+                   .type = JointType::link,
+                   .groups{"lever", "driver"},
+                   .point{1.0 / 12, 0, 0.025},
+                   .other_point{1.0 / 12, 0, 1.025}}};
+  Simulation simulation(model);
+  simulation.run_until(0.02);
+  EXPECT_GT(simulation.groups()[1].centre[2], 0.07);
+  EXPECT_LT(simulation.statistics().penetration_max, 3e-4);
+}
+
 TEST(Sinking, BeamsThatCrossWithNoCornerInsideAreRefused) {
   for (const double lift : {0.0, 0.2}) {
     Model model = empty_world();

@@ -15,6 +15,7 @@
 #include <optional>
 
 #include "brute_force.hpp"
+#include "geometry/faceted/convex_pair.hpp"
 #include "geometry/shapes/pipe.hpp"
 #include "geometry/shapes/sheet.hpp"
 #include "polyhedra.hpp"
@@ -72,11 +73,23 @@ class Approach {
     return std::nullopt;
   }
 
-  [[nodiscard]] double min_gap() const {
-    double least = BoundingBox::far;
-    for (const ContactPoint& contact : contacts_of(moving_, fixed_, search_reach))
-      least = std::min(least, contact.gap);
-    return least;
+  /// From lists of near features, and for convex shapes also from an axis, which starts at random.
+  [[nodiscard]] std::vector<double> min_gaps(Random& random) const {
+    const auto least = [](const std::vector<ContactPoint>& contacts) {
+      return contacts.empty() ? BoundingBox::far
+                              : std::ranges::min(contacts, {}, &ContactPoint::gap).gap;
+    };
+    std::vector gaps{least(contacts_of(moving_, fixed_, search_reach))};
+    if (!moving_.topology.is_convex || !fixed_.topology.is_convex) return gaps;
+    NarrowPhase narrow_phase;
+    Vec3 axis = normalized(random.vector());
+    for (int step = 0; step < 2; ++step) {
+      std::vector<ContactPoint> contacts;
+      ConvexPair().find(moving_.surface, fixed_.surface, search_reach, narrow_phase, axis,
+                        contacts);
+      gaps.push_back(least(contacts));
+    }
+    return gaps;
   }
   [[nodiscard]] double flush() const {
     return std::min(moving_.topology.flush_tolerance, fixed_.topology.flush_tolerance);
@@ -95,6 +108,7 @@ class Approach {
 
 void expect_true_distances(const Maker& first, const Maker& second, bool hollow = false) {
   Random random(11);
+  Random axes(1);
   int compared = 0;
   int missed = 0;
   for (int trial = 0; trial < trials; ++trial) {
@@ -103,9 +117,9 @@ void expect_true_distances(const Maker& first, const Maker& second, bool hollow 
     const auto distance = pair.advance_to(goal, goal / 2, brute_force::distance);
     if (!distance) continue;  // it passed by
     ++compared;
-    const double gap = pair.min_gap();
-    EXPECT_GT(gap, 0.965 * *distance - pair.flush()) << "trial " << trial;
-    missed += gap > *distance + pair.flush() ? 1 : 0;
+    const auto [least, greatest] = std::ranges::minmax(pair.min_gaps(axes));
+    EXPECT_GT(least, 0.965 * *distance - pair.flush()) << "trial " << trial;
+    missed += greatest > *distance + pair.flush() ? 1 : 0;
   }
   EXPECT_GT(compared, trials / 2);
   EXPECT_LE(missed, compared / 50);
@@ -113,6 +127,7 @@ void expect_true_distances(const Maker& first, const Maker& second, bool hollow 
 
 void expect_true_depths(const Maker& first, const Maker& second) {
   Random random(12);
+  Random axes(2);
   int compared = 0;
   for (int trial = 0; trial < trials; ++trial) {
     Approach pair(random, first, second, trial, false);
@@ -122,9 +137,9 @@ void expect_true_depths(const Maker& first, const Maker& second) {
     if (!separation) continue;
     ++compared;
     // Another feature may measure the overlap along a slanted normal, as up to a tenth more.
-    const double gap = pair.min_gap();
-    EXPECT_LT(gap, *separation + pair.flush()) << "trial " << trial;
-    EXPECT_GT(gap, 1.1 * *separation - pair.flush()) << "trial " << trial;
+    const auto [least, greatest] = std::ranges::minmax(pair.min_gaps(axes));
+    EXPECT_LT(greatest, *separation + pair.flush()) << "trial " << trial;
+    EXPECT_GT(least, 1.1 * *separation - pair.flush()) << "trial " << trial;
   }
   EXPECT_GT(compared, trials / 2);
 }

@@ -13,12 +13,13 @@ namespace cairn {
 
 /// The packed form of W = G Gᵀ. Every contact is coupled to every other, as if all were on one
 /// body, so each has a pack to itself. The states are Gᵀ R, one to a register.
-class PackedDense final : public PackedDelassus {
+class PackedDense final : public PackedDelassus, PackedBlock {
  public:
   explicit PackedDense(const std::vector<std::vector<Vec3>>& columns) : columns_(columns) {
     const std::vector<BodyIndexPair> ends(columns.front().size());
     tiling_.assign(ends, 1, [](int /*body*/) { return Vec3{}; });
-    EXPECT_TRUE(colouring_.assign(ends, 1, tiling_, float_lanes));
+    const std::array members{std::vector<int>(tiling_.order().begin(), tiling_.order().end())};
+    colouring_.assign(ends, 1, tiling_, members);
   }
 
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) override {
@@ -31,6 +32,9 @@ class PackedDense final : public PackedDelassus {
 
   [[nodiscard]] const Tiling& tiling() const override { return tiling_; }
   [[nodiscard]] const Colouring& colouring() const override { return colouring_; }
+  [[nodiscard]] std::span<const PackedBlock* const> blocks() const override {
+    return {&only_block_, columns_.front().empty() ? 0U : 1U};
+  }
   [[nodiscard]] int state_size() const override { return static_cast<int>(columns_.size()); }
 
   void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
@@ -72,6 +76,7 @@ class PackedDense final : public PackedDelassus {
   const std::vector<std::vector<Vec3>>& columns_;
   Tiling tiling_;
   Colouring colouring_;
+  const PackedBlock* only_block_ = this;
 };
 
 /// W = G Gᵀ for a random G with `rank` columns. The contacts are dealt to the ranks in turn.
@@ -113,6 +118,10 @@ class DenseDelassus final : public Delassus {
     return &*entries_;
   }
 
+  [[nodiscard]] WorkEstimate estimate_work() const override {
+    return {.sweep = ranks_.sum(static_cast<double>(diagonal_.size() * columns_.size())) / 3};
+  }
+
   void begin_sweep() const override { modes_.assign(columns_.size(), 0); }
   [[nodiscard]] Mat3 sweep_block(int contact) const override {
     return ranks_.size() * diagonal_[contact];
@@ -126,7 +135,7 @@ class DenseDelassus final : public Delassus {
     add(contact, ranks_.size() * impulse);
   }
 
-  [[nodiscard]] PackedDelassus* packed() const override {
+  [[nodiscard]] PackedDelassus* packed(const RowLaws* /*laws*/) const override {
     return offers_packed ? &packed_.emplace(columns_) : nullptr;
   }
 

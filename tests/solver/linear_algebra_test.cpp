@@ -1,9 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <Tpetra_MultiVector.hpp>
-
 #include "core/gather.hpp"
-#include "solver/delassus_operator.hpp"
 #include "solver/known_problem.hpp"
 #include "solver/linear/block_lu.hpp"
 #include "solver/linear/gmres.hpp"
@@ -78,9 +75,8 @@ TEST(BlockLu, InvertsAnUnsymmetricMatrixAgainAndAgain) {
   Random random(1);
   constexpr int size = 60;
   const BlockMatrix matrix = random_ring(size, random);
-  const StoredDelassus delassus(matrix);
   BlockLu factors;
-  ASSERT_TRUE(factors.analyse(delassus));
+  ASSERT_TRUE(factors.analyse(matrix));
   for (int round = 0; round < 2; ++round) {
     std::vector<Mat3> left;
     std::vector<Mat3> added;
@@ -117,18 +113,6 @@ TEST(Probing, GathersAProblemThatHasTheSameSolution) {
   for (int c = 0; c < stored.delassus.rows(); ++c) {
     EXPECT_TRUE(is_near(stored.delassus.row_times(c, stored.guess) + stored.free_velocity[c],
                         velocities[c], 1e-13));
-  }
-}
-
-TEST(DelassusOperator, AppliesWToTpetraVectors) {
-  const KnownProblem known(7, 30, 0.3, 1);
-  const DelassusOperator w(known.delassus);
-  EXPECT_EQ(w.getDomainMap()->getGlobalNumElements(), 21U);
-  std::vector<Vec3> result = known.free;
-  w.apply(*as_vectors(w.getDomainMap(), flat_view(known.impulses)),
-          *as_vectors(w.getRangeMap(), flat(result)), Teuchos::NO_TRANS, 2, 2);
-  for (std::size_t c = 0; c < result.size(); ++c) {
-    EXPECT_TRUE(is_near(result[c], 2 * known.velocities[c], 1e-13));  // 2 (W R + B)
   }
 }
 

@@ -68,7 +68,10 @@ TEST(Colouring, NoBatchHasABodyTwice) {
     return Vec3{1.0 * body, 0, 0};
   });
   Colouring colouring;
-  ASSERT_TRUE(colouring.assign(lattice.contacts, lattice.bodies(), lattice.tiling));
+  std::vector<std::vector<int>> members(lattice.tiling.parts());
+  for (int c = 0; c < std::ssize(lattice.contacts); ++c)
+    members[lattice.tiling.part_of(lattice.contacts[c])].push_back(c);
+  colouring.assign(lattice.contacts, lattice.bodies(), lattice.tiling, members);
   std::vector<int> visited;
   for (int part = 0; part < lattice.tiling.parts(); ++part) {
     for (const auto [first, packs] : colouring.batches_of(part)) {
@@ -85,13 +88,6 @@ TEST(Colouring, NoBatchHasABodyTwice) {
     }
   }
   expect_each_contact_once(visited, lattice.contacts.size());
-}
-
-TEST(Colouring, RefusesOneBodyWithAllTheContacts) {
-  const std::vector<BodyIndexPair> contacts(500);
-  Tiling tiling;
-  tiling.assign(contacts, 1, [](int /*body*/) { return Vec3{}; });
-  EXPECT_FALSE(Colouring().assign(contacts, 1, tiling));
 }
 
 /// x ← a x + 1 has the fixed point 1 / (1 − a). With three values of a, three differences span the

@@ -87,7 +87,7 @@ void delassus(benchmark::State& state, Grain grain, Numbering numbering, int sid
   if (form == Form::exact)
     return time_beside_bound(state, least,
                              [&] { problem.delassus.multiply(impulses, velocities); });
-  PackedDelassus* const packed = problem.delassus.packed();
+  PackedDelassus* const packed = problem.delassus.packed(nullptr);
   if (packed == nullptr) return state.SkipWithError("the lattice has no packed form");
   time_beside_bound(state, least, [&] { packed->multiply(impulses, velocities); });
 }

@@ -4,7 +4,6 @@
 
 #include "body/affine/affine_field.hpp"
 #include "body/batch.hpp"
-#include "core/algebra/cholesky_root.hpp"
 
 namespace cairn {
 
@@ -84,30 +83,11 @@ class AffineBatch : public Batch, public AffineResponder {
     return {compliances_[member].inverse_mass, compliances_[member].inverse_inertia};
   }
 
-  [[gnu::flatten]] void write_root(int member, std::span<SimdFloat> rows) const final {
-    const Compliance& compliance = compliances_[member];
-    std::ranges::fill(rows, SimdFloat{});
-    const auto set = [&](int axis, int weight, int column, double value) {
-      rows[(4 * axis + weight) * root_registers + column / float_lanes][column % float_lanes] =
-          static_cast<float>(value);
-    };
-    const auto turning = cholesky_root<3>(compliance.inverse_inertia);
-    for (int i = 0; i < 3; ++i) {
-      set(i, 0, i, std::sqrt(compliance.inverse_mass));
-      // The moment about axis i is G_kj − G_jk.
-      const int j = (i + 1) % 3;
-      const int k = (i + 2) % 3;
-      for (int column = 0; column <= i; ++column) {
-        set(k, 1 + j, 3 + column, turning[i][column]);
-        set(j, 1 + k, 3 + column, -turning[i][column]);
-      }
-    }
+  void write_stretching(int member, std::span<AffineField> modes) const final {
     if constexpr (Compliance::stretches) {
-      const auto stretching = compliance.stretching_root();
+      const auto root = compliances_[member].stretching_root();
       for (int entry = 0; entry < 9; ++entry) {
-        for (int column = 0; column < 6; ++column) {
-          set(entry / 3, 1 + entry % 3, 6 + column, stretching[entry][column]);
-        }
+        for (int m = 0; m < 6; ++m) modes[m].matrix[entry / 3][entry % 3] = root[entry][m];
       }
     }
   }

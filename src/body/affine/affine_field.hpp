@@ -4,7 +4,6 @@
 
 #include "body/kinematics.hpp"
 #include "core/mat3.hpp"
-#include "core/simd/floats.hpp"
 #include "geometry/contact_point.hpp"
 
 namespace cairn {
@@ -79,8 +78,6 @@ struct RigidCompliance {
   Mat3 inverse_inertia{};  ///< in the axes of space
 };
 
-inline constexpr int root_registers = 2;
-
 /// A batch of rigid or pseudo-rigid bodies.
 class AffineResponder {
  public:
@@ -95,9 +92,8 @@ class AffineResponder {
 
   [[nodiscard]] virtual RigidCompliance rigid_compliance(int member) const = 0;
 
-  /// A C with C Cᵀ = A⁻¹. It has a row of root_registers for each number of an impulse's field. The
-  /// first six columns are for the rigid motion, and any stretching needs six more.
-  virtual void write_root(int member, std::span<SimdFloat> rows) const = 0;
+  /// For a pseudo-rigid member: the velocity gradients of six modes; see BodyModes.
+  virtual void write_stretching(int member, std::span<AffineField> modes) const = 0;
 };
 
 /// A contact keeps the weights (1, r) where it would keep those of nodes.

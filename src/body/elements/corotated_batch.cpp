@@ -51,7 +51,7 @@ class CorotatedBatch final : public ElementBatch {
   }
 
   void apply_inverse(Response response, std::span<Vec3> nodal) const override {
-    if (count() == 0) return;
+    if (count() == 0 || (response == Response::elastic && respond_at_contacts(nodal))) return;
     for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(transposed(motion_of(m).rotation), surface, surface);
@@ -60,6 +60,17 @@ class CorotatedBatch final : public ElementBatch {
     for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(motion_of(m).rotation, own(changes, m).first(surface.size()), surface);
+    });
+  }
+
+  void apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const override {
+    if (count() == 0) return;
+    for_each_member(min_threaded, [&](int m) {
+      rotate(transposed(motion_of(m).rotation), body_of(m).all_of(nodal), own(loads, m));
+    });
+    prototype.elements().compliance(response).solve(loads, changes);
+    for_each_member(min_threaded, [&](int m) {
+      rotate(motion_of(m).rotation, own(changes, m), body_of(m).all_of(nodal));
     });
   }
 

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "body/elements/lagrangian_elements.hpp"
-#include "body/elements/quadratic_form.hpp"
+#include "body/elements/many_products.hpp"
 #include "body/surplus.hpp"
 #include "core/algebra/inner_product.hpp"
 #include "core/error.hpp"
@@ -147,6 +148,25 @@ void ElementBatch::fail(int member, double time, std::string_view what) const {
 
 void ElementBatch::expect_contacts(const Body& body, std::span<const char> used) {
   prototype.elements().compliance().expect_contacts(body.surface_of(used));
+  if (prototype.is_lagrangian() || prototype.contact_node_count() < min_nodes_to_condense) return;
+  if (body.member >= std::ssize(in_contact_)) in_contact_.resize(body.member + 1);
+  in_contact_[body.member].expect(body.surface_of(used), prototype.elements().compliance(),
+                                  prototype.elements().version());
+}
+
+bool ElementBatch::respond_at_contacts(std::span<Vec3> nodal) const {
+  // The shared product reads its matrix once for many bodies.
+  constexpr double sharing_gain = 8;
+  if (std::ssize(in_contact_) < count()) return false;
+  double blocks = 0;
+  for (int m = 0; m < count(); ++m) blocks += std::pow(in_contact_[m].nodes().size(), 2);
+  const double shared = std::pow(prototype.elements().compliance().nodes_at_hand(), 2);
+  if (sharing_gain * blocks > count() * shared) return false;
+  for_each_member(min_threaded, [&](int m) {
+    in_contact_[m].prepare();
+    in_contact_[m].respond(arrays().rotations[index_of(m)], body_of(m).surface_of(nodal));
+  });
+  return true;
 }
 
 Mat3 ElementBatch::compliance_at(Response response, int body, const SurfacePoint& point,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "body/batch.hpp"
+#include "body/elements/compliance/contact_compliance.hpp"
 #include "body/elements/step_operator.hpp"
 
 namespace cairn {
@@ -20,6 +21,9 @@ class ElementBatch : public Batch {
   ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count);
 
   void expect_contacts(const Body& body, std::span<const char> used) final;
+  [[nodiscard]] const ContactCompliance* contact_compliance(int member) const final {
+    return member < std::ssize(in_contact_) ? &in_contact_[member] : nullptr;
+  }
   [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
                                    const Mat3& frame) const final;
   void add_response(Response response, int body, const SurfacePoint& point, const Vec3& impulse,
@@ -68,6 +72,10 @@ class ElementBatch : public Batch {
   /// each member, or of one for all. Gravity is left out.
   void find_forces(const StepContext& step, std::span<const Vec3> shapes);
 
+  /// Does apply_inverse() for the elastic response by each member's ContactCompliance, if that is
+  /// the quicker way. Returns whether it did.
+  bool respond_at_contacts(std::span<Vec3> nodal) const;
+
   /// Adds the last applied loads' impulse to a member's momenta.
   void take_applied_momenta(int member, double h);
 
@@ -96,6 +104,8 @@ class ElementBatch : public Batch {
 
  private:
   [[nodiscard]] std::vector<Vec3> mean_deformation(int member) const;
+
+  std::vector<ContactCompliance> in_contact_;  ///< of each member, ghosts too
 
   // Of the last step, and only for a law that is not linear:
   std::vector<Vec3> internal_forces_;  ///< at the half step

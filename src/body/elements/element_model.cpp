@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "body/elements/many_products.hpp"
 #include "body/elements/matrix_values.hpp"
 #include "body/elements/nodal_smoothing.hpp"
 #include "body/elements/solid_element.hpp"
@@ -53,6 +54,7 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
 }
 
 void ElementModel::factorise() {
+  ++version_;
   const bool is_mass = weights_.damping == 0 && weights_.stiffness == 0;
   compliance_ = make_compliance(is_mass ? mass_ : sum_step_matrix(), surface_, held_, mesh_.nodes);
 }
@@ -92,15 +94,15 @@ void ElementModel::internal_force(std::span<const Vec3> displacements, std::span
                                   std::span<Vec3> forces) const {
   std::vector<Vec3> scratch(forces.size());
   if (damping_) {
-    stiffness_.multiply(displacements, forces);
-    damping_->multiply(rates, scratch);
+    multiply_many(stiffness_, displacements, forces);
+    multiply_many(*damping_, rates, scratch);
     for (std::size_t i = 0; i < forces.size(); ++i) forces[i] += scratch[i];
     return;
   }
   const double eta = materials_.front().damping;
   for_each_index(std::ssize(forces), min_chunk_doubles,
                  [&](int i) { scratch[i] = displacements[i] + eta * rates[i]; });
-  stiffness_.multiply(scratch, forces);
+  multiply_many(stiffness_, scratch, forces);
 }
 
 std::vector<Mat3> ElementModel::element_stresses(std::span<const Vec3> displacements,

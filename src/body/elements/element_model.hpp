@@ -45,6 +45,9 @@ class ElementModel {
     return response == Response::elastic ? *compliance_ : *rigid_compliance_;
   }
 
+  /// Counts the factorisations, each of which replaces the elastic compliance.
+  [[nodiscard]] int version() const { return version_; }
+
   /// forces = K d + C ḋ, for one or more bodies stored one after the other.
   void internal_force(std::span<const Vec3> displacements, std::span<const Vec3> rates,
                       std::span<Vec3> forces) const;
@@ -69,6 +72,7 @@ class ElementModel {
   std::vector<char> held_;
   std::vector<Material> materials_;
   StepWeights weights_;
+  int version_ = 0;
   BodyMatrix mass_;
   BodyMatrix stiffness_;
   std::optional<BodyMatrix> damping_;  ///< C, unless one η makes it a multiple of K

@@ -1,4 +1,4 @@
-#include "body/elements/quadratic_form.hpp"
+#include "body/elements/many_products.hpp"
 #include "body/elements/step_operator.hpp"
 
 namespace cairn {

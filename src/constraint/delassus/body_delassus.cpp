@@ -1,12 +1,13 @@
 #include "constraint/delassus/body_delassus.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "body/modes.hpp"
 #include "constraint/delassus/assembled_delassus.hpp"
+#include "constraint/delassus/body_space_assembly.hpp"
 #include "constraint/delassus/held_contact.hpp"
-#include "constraint/packed/packed_affine.hpp"
-#include "constraint/packed/packed_elements.hpp"
-#include "constraint/packed/packed_rigid.hpp"
+#include "constraint/packed/packed_bodies.hpp"
 #include "core/chunks.hpp"
 
 namespace cairn {
@@ -14,6 +15,7 @@ namespace cairn {
 void BodyDelassus::update(std::span<const Contact> contacts) {
   contacts_ = contacts;
   entries_.reset();
+  body_space_ = nullptr;
   find_diagonal();
 }
 
@@ -79,12 +81,6 @@ void BodyDelassus::scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal
   ghosts_.add_to_owners(nodal);
 }
 
-void BodyDelassus::respond(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {
-  scatter(impulses, nodal);
-  bodies_.apply_inverse(response_, nodal);
-  ghosts_.copy_to_ghosts(nodal);
-}
-
 std::vector<Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) const {
   std::vector<Vec3> nodal(bodies_.node_count());
   scatter(impulses, nodal);
@@ -93,14 +89,18 @@ std::vector<Vec3> BodyDelassus::nodal_impulses(std::span<const Vec3> impulses) c
 
 std::vector<Vec3> BodyDelassus::nodal_response(std::span<const Vec3> impulses) const {
   std::vector<Vec3> nodal(bodies_.node_count());
-  respond(impulses, nodal);
+  scatter(impulses, nodal);
+  bodies_.apply_inverse_everywhere(response_, nodal);
+  ghosts_.copy_to_ghosts(nodal);
   return nodal;
 }
 
 void BodyDelassus::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const {
   nodal_.resize(bodies_.node_count());
   fill_chunks(flat(nodal_), 0.0);
-  respond(impulses, nodal_);
+  scatter(impulses, nodal_);
+  bodies_.apply_inverse(response_, nodal_);
+  ghosts_.copy_to_ghosts(nodal_);
   rows_.gather(nodal_, velocities);
   wrenches_.gather(nodal_, velocities.subspan(rows_.size()));
 }
@@ -109,6 +109,46 @@ const BlockMatrix* BodyDelassus::entries(std::size_t max_blocks) const {
   if (!entries_)
     entries_ = assemble_delassus(response_, contacts_, rows_, wrenches_, bodies_, max_blocks);
   return entries_ ? &*entries_ : nullptr;
+}
+
+const BodySpace* BodyDelassus::body_space() const {
+  if (!assembly_) assembly_ = std::make_shared<BodySpaceAssembly>(response_, world_);
+  if (body_space_ == nullptr) body_space_ = &assembly_->assemble(contacts_, rows_, wrenches_);
+  return body_space_;
+}
+
+/// It leaves out the fill between bodies. A body's k rows are a dense block of W. The blocks of its
+/// modes meet those of its partners, and a mesh's factors take about 4 n² for n nodes.
+WorkEstimate BodyDelassus::estimate_work() const {
+  std::vector<int> rows(bodies_.all().size());
+  std::vector<int> partners(rows.size());
+  for_each_pair(contacts_, [&](int begin, int end) {
+    contacts_[begin].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      rows[body] += end - begin;
+      partners[body] += contacts_[begin].on_obstacle() ? 0 : 1;
+    });
+  });
+  for (const WrenchRows::Side& side : wrenches_.sides()) ++rows[side.body];
+
+  std::array<double, 5> sums{1.0 * rows_.size()};
+  auto& [contacts, unknowns, sweep, in_contacts, in_bodies] = sums;
+  for (std::size_t body = 0; body < rows.size(); ++body) {
+    if (rows[body] == 0) continue;
+    const Prototype& prototype = *bodies_.all()[body].prototype;
+    const double sharing =
+        ranks_.size() > 1 ? 1.0 / std::max(ghosts_.sharers(static_cast<int>(body)), 1) : 1;
+    const double k = rows[body];
+    const double blocks = BodyModes::count_of(prototype, response_) / 3.0;
+    const double nodes = prototype.node_count();
+    const double width = blocks * (1 + partners[body] / 2.0);
+    sweep += blocks > 0 ? 0.5 * blocks * k : k * (4 + 0.04 * std::min(4 * k, nodes));
+    unknowns += sharing * (blocks > 0 ? blocks : nodes);
+    in_contacts += k * k * (k / 3 + 10);
+    in_bodies += blocks > 0 ? blocks * (width * width + 6 * k) : nodes * (4 * nodes + 200);
+  }
+  ranks_.sum_each(sums);
+  constexpr double overhead = 100;
+  return {overhead + sweep, in_contacts, in_bodies, contacts / std::max(unknowns, 1.0)};
 }
 
 void BodyDelassus::begin_sweep() const { sweep_changes_.assign(bodies_.node_count(), {}); }
@@ -120,18 +160,10 @@ Relaxer* BodyDelassus::relaxer(const RelaxationStart& start) const {
   return &relaxer_;
 }
 
-PackedDelassus* BodyDelassus::packed() const {
-  const BodyKinds& kinds = bodies_.kinds();
-  if (kinds.has_elements && (response_ == Response::rigid || kinds.has_sparse_compliance))
-    return nullptr;
-  if (!packed_ && kinds.has_elements) {
-    packed_ = std::make_shared<PackedElements>(rows_, bodies_, ghosts_, ranks_);
-  } else if (!packed_ && kinds.has_pseudo_rigid && response_ == Response::elastic) {
-    packed_ = std::make_shared<PackedAffine>(rows_, bodies_, ghosts_, ranks_);
-  } else if (!packed_) {
-    packed_ = std::make_shared<PackedRigid>(rows_, bodies_, ghosts_, ranks_);
-  }
-  return packed_->assign(contacts_) ? packed_.get() : nullptr;
+PackedDelassus* BodyDelassus::packed(const RowLaws* laws) const {
+  if (!packed_) packed_ = std::make_shared<PackedBodies>(response_, rows_, wrenches_, world_);
+  const int couples = laws != nullptr ? laws->first_bilateral - rows_.size() : 0;
+  return packed_->assign(contacts_, couples) ? packed_.get() : nullptr;
 }
 
 Mat3 BodyDelassus::sweep_block(int contact) const {

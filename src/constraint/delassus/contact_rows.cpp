@@ -32,7 +32,7 @@ std::vector<char> used_nodes(std::span<const Contact> contacts, const Bodies& bo
   std::vector<char> used(bodies.node_count());
   // Only ghosts and large meshes have a use for the flags.
   const bool has_ghosts = bodies.all().size() > bodies.owned().size();
-  if (contacts.empty() || (!has_ghosts && !bodies.kinds().has_sparse_compliance)) return used;
+  if (contacts.empty() || (!has_ghosts && !bodies.kinds().has_contact_compliance)) return used;
   for (const Contact& contact : contacts) {
     contact.for_each_side([&](int body, const SurfacePoint& point, double /*sign*/) {
       const int first = bodies.all()[body].first_node;

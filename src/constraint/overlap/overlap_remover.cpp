@@ -19,13 +19,23 @@ constexpr double separation_softness = 1e-3;
 /// After a hard impact, a few sweeps are too rough even for a separation.
 constexpr int max_sweeping_rounds = 8;
 
+/// The merits at which a separation is solved. Between them it follows the step's own tolerance.
+constexpr double rough_merit = 1e-4;
+constexpr double exact_merit = 1e-12;
+constexpr double roughness = 1e4;
+
+/// A rough solve will do if the joints' residuals are below this share of the deepest overlap.
+constexpr double negligible_opening = 1e-7;
+
 /// What a separation leaves is taken up in the next step, so a rough solve is enough, unless it
 /// would open joints. A fixed count of sweeps calls for one at every step, which must be as cheap.
-SolverSettings separation_settings(const SolverSettings& solver, bool has_joints) {
-  if (has_joints) return {.tolerance = 1e-12, .maximum_iterations = 50};
-  if (!solver.sweeps()) return {.tolerance = 1e-4, .maximum_iterations = 10};
+SolverSettings separation_settings(const SolverSettings& solver) {
+  if (!solver.sweeps()) {
+    const double tolerance = std::clamp(roughness * solver.tolerance, exact_merit, rough_merit);
+    return {.tolerance = tolerance, .maximum_iterations = tolerance < rough_merit / 2 ? 50 : 10};
+  }
   return {.method = solver.method,
-          .tolerance = 1e-4,
+          .tolerance = rough_merit,
           .maximum_iterations = std::min(solver.maximum_iterations, 30),
           .sor{.omega = 1.7, .by_normal = true}};
 }
@@ -37,7 +47,8 @@ OverlapRemover::OverlapRemover(const ContactSet& set, const Joints& joints,
     : set_(set),
       joints_(joints),
       problem_(Response::rigid, set),
-      solver_(separation_settings(solver, joints.any()), set.world.ranks),
+      solver_(separation_settings(solver), set.world.ranks),
+      exact_solver_({.tolerance = exact_merit, .maximum_iterations = 50}, set.world.ranks),
       max_rounds_(solver.sweeps() ? max_sweeping_rounds : 1) {}
 
 double OverlapRemover::unborne_gap(int contact, double gap) const {
@@ -95,6 +106,17 @@ bool OverlapRemover::leaves_overlap() const {
   return set_.world.ranks.any(is_left);
 }
 
+bool OverlapRemover::opens_joints() const {
+  if (!joints_.any()) return false;
+  std::array<double, 2> greatest{};
+  auto& [opening, overlap] = greatest;
+  for (int c = 0; c < set_.size(); ++c) overlap = std::max(overlap, -problem_.free_velocity[c][2]);
+  for (const Vec3& velocity : solver_.velocities().subspan(problem_.first_joint_row()))
+    opening = std::max(opening, norm(velocity));
+  set_.world.ranks.max_each(greatest);
+  return !(opening <= negligible_opening * overlap);
+}
+
 OverlapRemover::Moves OverlapRemover::find_moves(const ConstraintProblem& solved,
                                                  std::span<const Vec3> impulses,
                                                  std::span<const Vec3> velocities, bool has_shed) {
@@ -122,15 +144,20 @@ OverlapRemover::Moves OverlapRemover::find_moves(const ConstraintProblem& solved
   pose(solved, impulses, velocities, shifts);
   std::vector<Vec3> pushes(problem_.size());
   Moves moves;
-  SolveReport report;
   for (int round = 0; round < max_rounds_; ++round) {
-    report = solver_.solve(problem_.view(), pushes);
+    const SolveReport report = solver_.solve(problem_.view(), pushes);
     moves.products += report.matvecs;
     if (report.converged || !leaves_overlap()) break;
   }
+  bool keeps_joints = !opens_joints();
+  if (!keeps_joints) {
+    std::ranges::fill(pushes, Vec3{});
+    const SolveReport report = exact_solver_.solve(problem_.view(), pushes);
+    moves.products += report.matvecs;
+    keeps_joints = report.converged;
+  }
   if (set_.size() >= many_contacts) problem_.release_scratch();
-  if (report.converged || !joints_.any())
-    moves.nodal_impulses = problem_.delassus.nodal_impulses(pushes);
+  if (keeps_joints) moves.nodal_impulses = problem_.delassus.nodal_impulses(pushes);
   return moves;
 }
 

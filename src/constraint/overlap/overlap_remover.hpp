@@ -40,11 +40,14 @@ class OverlapRemover {
             std::span<const Vec3> velocities, std::span<const Vec3> shifts);
   /// Whether the last solve leaves more than a thousandth of a body's size. Collective.
   [[nodiscard]] bool leaves_overlap() const;
+  /// Whether it would open a joint. Collective.
+  [[nodiscard]] bool opens_joints() const;
 
   const ContactSet& set_;
   const Joints& joints_;
   ConstraintProblem problem_;
   ContactSolver solver_;
+  ContactSolver exact_solver_;
   int max_rounds_;
 };
 

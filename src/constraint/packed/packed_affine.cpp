@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "body/modes.hpp"
 #include "core/threads.hpp"
 
 namespace cairn {
 namespace {
 
+constexpr int root_registers = 2;
 constexpr int field_numbers = 3 * affine_nodes;
 constexpr int lane_registers = 6 * root_registers;
 
@@ -63,16 +65,25 @@ void PackedAffine::set_rows(const Contact& contact, const Mat3& frame, SimdFloat
   });
 }
 
+void PackedAffine::set_root(int body) {
+  constexpr int length = root_registers * float_lanes;
+  const BodyModes modes(bodies(), body, Response::elastic);
+  const auto c = numbers_of(std::span(roots_).subspan(
+      static_cast<std::size_t>(place_of(body)) * field_numbers, field_numbers * root_registers));
+  std::ranges::fill(c, 0.0F);
+  const double factor = layout().root_of_sharers(body);
+  for (int m = 0; m < modes.count; ++m) {
+    std::array<Vec3, affine_nodes> field;
+    modes.fields[m].write(field);
+    for (int k = 0; k < field_numbers; ++k)
+      c[k * length + m] = static_cast<float>(factor * flat_view(field)[k]);
+  }
+}
+
 void PackedAffine::lay_out(std::span<const Contact> contacts) {
-  roots_.resize(static_cast<std::size_t>(field_numbers) * state_size());
-  for_each_index(std::ssize(bodies().all()), min_threaded_contacts, [&](int b) {
-    if (place_of(b) < 0) return;
-    const auto c = std::span(roots_).subspan(static_cast<std::size_t>(place_of(b)) * field_numbers,
-                                             field_numbers * root_registers);
-    bodies().responder_of(b).write_root(bodies().all()[b].member, c);
-    if (const auto factor = static_cast<float>(root_of_sharers(b)); factor > 1) {
-      for (SimdFloat& row : c) row *= factor;
-    }
+  roots_.resize(static_cast<std::size_t>(field_numbers) * layout().size());
+  for_each_index(std::ssize(bodies().all()), min_threaded_contacts, [&](int body) {
+    if (has_state(body, StateForm::modes)) set_root(body);
   });
 
   const auto lanes = colouring().lanes();

@@ -3,26 +3,25 @@
 #include <span>
 #include <vector>
 
-#include "constraint/packed/packed_bodies.hpp"
+#include "constraint/packed/packed_kernel.hpp"
 
 namespace cairn {
 
-/// The packed W of pseudo-rigid bodies and any rigid ones among them, as G Gᵀ. G = H C, where
-/// A⁻¹ = C Cᵀ, and a body's state is its part of Gᵀ R.
-class PackedAffine final : public PackedBodies {
+/// The block of contacts between pseudo-rigid bodies, as G Gᵀ. G = H C for the bodies' modes C, and
+/// a body's state is its part of Gᵀ R.
+class PackedAffine final : public PackedKernel {
  public:
-  using PackedBodies::PackedBodies;
+  using PackedKernel::PackedKernel;
 
+  void lay_out(std::span<const Contact> contacts) override;
+  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
   void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override;
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
             std::span<SimdFloat> states) const override;
 
  private:
-  [[nodiscard]] int registers_of(int /*body*/) const override { return root_registers; }
-  void lay_out(std::span<const Contact> contacts) override;
-  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
-
+  void set_root(int body);
   void set_rows(const Contact& contact, const Mat3& frame, SimdFloat* rows) const;
   void push_pack(int pack, std::span<const SimdFloat, 3> impulses, SimdFloat* states) const;
 

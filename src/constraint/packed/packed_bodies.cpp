@@ -8,89 +8,86 @@ namespace cairn {
 namespace {
 
 /// With fewer, laying them out costs more than it saves.
-constexpr int min_packed_contacts = 48;
+constexpr int min_packed_rows = 48;
+
+/// Where a few bodies have all the rows, most lanes would be idle.
+constexpr int max_lanes_a_row = 4;
+
+constexpr int min_threaded_float_packs = 256;
 
 }  // namespace
 
-bool PackedBodies::assign(std::span<const Contact> contacts) {
-  if (ranks_.count(rows_.size()) < min_packed_contacts) return false;
-  const auto bodies = static_cast<int>(bodies_.all().size());
-  if (ranks_.any(!colouring_.assign(rows_.ends(), bodies, tiling()) || !place_states()))
-    return false;
-  lay_out(contacts);
-  if (ranks_.size() > 1) list_shared();
+PackedBodies::Kind PackedBodies::kind_of(BodyIndexPair contact) const {
+  const StateForm form = layout_.form_of(contact.first);
+  if (form != layout_.form_of(contact.second)) return mixed;
+  if (form == StateForm::twist) return rigid;
+  if (form == StateForm::nodes) return meshes;
+  return layout_.response() == Response::elastic ? pseudo_rigid : mixed;
+}
+
+int PackedBodies::fill_blocks(std::span<const BodyIndexPair> ends, int couples) {
+  for (auto& parts : members_) {
+    parts.resize(tiling().parts());
+    for (std::vector<int>& part : parts) part.clear();
+  }
+  for_each_index(tiling().parts(), 2, [&](int part) {
+    for (const int c : tiling().contacts_of(part)) members_[kind_of(ends[c])][part].push_back(c);
+  });
+  for (int row = rows_.size(); row < std::ssize(ends); ++row)
+    members_[row < rows_.size() + couples ? couple : joint][tiling().part_of(ends[row])].push_back(
+        row);
+
+  used_.clear();
+  int lanes = 0;
+  for (int kind = 0; kind < kind_count; ++kind) {
+    if (std::ranges::all_of(members_[kind], [](auto& part) { return part.empty(); })) continue;
+    used_.push_back(kernels_[kind]);
+    used_.back()->colour(ends, members_[kind]);
+    lanes += static_cast<int>(used_.back()->colouring().lanes().size());
+  }
+  blocks_.assign(used_.begin(), used_.end());
+  return lanes;
+}
+
+bool PackedBodies::assign(std::span<const Contact> contacts, int couples) {
+  const int size = rows_.size() + wrenches_.size();
+  if (ranks_.count(size) < min_packed_rows) return false;
+  std::span<const BodyIndexPair> ends = rows_.ends();
+  if (wrenches_.size() > 0) {
+    all_ends_.assign(ends.begin(), ends.end());
+    for (int row = 0; row < wrenches_.size(); ++row)
+      all_ends_.push_back(
+          {wrenches_.sides_of(row).front().body, wrenches_.sides_of(row).back().body});
+    ends = all_ends_;
+  }
+  const bool suits = layout_.assign(ends, tiling().order()) &&
+                     fill_blocks(ends, couples) <= max_lanes_a_row * (size + float_lanes);
+  if (ranks_.any(!suits)) return false;
+  for (PackedKernel* kernel : used_) kernel->lay_out(contacts);
   return true;
 }
 
-bool PackedBodies::place_states() {
-  places_.assign(bodies_.all().size(), -1);
-  int size = 0;
-  bool holds_all = true;
-  const auto place = [&](int body) {
-    if (places_[body] >= 0) return;
-    places_[body] = size;
-    size += registers_of(body);
-    holds_all = holds_all && size > places_[body];
-  };
-  for (const int c : tiling().order()) {
-    place(rows_.ends()[c].first);
-    place(rows_.ends()[c].second);
-  }
-  for (int body = 0; ranks_.size() > 1 && body < std::ssize(places_); ++body) {
-    if (ghosts_.sharers(body) > 1) place(body);
-  }
-  states_.resize(size);
-  return holds_all;
-}
-
-void PackedBodies::list_shared() {
-  shared_.clear();
-  shares_.clear();
-  std::vector<int> starts{0};
-  for (int body = 0; body < std::ssize(places_); ++body) {
-    const int sharers = ghosts_.sharers(body);
-    const int registers = sharers > 1 ? registers_of(body) : 0;
-    for (int r = 0; r < registers; ++r) {
-      shared_.push_back(places_[body] + r);
-      shares_.push_back(1 / static_cast<float>(sharers));
-    }
-    starts.push_back(static_cast<int>(shared_.size()));
-  }
-  ghosts_.set_runs(starts);
-  agreed_.resize(shared_.size());
-  changes_.resize(shared_.size());
-}
-
-void PackedBodies::note_shared(std::span<const SimdFloat> states) {
-  for (std::size_t i = 0; i < shared_.size(); ++i) agreed_[i] = states[shared_[i]];
-}
-
-void PackedBodies::reconcile(std::span<SimdFloat> states) {
-  if (ranks_.size() == 1) return;
-  for (std::size_t i = 0; i < shared_.size(); ++i) changes_[i] = states[shared_[i]] - agreed_[i];
-  ghosts_.add_up_runs(changes_);
-  for (std::size_t i = 0; i < shared_.size(); ++i)
-    states[shared_[i]] = agreed_[i] + shares_[i] * changes_[i];
-}
-
 void PackedBodies::multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) {
+  states_.resize(state_size());
   fill_chunks(states_, SimdFloat{});
   note_shared(states_);
-  apply_inverse(impulses, states_);
+  for (PackedKernel* kernel : used_) kernel->apply_inverse(impulses, states_);
   reconcile(states_);
-  for_each_chunk(colouring_.packs(), min_threaded_float_packs, [&](int begin, int end) {
-    BatchVectors sums{};
-    for (int first = begin; first < end; first += Colouring::max_batch_packs) {
-      const int packs = std::min(Colouring::max_batch_packs, end - first);
-      gather({first, packs}, states_, sums);
-      for (int p = 0; p < packs; ++p) {
-        const int* const lanes = &colouring_.lanes()[(first + p) * float_lanes];
-        for (int lane = 0; lane < float_lanes && lanes[lane] >= 0; ++lane) {
-          velocities[lanes[lane]] = {sums[p][0][lane], sums[p][1][lane], sums[p][2][lane]};
+  for (const PackedKernel* kernel : used_) {
+    const Colouring& colouring = kernel->colouring();
+    for_each_chunk(colouring.packs(), min_threaded_float_packs, [&](int begin, int end) {
+      PackedBlock::BatchVectors sums{};
+      for (int first = begin; first < end; first += Colouring::max_batch_packs) {
+        const int packs = std::min(Colouring::max_batch_packs, end - first);
+        kernel->gather({first, packs}, states_, sums);
+        for (int p = 0; p < packs; ++p) {
+          const int* const lanes = &colouring.lanes()[(first + p) * float_lanes];
+          for (int lane = 0; lane < float_lanes && lanes[lane] >= 0; ++lane)
+            velocities[lanes[lane]] = {sums[p][0][lane], sums[p][1][lane], sums[p][2][lane]};
         }
       }
-    }
-  });
+    });
+  }
 }
 
 }  // namespace cairn

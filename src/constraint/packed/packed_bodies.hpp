@@ -1,86 +1,63 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 #include <span>
 #include <vector>
 
-#include "constraint/delassus/contact_rows.hpp"
-#include "core/simd/transposes.hpp"
-#include "solver/packed/packed_delassus.hpp"
+#include "constraint/packed/packed_affine.hpp"
+#include "constraint/packed/packed_elements.hpp"
+#include "constraint/packed/packed_general.hpp"
+#include "constraint/packed/packed_rigid.hpp"
 
 namespace cairn {
 
-/// What the packed forms of W do alike, whatever a body's state is.
-class PackedBodies : public PackedDelassus {
+/// The packed W of any mix of bodies. It sorts the rows into blocks by the kinds of their two sides
+/// and by their law, so that a joint or a stray body slows only its own rows.
+class PackedBodies final : public PackedDelassus {
  public:
-  /// The first three arguments must outlive this object.
-  PackedBodies(const ContactRows& rows, const Bodies& bodies, GhostExchange& ghosts,
-               const Communicator& ranks)
-      : rows_(rows), bodies_(bodies), ghosts_(ghosts), ranks_(ranks) {}
+  /// The last three arguments must outlive this object.
+  PackedBodies(Response response, const ContactRows& rows, const WrenchRows& wrenches,
+               const World& world)
+      : rows_(rows), wrenches_(wrenches), ranks_(world.ranks), layout_(response, world) {}
 
-  /// Lays out the rows. False, on all ranks, if the form does not suit them. Collective.
-  [[nodiscard]] bool assign(std::span<const Contact> contacts);
+  /// Lays out the rows. The first of the wrenches are `couples`, and the rest are joints. False, on
+  /// all ranks, if the form does not suit them. Collective.
+  [[nodiscard]] bool assign(std::span<const Contact> contacts, int couples);
 
-  void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) final;
-  [[nodiscard]] const Tiling& tiling() const final { return rows_.tiling(); }
-  [[nodiscard]] const Colouring& colouring() const final { return colouring_; }
-  [[nodiscard]] int state_size() const final { return static_cast<int>(states_.size()); }
-  void note_shared(std::span<const SimdFloat> states) final;
-  void reconcile(std::span<SimdFloat> states) final;
-
- protected:
-  static constexpr int min_threaded_float_packs = 256;
-
-  /// The registers of a body's state, or zero if this form cannot hold the body.
-  [[nodiscard]] virtual int registers_of(int body) const = 0;
-  /// Once the packs and the states have their places.
-  virtual void lay_out(std::span<const Contact> contacts) = 0;
-  /// Sets the states from the impulses of this rank's contacts.
-  virtual void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) = 0;
-
-  [[nodiscard]] const ContactRows& rows() const { return rows_; }
-  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
-  /// In an array of states. It is negative for a body that needs none.
-  [[nodiscard]] int place_of(int body) const { return places_[body]; }
-  [[nodiscard]] int sharers_of(int body) const {
-    return ranks_.size() == 1 ? 1 : std::max(1, ghosts_.sharers(body));
-  }
-  /// √k, on both H and Hᵀ, makes a body k times lighter.
-  [[nodiscard]] double root_of_sharers(int body) const { return std::sqrt(sharers_of(body)); }
-
-  /// Calls add(pack, its impulses) for each pack, on all threads. An idle lane has any impulse.
-  template <class Add>
-  void for_each_pack(std::span<const Vec3> impulses, const Add& add) const {
-    tiling().for_each_part([&](int part) {
-      for (int p = colouring_.first_pack(part); p < colouring_.first_pack(part + 1); ++p) {
-        NodesByLane given{};
-#pragma GCC unroll 8
-        for (int lane = 0; lane < float_lanes; ++lane)
-          given[lane] = rounded(impulses[colouring_.contact_or_first(p, lane)]);
-        add(p, by_component(given));
-      }
-    });
-  }
+  void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) override;
+  [[nodiscard]] const Tiling& tiling() const override { return rows_.tiling(); }
+  [[nodiscard]] std::span<const PackedBlock* const> blocks() const override { return blocks_; }
+  [[nodiscard]] int state_size() const override { return layout_.size(); }
+  void note_shared(std::span<const SimdFloat> states) override { layout_.note_shared(states); }
+  void reconcile(std::span<SimdFloat> states) override { layout_.reconcile(states); }
 
  private:
-  /// In the order of the parts, so that the states of a part lie together. False if one cannot be.
-  [[nodiscard]] bool place_states();
-  void list_shared();
+  /// In the order of kernels_.
+  enum Kind { meshes, rigid, pseudo_rigid, mixed, couple, joint, kind_count };
+
+  [[nodiscard]] Kind kind_of(BodyIndexPair contact) const;
+  /// Sorts the rows into the blocks, and returns the count of their lanes.
+  int fill_blocks(std::span<const BodyIndexPair> ends, int couples);
 
   const ContactRows& rows_;
-  const Bodies& bodies_;
-  GhostExchange& ghosts_;
+  const WrenchRows& wrenches_;
   Communicator ranks_;
-  Colouring colouring_;
-  std::vector<int> places_;
-  std::vector<SimdFloat> states_;  ///< of a product
+  PackedStates layout_;
+  std::vector<BodyIndexPair> all_ends_;  ///< if there are wrenches
+  std::vector<SimdFloat> states_;        ///< of a product
 
-  // For each register of the shared bodies' states:
-  std::vector<int> shared_;    ///< its place
-  std::vector<float> shares_;  ///< 1 / k
-  std::vector<SimdFloat> agreed_;
-  std::vector<SimdFloat> changes_;
+  PackedElements meshes_{rows_, layout_};
+  PackedRigid rigid_{rows_, layout_};
+  PackedAffine pseudo_rigid_{rows_, layout_};
+  PackedGeneral mixed_{rows_, layout_, wrenches_};
+  PackedGeneral couples_{rows_, layout_, wrenches_};
+  PackedGeneral joints_{rows_, layout_, wrenches_};
+  /// The first sets its bodies' states in a product, where the others add to them.
+  std::array<PackedKernel*, kind_count> kernels_{&meshes_, &rigid_,   &pseudo_rigid_,
+                                                 &mixed_,  &couples_, &joints_};
+  std::array<std::vector<std::vector<int>>, kind_count> members_;  ///< by part
+  std::vector<PackedKernel*> used_;
+  std::vector<const PackedBlock*> blocks_;  ///< the same
 };
 
 }  // namespace cairn

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <utility>
 
-#include "body/elements/element_model.hpp"
 #include "core/chunks.hpp"
 #include "core/simd/prefetch.hpp"
 
@@ -59,18 +58,6 @@ template <class MatrixIn>
 
 }  // namespace
 
-const FloatColumns* PackedElements::compliance_of(int body) const {
-  const Prototype& prototype = *bodies().all()[body].prototype;
-  if (prototype.is_affine() || prototype.is_supported() || prototype.is_lagrangian())
-    return nullptr;
-  return prototype.elements().compliance().surface_columns();
-}
-
-int PackedElements::registers_of(int body) const {
-  const FloatColumns* compliance = compliance_of(body);
-  return compliance != nullptr ? compliance->registers() : 0;
-}
-
 void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
   // An idle lane adds zeros to the bodies of the first.
   const auto members = colouring().lanes().subspan(pack * float_lanes, float_lanes);
@@ -87,7 +74,7 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
       const SurfacePoint& point = at.sign > 0 ? contact.geometry.first : contact.geometry.second;
       owners[lane] = at.body;
       factors[lane] =
-          members[lane] < 0 ? 0 : static_cast<float>(at.sign * root_of_sharers(at.body));
+          members[lane] < 0 ? 0 : static_cast<float>(at.sign * layout().root_of_sharers(at.body));
       side.compliances[lane] = compliances_[at.body];
       side.places[lane] = place_of(at.body);
       side.counts[lane] = at.count;
@@ -95,10 +82,10 @@ void PackedElements::set_pack(std::span<const Contact> contacts, int pack) {
       int kept = 0;
       for (int k = 0; kept < at.count; ++k) {
         const auto [node, weight] = point.term(k);
-        terms[kept] = {node, static_cast<float>(weight)};
+        terms[kept] = {layout().slot_of(at.body, node), static_cast<float>(weight)};
         kept += static_cast<int>(is_weighty(weight));
       }
-      std::fill(terms + kept, terms + side.width, FloatColumns::Term{point.term(0).node, 0});
+      std::fill(terms + kept, terms + side.width, FloatColumns::Term{});
     }
     const auto rotations =
         rows_by_component([&](int lane) -> auto& { return rotations_[owners[lane]]; });
@@ -122,14 +109,15 @@ void PackedElements::lay_out(std::span<const Contact> contacts) {
   compliances_.resize(bodies().all().size());
   rotations_.resize(bodies().all().size());
   for (int body = 0; body < std::ssize(compliances_); ++body) {
-    compliances_[body] = place_of(body) >= 0 ? compliance_of(body) : nullptr;
+    compliances_[body] = has_state(body, StateForm::nodes) ? layout().columns_of(body) : nullptr;
     // Bodies of other kinds may be in flight, and have no entry in rotations().
     if (compliances_[body] != nullptr) rotations_[body] = rounded_rows(bodies().rotations()[body]);
   }
   points_.resize(contacts.size());
   frames_.resize(contacts.size());
-  for_each_index(std::ssize(contacts), min_threaded_contacts,
-                 [&](int c) { note_contact(contacts[c], c); });
+  for_each_index(std::ssize(contacts), min_threaded_contacts, [&](int c) {
+    if (compliances_[contacts[c].first_body] != nullptr) note_contact(contacts[c], c);
+  });
 
   packs_.resize(colouring().packs());
   for_each_index(std::ssize(packs_), min_threaded_layouts, [&](int p) {
@@ -146,7 +134,7 @@ void PackedElements::lay_out(std::span<const Contact> contacts) {
   }
   terms_.resize(terms);
   for_each_index(std::ssize(packs_), min_threaded_layouts, [&](int p) { set_pack(contacts, p); });
-  loads_.resize(static_cast<std::size_t>(nodes_per_register) * state_size());
+  loads_.resize(static_cast<std::size_t>(nodes_per_register) * layout().size());
 }
 
 void PackedElements::gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,

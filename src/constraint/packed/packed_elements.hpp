@@ -5,16 +5,17 @@
 #include <vector>
 
 #include "body/elements/compliance/float_columns.hpp"
-#include "constraint/packed/packed_bodies.hpp"
+#include "constraint/packed/packed_kernel.hpp"
 
 namespace cairn {
 
-/// The packed W of small, free, co-rotated bodies. A body's state is the change of velocity of its
-/// surface's nodes, in its own frame.
-class PackedElements final : public PackedBodies {
+/// The block of contacts between meshes.
+class PackedElements final : public PackedKernel {
  public:
-  using PackedBodies::PackedBodies;
+  using PackedKernel::PackedKernel;
 
+  void lay_out(std::span<const Contact> contacts) override;
+  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
   void gather(const Colouring::Batch& batch, std::span<const SimdFloat> states,
               BatchVectors& velocities) const override;
   void push(const Colouring::Batch& batch, const BatchVectors& impulses,
@@ -42,17 +43,11 @@ class PackedElements final : public PackedBodies {
   };
   using RoundedMatrix = std::array<NodeFloats, 3>;
 
-  /// Null if the body does not suit.
-  [[nodiscard]] const FloatColumns* compliance_of(int body) const;
   void note_contact(const Contact& contact, int c);
   void set_pack(std::span<const Contact> contacts, int pack);
   void add_loads(const Side& side, const Triple<SimdFloat>& impulses);
   /// For the group of bodies from `first` on.
   void respond_to_loads(int first, std::span<SimdFloat> states) const;
-
-  [[nodiscard]] int registers_of(int body) const override;
-  void lay_out(std::span<const Contact> contacts) override;
-  void apply_inverse(std::span<const Vec3> impulses, std::span<SimdFloat> states) override;
 
   std::vector<const FloatColumns*> compliances_;  ///< of each body that has a state
   std::vector<RoundedMatrix> rotations_;

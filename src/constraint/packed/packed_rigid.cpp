@@ -1,7 +1,6 @@
 #include "constraint/packed/packed_rigid.hpp"
 
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "core/simd/transposes.hpp"
@@ -30,20 +29,6 @@ namespace {
              : SimdFloat{} + 1;
 }
 
-void PackedRigid::set_body(int body) {
-  const auto [inverse_mass, inverse_inertia] =
-      bodies().responder_of(body).rigid_compliance(bodies().all()[body].member);
-  const double inverse_square = trace(inverse_inertia) / (3 * inverse_mass);
-  inverse_lengths_[place_of(body)] = std::sqrt(inverse_square);
-  SimdFloat& compliance = compliances_[place_of(body)] = SimdFloat{};
-  const double turning = sharers_of(body) / inverse_square;
-  for (int i = 0; i < 3; ++i) {
-    compliance[i] = static_cast<float>(turning * inverse_inertia[i][i]);
-    compliance[4 + i] = static_cast<float>(turning * inverse_inertia[i][(i + 1) % 3]);
-  }
-  compliance[3] = static_cast<float>(sharers_of(body) * inverse_mass);
-}
-
 void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
   const auto members = colouring().lanes().subspan(pack * float_lanes, float_lanes);
   Pack& to = packs_[pack];
@@ -69,10 +54,13 @@ void PackedRigid::set_pack(std::span<const Contact> contacts, int pack) {
 }
 
 void PackedRigid::lay_out(std::span<const Contact> contacts) {
-  compliances_.resize(state_size());
-  inverse_lengths_.resize(state_size());
+  compliances_.resize(layout().size());
+  inverse_lengths_.resize(layout().size());
   for_each_index(std::ssize(bodies().all()), min_threaded_contacts, [&](int body) {
-    if (place_of(body) >= 0) set_body(body);
+    if (!has_state(body, StateForm::twist)) return;
+    const TwistCompliance compliance = layout().twist_compliance(body);
+    compliances_[place_of(body)] = compliance.entries;
+    inverse_lengths_[place_of(body)] = compliance.inverse_length;
   });
   packs_.resize(colouring().packs());
   for_each_index(std::ssize(packs_), min_threaded_contacts / float_lanes,

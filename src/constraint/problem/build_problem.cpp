@@ -111,8 +111,8 @@ void build_problem(const ContactOptions& options, ContactSet& set, Joints& joint
   set.admissible_closures.resize(set.contacts.size());
   for_each_index(set.size(), min_threaded_contacts, [&](int c) {
     problem.frictions[c] = set.law_of(c).friction;
-    set.admissible_closures[c] =
-        admissible_closure(set, c, creep_of(problem, joints, c), free_velocities);
+    set.admissible_closures[c] = admissible_closure(set, c, creep_of(problem, joints, c),
+                                                    problem.guess[c][2] > 0, free_velocities);
   });
   if (options.has_stiction && set.has_offsets) hold_resting_fits(set, problem);
   add_impacts(set, problem);

@@ -22,6 +22,21 @@ double doubtful_arc(const ContactSet& set, int contact) {
                            set.flush_tolerance_of(contact) / (2 * h));
 }
 
+/// The part of a gap that is left as it is. Between rigid faces, the solver's errors leave gaps
+/// that the stuck contacts cannot all close. Their forces would have to shift right to the cones'
+/// edges, at great cost, to mend a ten-millionth of a body.
+double unheeded_gap(const ContactSet& set, int contact, double gap) {
+  constexpr double share_of_flush = 1e-3;
+  bool is_rigid = set[contact].geometry.locus == Locus::feature;
+  set[contact].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+    const Body& own = set.world.bodies.all()[body];
+    is_rigid = is_rigid && own.prototype->properties().kinematics == Kinematics::rigid &&
+               own.shape_kind() == ShapeKind::surface;
+  });
+  const double width = is_rigid ? share_of_flush * set.flush_tolerance_of(contact) : 0;
+  return std::clamp(gap, -width, width);
+}
+
 }  // namespace
 
 double spring_share(const ContactSet& set, int contact) {
@@ -56,7 +71,7 @@ void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set) {
   });
 }
 
-double admissible_closure(const ContactSet& set, int contact, double creep,
+double admissible_closure(const ContactSet& set, int contact, double creep, bool was_loaded,
                           const NodalField& free_velocities) {
   const double h = set.step.length;
   double gap = set.elastic_gap(contact);
@@ -64,6 +79,8 @@ double admissible_closure(const ContactSet& set, int contact, double creep,
     gap = spring_share(set, contact) * gap +
           std::max(-set.spring_slacks[contact], std::min(creep, 0.0));
   } else {
+    if (set.world.bodies.kinds().has_facets && (was_loaded || gap < 0))
+      gap -= unheeded_gap(set, contact, gap);
     // A curved surface that turns or slides sinks in a little at each step. It does no work to push
     // that out as fast as it came.
     const bool is_curved =

@@ -28,6 +28,6 @@ void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set);
 
 /// How far the contact's gap may close in the step, unless it rebounds.
 [[nodiscard]] double admissible_closure(const ContactSet& set, int contact, double creep,
-                                        const NodalField& free_velocities);
+                                        bool was_loaded, const NodalField& free_velocities);
 
 }  // namespace cairn

@@ -65,11 +65,12 @@ void add_row_laws(ContactSet& set, Joints& joints, ConstraintProblem& problem) {
   laws.contacts.clear();
   for (int c = 0; c < set.size(); ++c) {
     const ContactLaw& law = set.law_of(c);
-    ContactYield& yield = laws.contacts.emplace_back(ContactYield{{{law.friction, 0, 0}}, c});
+    ContactYield& yield =
+        laws.contacts.emplace_back(ContactYield{{{problem.frictions[c], 0, 0}}, c});
     if (law.crushing_force > 0) yield.set.cap = h * law.crushing_force + problem.bond_of(c);
     if (!law.has_couple()) continue;
     const double length = set.couples.length_of(set[c]);
-    yield.set.friction = {law.friction, law.rolling_friction / length,
+    yield.set.friction = {problem.frictions[c], law.rolling_friction / length,
                           law.spinning_friction / length};
     yield.couple = set.couples.add_row(set[c], set.rows.frame(c), set.couple_histories[c], h, rows);
   }

@@ -21,9 +21,9 @@ void ContactSearch::search_pair(NearPair& pair, double reach, Worker& worker) co
   if (pair.on_obstacle() && world_.obstacles[pair.obstacle()].is_gone()) return;
   PairView& view = worker.view;
   view.look_at(pair, world_.bodies.all(), world_.obstacles);
-  pair.overlap =
-      worker.narrow_phase.find(view.first(), view.second(), pair.memory,
-                               {reach, view.flush_tolerance(), view.feature_size()}, worker.points);
+  pair.overlap = worker.narrow_phase.find(
+      view.first(), view.second(), pair.memory,
+      {lists_.reach_of(pair, reach), view.flush_tolerance(), view.feature_size()}, worker.points);
   for (const ContactPoint& geometry : worker.points)
     view.set_contact(geometry, world_.bodies.positions(), worker.add());
 }

@@ -17,8 +17,15 @@ namespace {
 
 constexpr int min_threaded_pairs = 1024;
 
+/// A lever or a rebound may add to the speed at which a gap closes.
+constexpr double reach_factor = 1.5;
+
 /// How far a body, or an obstacle near it, may move before the lists are rebuilt.
 double skin(const Body& body) { return 0.1 * body.collision_shape().feature_size(); }
+
+/// Where the motion is slow, a thinner skin lasts for this many steps, and its lists are shorter.
+constexpr double steps_in_a_skin = 40;
+constexpr double min_skin_share = 0.05;
 
 /// The first of two surfaces offers all its nodes, so it is the one that deforms, or the finer.
 bool goes_first(const Body& a, const Body& b) {
@@ -56,6 +63,10 @@ std::pair<double, BoundingBox> survey_obstacle(const Obstacle& obstacle, const R
   return {travel, velocities};
 }
 
+double greatest_speed(const BoundingBox& velocities) {
+  return norm(componentwise_max(componentwise_max(velocities.upper, -velocities.lower), {}));
+}
+
 /// Over some bodies.
 struct Extremes {
   BoundingBox velocities{};
@@ -80,15 +91,29 @@ bool are_distant_spheres(const Body& a, const Body& b, double distance) {
          norm(first->centre - second->centre) > first->radius + second->radius + distance;
 }
 
-/// Whether the body is round, and the obstacle has facets but none within `distance` of its box.
+/// Whether the obstacle has facets, but none within `distance` of the body.
 bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double distance) {
-  const auto* round = std::get_if<Ellipsoid>(&body.posed);
   const SurfaceIndex* index = obstacle.shape()->index();
-  if (round == nullptr || index == nullptr) return false;
+  if (index == nullptr) return false;
   distance += obstacle.shape()->collision_shape().sag();
+  const BoundingBox own = body.bounds();
+  const auto* round = std::get_if<Ellipsoid>(&body.posed);
+  BoundingBox box;
+  if (round != nullptr) {
+    box = seen_from(obstacle.frame(), *round).bounds();
+  } else {
+    for (const Vec3& corner : corners_of(own)) box.include(obstacle.frame().inverse_of(corner));
+  }
   bool is_far = true;
-  index->faces.for_each_overlap(seen_from(obstacle.frame(), *round).bounds().grown(distance),
-                                [&](int /*face*/) { is_far = false; });
+  index->faces.for_each_overlap(box.grown(distance), [&](int facet) {
+    // A large facet that slants has a much larger box.
+    const BilinearFace& face = index->surface->face(facet);
+    double half_width = 0;
+    for (int i = 0; i < 3; ++i)
+      half_width += std::abs(face.normal[i]) * (box.upper[i] - box.lower[i]) / 2;
+    const double height = dot(box.centre() - face.centre, face.normal);
+    is_far = is_far && std::abs(height) > half_width + distance + face.warp;
+  });
   return is_far;
 }
 
@@ -138,9 +163,19 @@ void give_axes(std::span<const PairAxis> axes, std::span<NearPair> pairs) {
 
 }  // namespace
 
-double NeighbourLists::padding(const Body& body) const {
-  return skin(body) + listed_.reach + body.collision_shape().flush_tolerance() +
-         body.collision_shape().sag();
+double NeighbourLists::listed_skin(const Body& body) const {
+  return std::clamp(listed_.max_skin, min_skin_share * skin(body), skin(body));
+}
+
+double NeighbourLists::padding(int body) const {
+  const Body& own = world_.bodies.all()[body];
+  const double motion = has_own_reaches_ ? own_reach(body) : listed_skin(own) + listed_.reach;
+  return motion + own.collision_shape().flush_tolerance() + own.collision_shape().sag();
+}
+
+double NeighbourLists::obstacle_distance(int body) const {
+  if (!has_own_reaches_) return 2 * padding(body);
+  return 2 * padding(body) - own_reach(body) + obstacle_reach_;
 }
 
 NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_velocities) const {
@@ -151,7 +186,7 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
       const double moved =
           listed ? travel(body, world_.bodies.positions(), listed_.positions) : -BoundingBox::far;
       chunk.include({velocity_bounds(body, world_.bodies.positions(), nodal_velocities),
-                     body.bounds(), skin(body), moved - skin(body)});
+                     body.bounds(), skin(body), moved - listed_skin(body)});
     }
     return chunk;
   };
@@ -162,6 +197,7 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
                       all.include(more);
                       return all;
                     });
+  double obstacle_speed = 0;
   for (int o = 0; o < std::ssize(world_.obstacles) && !world_.bodies.owned().empty(); ++o) {
     const Obstacle& obstacle = world_.obstacles[o];
     if (!obstacle.moves()) {
@@ -170,8 +206,10 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
     }
     const auto [moved, range] =
         survey_obstacle(obstacle, listed ? listed_.frames[o] : obstacle.frame(), region);
-    overrun = std::max(overrun, moved - min_skin);
+    overrun = std::max(overrun,
+                       moved - std::clamp(listed_.max_skin, min_skin_share * min_skin, min_skin));
     velocities.include(range);
+    obstacle_speed = std::max(obstacle_speed, greatest_speed(range));
   }
 
   std::array most{velocities.upper[0],
@@ -181,11 +219,13 @@ NeighbourLists::Survey NeighbourLists::survey(std::span<const Vec3> nodal_veloci
                   -velocities.lower[1],
                   -velocities.lower[2],
                   overrun,
-                  -min_skin};
+                  -min_skin,
+                  obstacle_speed};
   world_.ranks.max_each(most);
 
   return {norm(componentwise_max({most[0] + most[3], most[1] + most[4], most[2] + most[5]}, {})),
-          most[6], -most[7]};
+          most[6], -most[7],
+          greatest_speed({{-most[3], -most[4], -most[5]}, {most[0], most[1], most[2]}}), most[8]};
 }
 
 std::pair<double, double> NeighbourLists::spread_of(std::span<const Vec3> velocities) const {
@@ -209,14 +249,15 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
   const auto add_pairs_of = [&](int b, std::vector<ContactPartners>& found) {
     const Body& body = world_.bodies.all()[b];
     if (body.identity.contact_rank != world_.ranks.rank()) return;
-    const BoundingBox box = body.bounds().grown(2 * padding(body));  // its own and the obstacle's
+    const BoundingBox box = body.bounds().grown(obstacle_distance(b));
     const auto add = [&](int o) {
       if (joined_.pass_through({body.identity.id, -1 - world_.obstacles[o].group()})) return;
       found.push_back({{body.identity.id, -1 - o}, b});
     };
     // A body inside a drum is within its bounds, but mostly far from its facets.
     tree.for_each_overlap(box, [&](int i) {
-      if (may_be_deep || !is_far_from_facets(body, world_.obstacles[bounded[i]], 2 * padding(body)))
+      if (may_be_deep || !is_far_from_facets(body, world_.obstacles[bounded[i]],
+                                             obstacle_distance(b) + listed_.overlap))
         add(bounded[i]);
     });
     for (const int o : planes) {
@@ -235,16 +276,22 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
 
 void NeighbourLists::list_features(double overlap) {
   const auto all = world_.bodies.all();
-  const auto trees = body_trees(pairs_, all);
+  const auto has_lists = [&](const NearPair& pair) {
+    if (!pair.on_obstacle())
+      return PairMemory::has_lists(all[pair.first_body].view(), all[pair.second_body].view());
+    const ObstacleShape* shape = world_.obstacles[pair.obstacle()].shape();
+    return shape != nullptr && PairMemory::has_lists(all[pair.first_body].view(), shape->posed());
+  };
+  const auto trees = body_trees(pairs_, all, has_lists);
   std::vector<PairView> views(omp_get_max_threads());
   for_each_index(std::ssize(pairs_), 16, [&](int p) {
     NearPair& pair = pairs_[p];
-    if (world_.shape_rule_of(pair).list == nullptr) return;
+    if (!has_lists(pair)) return;
     PairView& view = views[omp_get_thread_num()];
     view.look_at(pair, all, world_.obstacles);
     const auto [first, second] = view.indexed(trees);
-    double distance = padding(all[pair.first_body]) +
-                      padding(all[pair.on_obstacle() ? pair.first_body : pair.second_body]);
+    double distance = pair.on_obstacle() ? obstacle_distance(pair.first_body)
+                                         : padding(pair.first_body) + padding(pair.second_body);
     if (first.index != nullptr && second.index != nullptr) {
       // An overlap keeps features apart too.
       distance += std::min(overlap, deepest_visible_overlap(first.index->surface->topology(),
@@ -255,7 +302,7 @@ void NeighbourLists::list_features(double overlap) {
 }
 
 std::vector<PairAxis> NeighbourLists::axes() const {
-  std::vector<PairAxis> axes;
+  std::vector<PairAxis> axes = resumed_axes_;
   for (const NearPair& pair : pairs_) {
     if (pair.memory.axis != Vec3{}) axes.push_back({pair.pair, pair.memory.axis});
   }
@@ -281,12 +328,9 @@ void NeighbourLists::span_joints(std::span<BoundingBox> boxes) const {
 }
 
 std::vector<BodyPair> NeighbourLists::find_body_pairs() {
-  const auto padding_of = [&](int b) {
-    return b < std::ssize(own_paddings_) ? own_paddings_[b] : padding(world_.bodies.all()[b]);
-  };
   std::vector<BoundingBox> boxes(world_.bodies.owned().size());
   for_each_index(std::ssize(boxes), min_threaded_pairs,
-                 [&](int b) { boxes[b] = world_.bodies.owned()[b].bounds().grown(padding_of(b)); });
+                 [&](int b) { boxes[b] = world_.bodies.owned()[b].bounds().grown(padding(b)); });
   span_joints(boxes);
   std::vector<BodyPair> found = world_.ghosts.find_pairs(boxes);
   world_.ghosts.update_ghosts();
@@ -303,7 +347,7 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
     const auto [first, second] = found[p];
     const bool goes =
         joined_.pass_through(key_of(found[p])) ||
-        are_distant_spheres(all[first], all[second], padding_of(first) + padding_of(second));
+        are_distant_spheres(all[first], all[second], padding(first) + padding(second));
     stays[p] = goes ? 0 : 1;
   });
   Selection(stays).keep_in(found);
@@ -311,14 +355,7 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
   return found;
 }
 
-void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairAxis> axes) {
-  listed_.reach = reach;
-  listed_.overlap = overlap;
-  const auto owned_positions = world_.bodies.positions().first(world_.bodies.owned_node_count());
-  listed_.positions.assign(owned_positions.begin(), owned_positions.end());
-  listed_.frames.resize(world_.obstacles.size());
-  std::ranges::transform(world_.obstacles, listed_.frames.begin(), &Obstacle::frame);
-
+void NeighbourLists::find_pairs(std::span<const PairAxis> axes) {
   constexpr std::size_t many_pairs = 1 << 19;
   pairs_.clear();
   if (pairs_.capacity() >= many_pairs) pairs_.shrink_to_fit();  // to make room for the search
@@ -327,7 +364,50 @@ void NeighbourLists::rebuild(double reach, double overlap, std::span<const PairA
   std::ranges::sort(pairs_, {}, &NearPair::pair);
   add_in_order(found, world_.bodies.all(), pairs_);
   give_axes(axes, pairs_);
+  resumed_axes_.clear();
+}
+
+void NeighbourLists::rebuild(double reach, double overlap, double max_skin,
+                             std::span<const PairAxis> axes) {
+  has_own_reaches_ = false;
+  listed_.reach = reach;
+  listed_.overlap = overlap;
+  listed_.max_skin = max_skin;
+  const auto owned_positions = world_.bodies.positions().first(world_.bodies.owned_node_count());
+  listed_.positions.assign(owned_positions.begin(), owned_positions.end());
+  listed_.frames.resize(world_.obstacles.size());
+  std::ranges::transform(world_.obstacles, listed_.frames.begin(), &Obstacle::frame);
+  find_pairs(axes);
   list_features(overlap);
+}
+
+bool NeighbourLists::list_by_own_reach(const Survey& now, double fall, double time_step) {
+  const Bodies& bodies = world_.bodies;
+  has_own_reaches_ = true;
+  ghost_reach_ = listed_.reach;
+  const auto travel_at = [&](double speed) { return reach_factor * (time_step * speed + fall); };
+  own_reaches_.resize(bodies.owned().size());
+  for_each_index(std::ssize(own_reaches_), min_threaded_pairs, [&](int b) {
+    const Body& body = bodies.owned()[b];
+    const double own =
+        travel_at(greatest_speed(velocity_bounds(body, bodies.positions(), bodies.velocities())));
+    own_reaches_[b] = std::min((skin(body) + extra_reach_) / 2 + own, listed_.reach);
+  });
+  obstacle_reach_ = (now.min_skin + extra_reach_) / 2 + travel_at(now.obstacle_speed);
+  find_pairs(axes());
+  own_reaches_.resize(bodies.all().size());
+  world_.ghosts.copy_body_values(own_reaches_);
+  const auto is_fast = [&](int b) {
+    return own_reaches_[b] >=
+           std::min((skin(bodies.all()[b]) + extra_reach_) / 2 + now.min_skin / 4, ghost_reach_);
+  };
+  const auto may_strike = [&](const NearPair& pair) {
+    return is_fast(pair.first_body) ||
+           (pair.on_obstacle() ? obstacle_reach_ > now.min_skin : is_fast(pair.second_body));
+  };
+  if (!is_granular_ && world_.ranks.any(std::ranges::any_of(pairs_, may_strike))) return false;
+  list_features(listed_.overlap);
+  return true;
 }
 
 double NeighbourLists::update(const Vec3& gravity, double time_step, double overlap,
@@ -337,26 +417,27 @@ double NeighbourLists::update(const Vec3& gravity, double time_step, double over
   world_.bodies.pose_shapes();
   const Survey now = survey(world_.bodies.velocities());
   // An impact passes through touching bodies within one step, so any gap may close at the greatest
-  // relative speed in the model. A lever or a rebound may add to that.
+  // relative speed in the model.
   const double reach =
-      std::max(1.5 * time_step * (now.spread + time_step * norm(gravity)), min_reach) +
+      std::max(reach_factor * time_step * (now.spread + time_step * norm(gravity)), min_reach) +
       extra_reach_;
   // The lists hold the features within the two skins plus twice the reach of that time.
   const bool lists_hold = listed && 2 * now.overrun + reach <= 2 * listed_.reach;
   if (listed) world_.ghosts.update_ghosts();
-  if (may_use_own_reach_ && min_reach == 0 && reach > 1.5 * now.min_skin) {
-    for (int b = 0; b < std::ssize(world_.bodies.owned()); ++b) {
-      const Body& body = world_.bodies.owned()[b];
-      const double speed = norm(world_.bodies.motions()[b].velocity) + time_step * norm(gravity);
-      own_paddings_.push_back(
-          std::min((skin(body) + extra_reach_) / 2 + 1.5 * time_step * speed, reach) +
-          body.collision_shape().flush_tolerance());
+  has_own_reaches_ = false;
+  // Lists that last one step cost more to build, which pays sooner among grains.
+  const bool is_wide = min_reach == 0 && reach > (is_granular_ ? 1.5 : 10) * now.min_skin;
+  if (is_wide) {
+    listed_.reach = reach;
+    listed_.overlap = overlap;
+    if (list_by_own_reach(now, time_step * time_step * norm(gravity), time_step)) {
+      expire();  // they leave no room for another step
+      return reach;
     }
-    rebuild(reach, overlap, {});
-    own_paddings_.clear();
-    expire();  // they leave no room for another step
-  } else if (!lists_hold) {
-    rebuild(reach, overlap, axes());
+  }
+  if (is_wide || !lists_hold) {
+    const double time = steps_in_a_skin * time_step;
+    rebuild(reach, overlap, time * (now.speed + time * norm(gravity) / 2), axes());
   }
   return reach;
 }

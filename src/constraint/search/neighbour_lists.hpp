@@ -16,7 +16,7 @@ struct NearPair : ContactPartners {
   double overlap = 0;  ///< the deepest that the last search found, or zero
 };
 
-/// Where the search between two ellipsoids starts.
+/// Where the search between two convex shapes starts.
 struct PairAxis {
   PairKey pair{};
   Vec3 axis{};
@@ -28,6 +28,7 @@ struct Listing {
   std::vector<RigidMap> frames;  ///< of the obstacles
   double reach = -1;             ///< negative if there are no lists
   double overlap = 0;
+  double max_skin = BoundingBox::far;  ///< by the speeds of that time
 };
 
 /// This rank's pairs, and their near features. The lists are kept until something leaves its skin.
@@ -48,17 +49,33 @@ class NeighbourLists {
   /// Makes update() return enough more that contacts are found while this far apart.
   void extend_reach(double distance) { extra_reach_ = std::max(extra_reach_, distance); }
 
-  /// For a model of many rigid spheres. Once the fastest would make contacts of many open pairs,
-  /// two spheres are a pair only if their own speeds could close their gap, or if that is narrow.
-  void allow_own_reach() { may_use_own_reach_ = true; }
+  /// Once the fastest body would make contacts of many open pairs, each body has a reach of its
+  /// own: a pair is searched only as far as its bodies' speeds could close it, and half their
+  /// skins. That holds while the fast bodies are near no others. This makes it hold among grains
+  /// also then, where an impact dies out within a few of them.
+  void allow_own_reach_in_contact() { is_granular_ = true; }
+
+  /// After update(): how far to search a pair, if all are searched to at most `reach`.
+  [[nodiscard]] double reach_of(const ContactPartners& pair, double reach) const {
+    if (!has_own_reaches_) return reach;
+    return std::min(reach,
+                    own_reach(pair.first_body) +
+                        (pair.on_obstacle() ? obstacle_reach_ : own_reach(pair.second_body)));
+  }
+  /// The least of those that loads may count on.
+  [[nodiscard]] double assured_reach(double reach) const {
+    return has_own_reaches_ && !is_granular_ ? std::min(reach, obstacle_reach_) : reach;
+  }
 
   /// Makes the next update rebuild the lists, as it must after bodies were added on any rank.
   void expire() { listed_.reach = -1; }
 
   /// Builds the lists for the shapes and the obstacles where they are. `axes` are in the order of
   /// their keys. Collective.
-  void rebuild(double reach, double overlap, std::span<const PairAxis> axes);
+  void rebuild(double reach, double overlap, double max_skin, std::span<const PairAxis> axes);
   [[nodiscard]] std::vector<PairAxis> axes() const;
+  /// For the next lists, where there are none to rebuild.
+  void resume_axes(std::vector<PairAxis> axes) { resumed_axes_ = std::move(axes); }
   [[nodiscard]] const Listing& listing() const { return listed_; }
 
   /// In the order of their keys.
@@ -72,6 +89,8 @@ class NeighbourLists {
     double spread = 0;   ///< the greatest relative speed
     double overrun = 0;  ///< the most that anything has moved beyond its skin
     double min_skin = 0;
+    double speed = 0;  ///< the greatest
+    double obstacle_speed = 0;
   };
 
   [[nodiscard]] Survey survey(std::span<const Vec3> nodal_velocities) const;
@@ -81,16 +100,31 @@ class NeighbourLists {
   void span_joints(std::span<BoundingBox> boxes) const;
   void add_obstacle_pairs(std::vector<NearPair>& pairs) const;
   void list_features(double overlap);
-  [[nodiscard]] double padding(const Body& body) const;
+  [[nodiscard]] double listed_skin(const Body& body) const;
+  /// Until a ghost's is known, it is the greatest.
+  [[nodiscard]] double own_reach(int body) const {
+    return body < std::ssize(own_reaches_) ? own_reaches_[body] : ghost_reach_;
+  }
+  [[nodiscard]] double padding(int body) const;
+  /// How far from the body an obstacle is listed.
+  [[nodiscard]] double obstacle_distance(int body) const;
+  void find_pairs(std::span<const PairAxis> axes);
+  /// Builds lists for this step alone. False, with none built, if they would not hold. Collective.
+  [[nodiscard]] bool list_by_own_reach(const Survey& now, double fall, double time_step);
 
   const World& world_;
   const JoinedPairs& joined_;
   ContactMethod method_;
   double extra_reach_ = 0;
-  bool may_use_own_reach_ = false;
-  std::vector<double> own_paddings_;  ///< of the owned bodies, during such a rebuild
+  bool is_granular_ = false;
+  // In a step in which each has its own:
+  std::vector<double> own_reaches_;
+  double obstacle_reach_ = 0;
+  double ghost_reach_ = 0;
+  bool has_own_reaches_ = false;
   std::vector<NearPair> pairs_;
   std::set<JoinedPairs::Key> own_joined_;
+  std::vector<PairAxis> resumed_axes_;
   Listing listed_;
 };
 

@@ -59,12 +59,17 @@ void PairView::bring_into_frame(const Body& body) {
     return;
   }
   const auto& surface = std::get<Surface>(body.posed);
-  nodes_.resize(surface.positions().size());
-  std::ranges::transform(surface.positions(), nodes_.begin(),
+  next_nodes_.resize(surface.positions().size());
+  std::ranges::transform(surface.positions(), next_nodes_.begin(),
                          [&](const Vec3& x) { return frame.inverse_of(x); });
-  if (!surface_ || &surface_->topology() != &surface.topology())
-    surface_.emplace(surface.topology());
-  surface_->move_to(nodes_);
+  const bool is_alike = surface_ && &surface_->topology() == &surface.topology();
+  if (!is_alike) surface_.emplace(surface.topology());
+  // The pieces of one obstacle have one frame, and follow each other among a body's pairs.
+  if (!is_alike || next_nodes_ != nodes_) {
+    nodes_.swap(next_nodes_);
+    surface_->move_to(nodes_);
+    tree_.reset();
+  }
   first_ = &*surface_;
 }
 
@@ -77,7 +82,8 @@ std::array<IndexedShape, 2> PairView::indexed(std::span<const std::optional<Surf
     both[0].index = tree_of(pair_.first_body);
     both[1].index = tree_of(pair_.second_body);
   } else if (framing_ != nullptr) {
-    if (kind_of(first_) == ShapeKind::surface) both[0].index = &tree_.emplace(*surface_);
+    if (kind_of(first_) == ShapeKind::surface)
+      both[0].index = tree_ ? &*tree_ : &tree_.emplace(*surface_);
     both[1].index = framing_->shape()->index();
   }
   return both;

@@ -62,26 +62,34 @@ class PairView {
   Plane plane_;
   Ellipsoid ellipsoid_;
   std::vector<Vec3> nodes_;
+  std::vector<Vec3> next_nodes_;
   std::optional<Surface> surface_;
   std::optional<SurfaceIndex> tree_;
 };
 
-/// The trees of the faceted bodies that are in a pair of bodies, by the bodies' indices.
-template <class Pairs>
+/// The trees of the faceted bodies that are in a chosen pair of bodies, by the bodies' indices.
+template <class Pairs, class IsChosen>
 [[nodiscard]] std::vector<std::optional<SurfaceIndex>> body_trees(const Pairs& pairs,
-                                                                  std::span<const Body> bodies) {
+                                                                  std::span<const Body> bodies,
+                                                                  const IsChosen& is_chosen) {
   if (std::ranges::all_of(bodies,
                           [](const Body& body) { return body.shape_kind() != ShapeKind::surface; }))
     return {};
   std::vector<std::optional<SurfaceIndex>> trees(bodies.size());
-  for (const ContactPartners& pair : pairs) {
-    if (pair.on_obstacle()) continue;
+  for (const auto& pair : pairs) {
+    if (pair.on_obstacle() || !is_chosen(pair)) continue;
     for (const int b : {pair.first_body, pair.second_body}) {
       const auto* surface = std::get_if<Surface>(&bodies[b].posed);
       if (surface != nullptr && !trees[b]) trees[b].emplace(*surface);
     }
   }
   return trees;
+}
+
+template <class Pairs>
+[[nodiscard]] std::vector<std::optional<SurfaceIndex>> body_trees(const Pairs& pairs,
+                                                                  std::span<const Body> bodies) {
+  return body_trees(pairs, bodies, [](const ContactPartners& /*pair*/) { return true; });
 }
 
 }  // namespace cairn

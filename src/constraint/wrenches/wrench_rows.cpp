@@ -79,6 +79,31 @@ void WrenchRows::add_side(const Grip& grip, const Mat3& linear, const Mat3& angu
                     .end = static_cast<int>(terms_.size())});
 }
 
+void WrenchRows::add_contact(const Contact& contact, const Mat3& frame) {
+  add_row();
+  contact.for_each_side([&](int body, const SurfacePoint& point, double sign) {
+    ++row_starts_.back();
+    if (bodies_->all()[body].prototype->is_affine()) {
+      sides_.push_back(
+          {size() - 1, body, &bodies_->responder_of(body), arm_of(point), sign * frame});
+      return;
+    }
+    const auto begin = static_cast<int>(terms_.size());
+    for (int k = 0; k < point.count; ++k)
+      terms_.push_back({point.term(k).node, sign * point.term(k).weight * frame});
+    sides_.push_back({.row = size() - 1, .body = body, .begin = begin, .end = begin + point.count});
+  });
+}
+
+Vec3 WrenchRows::value_in(const Side& side, const AffineField& velocities) const {
+  if (side.responder != nullptr) return value_of(side, velocities);
+  const auto& nodes = body_of(side).collision_shape().mesh().nodes;
+  Vec3 sum;
+  for (const Term& term : terms_of(side))
+    sum += term.factor * velocities.at(bodies_->rotations()[side.body] * nodes[term.node]);
+  return sum;
+}
+
 bool WrenchRows::is_idle(int row, int component) const {
   return std::ranges::all_of(sides_of(row), [&](const Side& side) {
     return side.linear[component] == Vec3{} && side.angular[component] == Vec3{} &&

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/bodies.hpp"
+#include "constraint/contact.hpp"
 #include "constraint/wrenches/patch.hpp"
 
 namespace cairn {
@@ -25,7 +26,8 @@ struct Grip {
 };
 
 /// The rows of H that couples and joints add. Each is a sum over one or two sides of
-/// linear · v + angular · ω, for the twist (v, ω) at a grip.
+/// linear · v + angular · ω, for the twist (v, ω) at a grip. That form is general, so
+/// the rows of contacts can be put into it too.
 class WrenchRows {
  public:
   struct Side {
@@ -43,6 +45,11 @@ class WrenchRows {
     int end = 0;
   };
 
+  struct Term {
+    int node = 0;  ///< of the body
+    Mat3 factor{};
+  };
+
   /// The bodies must outlive this object.
   explicit WrenchRows(const Bodies& bodies) : bodies_(&bodies) {}
 
@@ -50,12 +57,20 @@ class WrenchRows {
   void add_row() { row_starts_.push_back(row_starts_.back()); }
   /// To the last row.
   void add_side(const Grip& grip, const Mat3& linear, const Mat3& angular);
+  /// A whole row, whose components are along the rows of `frame`.
+  void add_contact(const Contact& contact, const Mat3& frame);
 
   [[nodiscard]] int size() const { return static_cast<int>(row_starts_.size()) - 1; }
   [[nodiscard]] std::span<const Side> sides() const { return sides_; }
   [[nodiscard]] std::span<const Side> sides_of(int row) const {
     return sides().subspan(row_starts_[row], row_starts_[row + 1] - row_starts_[row]);
   }
+
+  [[nodiscard]] std::span<const Term> terms_of(const Side& side) const {
+    return std::span(terms_).subspan(side.begin, side.end - side.begin);
+  }
+  /// The side's part of its row, if its body has these velocities about its centre.
+  [[nodiscard]] Vec3 value_in(const Side& side, const AffineField& velocities) const;
 
   /// Whether that component of the row is zero throughout.
   [[nodiscard]] bool is_idle(int row, int component) const;
@@ -74,14 +89,6 @@ class WrenchRows {
   [[nodiscard]] Mat3 compliance(Response response, const Side& side, std::span<Vec3> scratch) const;
 
  private:
-  struct Term {
-    int node = 0;  ///< of the body
-    Mat3 factor{};
-  };
-
-  [[nodiscard]] std::span<const Term> terms_of(const Side& side) const {
-    return std::span(terms_).subspan(side.begin, side.end - side.begin);
-  }
   [[nodiscard]] const Body& body_of(const Side& side) const { return bodies_->all()[side.body]; }
 
   const Bodies* bodies_;

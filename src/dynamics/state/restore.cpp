@@ -63,6 +63,25 @@ BodyRecords read_bodies(const StateReader& reader, const StateTables& tables,
   return records;
 }
 
+/// In an earlier checkpoint, a piece that is a turned copy of another had a prototype and a frame
+/// of its own. Returns whether there was any.
+bool turn_into_shared_frames(const RunState& state, BodyRecords& records) {
+  bool has_turned = false;
+  std::span<Vec3> rest = records.states;
+  for (BodyRecord& record : records.bodies) {
+    const auto own = rest.first(record.state_size);
+    rest = rest.subspan(own.size());
+    const BodyTemplate& now = template_for(state, record.identity);
+    if (!now.is_turned || frobenius_norm(now.rotation - record.start.rotation) < 1e-12) continue;
+    const Mat3 turn = transposed(record.start.rotation) * now.rotation;
+    record.start.rotation = now.rotation;
+    record.motion.rotation = record.motion.rotation * turn;
+    for (Vec3& vector : own) vector = transpose_times(turn, vector);
+    has_turned = true;
+  }
+  return has_turned;
+}
+
 void restore_obstacles_and_pours(const StateReader& reader, const StateTables& tables, Scene& scene,
                                  std::span<Pouring> pourings) {
   const std::vector<ObstacleRecord> moving = tables.obstacles.read_all(reader, 0);
@@ -121,7 +140,11 @@ std::vector<ContactMemory> send_to_hosts(std::vector<ContactMemory> memories, co
 /// obstacles stand where they were then. Collective.
 void rebuild_lists(const StateReader& reader, const StateTables& tables, const PieceRecord& piece,
                    Scene& scene) {
-  if (piece.listed_reach < 0) return;
+  if (piece.listed_reach < 0) {
+    return scene.ranks.agree_on_failure([&] {
+      scene.search.lists().resume_axes(tables.axes.read_all(reader, scene.ranks.rank()));
+    });
+  }
   std::vector<PairAxis> axes;
   scene.ranks.agree_on_failure([&] {
     const std::vector<Vec3> listed = tables.listed_positions.read_all(reader, scene.ranks.rank());
@@ -130,7 +153,8 @@ void rebuild_lists(const StateReader& reader, const StateTables& tables, const P
     axes = tables.axes.read_all(reader, scene.ranks.rank());
   });
   scene.bodies.pose_shapes();
-  scene.search.lists().rebuild(piece.listed_reach, piece.listed_overlap, axes);
+  scene.search.lists().rebuild(piece.listed_reach, piece.listed_overlap, piece.listed_max_skin,
+                               axes);
   scene.bodies.place();
   scene.bodies.pose_shapes();
 }
@@ -172,14 +196,16 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
     piece = tables.piece.read_one(reader, ranks.rank());
     moves = tables.moves.read_all(reader, ranks.rank());
   });
+  // The compliances were then saved under other indices.
+  const bool has_turned = ranks.any(turn_into_shared_frames(state, records));
   if (!same_ranks) records = partition_anew(std::move(records), settings, state);
   ranks.agree_on_failure([&] { scene.bodies.assign(std::exchange(records, {})); });
-  rebuild_lists(reader, tables, piece, scene);
+  if (same_ranks) rebuild_lists(reader, tables, piece, scene);
   state.population.end_setup(scene);
 
   std::vector<ContactMemory> memories;
   ranks.agree_on_failure([&] {
-    if (same_ranks) restore_compliances(reader, tables, scene);
+    if (same_ranks && !has_turned) restore_compliances(reader, tables, scene);
     for_own_rows(tables.contacts, reader, ranks, [&](int from, long long first, long long end) {
       tables.contacts.read(reader, from, first, end, memories);
     });
@@ -192,6 +218,7 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
   state.balancer.resume(same_ranks ? run.balance : Balancer::Account{run.balance.rebalances},
                         std::move(moves));
   state.ledger.resume(run.energy);
+  scene.work_debt = run.work_debt;
 }
 
 }  // namespace cairn

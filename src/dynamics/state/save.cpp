@@ -11,12 +11,13 @@ namespace {
 constexpr std::size_t records_at_once = 1 << 14;
 
 void save_obstacles(const Scene& scene, const StateTables& tables, StateWriter& writer) {
-  const std::vector<RigidMap>& frames = scene.search.lists().listing().frames;
+  const Listing& listing = scene.search.lists().listing();
   std::vector<ObstacleRecord> moving;
   for (std::size_t o = 0; o < scene.obstacles.size(); ++o) {
     const Obstacle& obstacle = scene.obstacles[o];
     if (!obstacle.moves()) continue;
-    moving.push_back({obstacle.drive_state(), frames.empty() ? obstacle.frame() : frames[o]});
+    moving.push_back(
+        {obstacle.drive_state(), listing.reach < 0 ? obstacle.frame() : listing.frames[o]});
   }
   tables.obstacles.append(writer, moving);
 }
@@ -56,8 +57,9 @@ void save_state(const RunState& run, StateWriter& writer) {
   const auto& [scene, population, flows, balancer, ledger, audit, counters] = run;
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
-    tables.run.append(writer, {scene.step.number, scene.step.end, scene.search.deepest_overlap(),
-                               counters.totals(), balancer.account(), ledger.account()});
+    tables.run.append(writer,
+                      {scene.step.number, scene.step.end, scene.search.deepest_overlap(),
+                       counters.totals(), balancer.account(), ledger.account(), scene.work_debt});
     save_obstacles(scene, tables, writer);
     for (const Pouring& pouring : population.pourings())
       tables.pours.append(writer, pouring.progress());
@@ -70,8 +72,8 @@ void save_state(const RunState& run, StateWriter& writer) {
 
   const NeighbourLists& lists = scene.search.lists();
   const Listing& listing = lists.listing();
-  tables.piece.append(writer,
-                      {listing.reach, listing.overlap, counters.workload(scene).constraints});
+  tables.piece.append(writer, {listing.reach, listing.overlap, counters.workload(scene).constraints,
+                               listing.max_skin});
   tables.moves.append(writer, balancer.moves());
   tables.listed_positions.append(writer, listing.positions);
   tables.axes.append(writer, lists.axes());

@@ -14,6 +14,15 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
   column("fallback_steps", run.totals.fallback_steps);
   column("merit_max", run.totals.merit_max);
   column("penetration_max", run.totals.penetration_max);
+  for (std::size_t s = 0; s < SolverWork::stage_names.size(); ++s) {
+    column((std::string(SolverWork::stage_names[s]) + "_products").c_str(),
+           run.totals.work.stages[s].products);
+  }
+  column("body_space_steps", run.totals.body_space_steps);
+  column("tolerated_misses", run.totals.misses.steps);
+  column("missed_residual_sum", run.totals.misses.residual_sum);
+  column("missed_drift", run.totals.misses.drift);
+  column("work_debt", run.work_debt);
   column("rebalances", run.balance.rebalances);
   column("balance_waste", run.balance.waste);
   column("balance_effort", run.balance.effort);
@@ -126,6 +135,7 @@ constexpr auto finding_columns = [](const MotionFindings& findings, const auto& 
 constexpr auto piece_columns = [](const PieceRecord& piece, const auto& column) {
   column("listed_reach", piece.listed_reach);
   column("listed_overlap", piece.listed_overlap);
+  column("listed_max_skin", piece.listed_max_skin);
   column("constraint_work", piece.constraint_work);
 };
 

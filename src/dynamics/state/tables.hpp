@@ -19,6 +19,7 @@ struct RunRecord {
   RunCounters::Totals totals{};
   Balancer::Account balance{};
   EnergyLedger::Account energy{};
+  double work_debt = 0;
 };
 
 /// What one rank has once.
@@ -26,6 +27,7 @@ struct PieceRecord {
   double listed_reach = -1;
   double listed_overlap = 0;
   double constraint_work = 0;
+  double listed_max_skin = BoundingBox::far;
 };
 
 /// Of an obstacle that moves.

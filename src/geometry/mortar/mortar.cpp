@@ -41,19 +41,13 @@ double warp_of(const ElementFace& face, std::span<const Vec3> positions, const P
                    min_height(face, positions, {plane.point, -plane.normal}));
 }
 
-bool follows(const Surface& first, const Surface& second, const FeaturePair& pair) {
-  const Curving own = Curving::at(first, pair.feature);
-  const SurfaceTopology::Face& face = first.topology().faces[pair.feature];
-  const bool is_round =
-      face.is_curved() || std::ranges::any_of(face.bends, [](auto bend) {
-        return bend == SurfaceTopology::Bend::crest || bend == SurfaceTopology::Bend::valley;
-      });
-  return is_round && Conformity(own, Curving::at(second, pair.target)).share > 0;
+bool is_round_face(const SurfaceTopology::Face& face) {
+  return face.is_curved() || std::ranges::any_of(face.bends, [](auto bend) {
+           return bend == SurfaceTopology::Bend::crest || bend == SurfaceTopology::Bend::valley;
+         });
 }
 
-Conformity conformity_on(const Surface& second, int facet, const Curving& first, bool is_round) {
-  Conformity conformity(first, Curving::at(second, facet));
-  const SurfaceTopology::Face& face = second.topology().faces[facet];
+Conformity conformity_on(const SurfaceTopology::Face& face, Conformity conformity, bool is_round) {
   if (!face.by_valley) return conformity;
   // Each slope of a valley has rows of its own, which leave no point deeper than they are.
   if (!face.is_curved() && !is_round) conformity.sag = 0;
@@ -86,6 +80,13 @@ struct FlatBounds {
     }
   }
 
+  [[nodiscard]] FlatBounds grown(double distance) const {
+    FlatBounds wider = *this;
+    wider.lower = {lower.x - distance, lower.y - distance};
+    wider.upper = {upper.x + distance, upper.y + distance};
+    return wider;
+  }
+
   /// No overlap of the two faces has a larger area.
   [[nodiscard]] double common_area(const FlatBounds& other) const {
     return std::max(0.0, std::min(upper.x, other.upper.x) - std::max(lower.x, other.lower.x)) *
@@ -105,6 +106,21 @@ void for_each_overlap(const FlatFace& first, const FlatFace& second, double roun
   });
 }
 
+/// Whether the faces may come to lie together, if their nodes move by `distance` between them.
+bool may_lie_together(const Surface& first, const Surface& second, const FeaturePair& pair,
+                      double distance) {
+  const auto [facet, target] = pair;
+  const double size = first.topology().faces[facet].size;
+  const double bend = Curving::at(first, facet).turn + Curving::at(second, target).turn;
+  const double turn = 2 * distance / std::min(size, second.topology().faces[target].size);
+  const double widest = distance + size * bend;
+  const ElementFace face = first.topology().whole_face(facet);
+  const ElementFace other = second.topology().whole_face(target);
+  return norm(first.face(facet).normal + second.face(target).normal) < flat_angle + bend + turn &&
+         min_height(face, first.positions(), plane_of(second, target)) <= widest &&
+         min_height(other, second.positions(), plane_of(first, facet)) <= widest;
+}
+
 }  // namespace
 
 std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& second,
@@ -118,10 +134,19 @@ std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& 
     BoundingBox box;
     for (int k = 0; k < face.node_count(); ++k) box.include(first.positions()[face.node(k)]);
     const auto begin = std::ssize(pairs);
-    second.faces.for_each_overlap(box.grown(distance), [&](int found) {
+    // A face counts whole, and its far end may stand off.
+    const double stand_off = flat_angle * norm(box.upper - box.lower);
+    const FacePlane axes = axes_of(first, facet);
+    const FlatBounds around = FlatBounds(face, first.positions(), axes).grown(distance);
+    second.faces.for_each_overlap(box.grown(distance + stand_off), [&](int found) {
       if (dot(first.face(facet).normal, second.surface->face(found).normal) > -0.5) return;
-      pairs.push_back({facet, middle_facet(other, found)});
+      if (around.common_area({other.whole_face(found), second.surface->positions(), axes}) > 0)
+        pairs.push_back({facet, middle_facet(other, found)});
     });
+    const auto may_touch = [&](const FeaturePair& pair) {
+      return may_lie_together(first, *second.surface, pair, distance);
+    };
+    if (std::none_of(pairs.begin() + begin, pairs.end(), may_touch)) pairs.resize(begin);
     std::ranges::sort(pairs.begin() + begin, pairs.end(), {}, [&](const FeaturePair& pair) {
       const SurfaceTopology::Face& target = other.faces[pair.target];
       return std::tuple(target.round_patch, target.patch, pair.target);
@@ -132,6 +157,17 @@ std::vector<FeaturePair> facing_faces(const Surface& first, const SurfaceIndex& 
     pairs.erase(std::unique(pairs.begin() + begin, pairs.end(), same), pairs.end());
   }
   return pairs;
+}
+
+Conformity Mortar::conformity_of(const Surface& first, const Surface& second,
+                                 const FeaturePair& pair) {
+  const auto curving = [&](int side, const Surface& surface, int facet) -> const Curving& {
+    std::vector<KnownCurving>& known = curvings_[side];
+    if (std::ssize(known) <= facet) known.resize(surface.topology().faces.size());
+    if (known[facet].call != call_) known[facet] = {call_, Curving::at(surface, facet)};
+    return known[facet].curving;
+  };
+  return {curving(0, first, pair.feature), curving(1, second, pair.target)};
 }
 
 int Mortar::interface_between(std::pair<int, int> patches) {
@@ -148,13 +184,13 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
   const int facet = pairs.front().feature;
   const ElementFace face = first.topology().whole_face(facet);
   const double size = first.topology().faces[facet].size;
-  const Curving curving = Curving::at(first, facet);
   const Plane plane = plane_of(first, facet);
 
   // A face counts whole or not at all, as a part of it would bias the mean gap.
   const auto is_near = [&](const FeaturePair& pair) {
     const Plane under = plane_of(second, pair.target);
-    const double bend = Conformity(curving, Curving::at(second, pair.target)).turn;
+    if (!lie_together(plane.normal, under.normal, 1)) return false;
+    const double bend = conformity_of(first, second, pair).turn;
     const double widest = limits.reach + size * bend;
     return lie_together(plane.normal, under.normal, bend) &&
            min_height(face, first.positions(), under) <= widest &&
@@ -174,7 +210,8 @@ void Mortar::clip(const Surface& first, const Surface& second, std::span<const F
     const ElementFace other = second.topology().whole_face(target);
     if (bounds.common_area({other, second.positions(), axes}) <= min_area) continue;
     const Plane under = plane_of(second, target);
-    const Conformity conformity = conformity_on(second, target, curving, is_round);
+    const Conformity conformity = conformity_on(
+        second.topology().faces[target], conformity_of(first, second, {own, target}), is_round);
     const double bend = conformity.turn;
     if (!lie_together(plane.normal, under.normal, bend)) continue;
     const FlatFace flat(other, second.positions(), axes);
@@ -207,11 +244,14 @@ MortarRows& Mortar::integrate(const Surface& first, const Surface& second,
   segments_.clear();
   covers_.clear();
   interfaces_.clear();
+  ++call_;
   const auto& faces = second.topology().faces;
   for (auto begin = pairs.begin(); begin != pairs.end();) {
     const SurfaceTopology::Face& target = faces[begin->target];
     // A face that follows a faceted hole lies on all of it. Any other has rows on each slope.
-    const bool is_round = target.by_valley && follows(first, second, *begin);
+    const bool is_round = target.by_valley &&
+                          is_round_face(first.topology().faces[begin->feature]) &&
+                          conformity_of(first, second, *begin).share > 0;
     const auto patch =
         is_round ? &SurfaceTopology::Face::round_patch : &SurfaceTopology::Face::patch;
     const auto end = std::find_if(begin, pairs.end(), [&](const FeaturePair& pair) {

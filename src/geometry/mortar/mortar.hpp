@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -53,6 +54,13 @@ class Mortar {
     double conforming = 0;  ///< see MortarRows::Face
   };
 
+  struct KnownCurving {
+    long long call = 0;  ///< in which it was found
+    Curving curving{};
+  };
+
+  [[nodiscard]] Conformity conformity_of(const Surface& first, const Surface& second,
+                                         const FeaturePair& pair);
   void clip(const Surface& first, const Surface& second, std::span<const FeaturePair> pairs,
             int patch, bool is_round, const ContactLimits& limits);
   [[nodiscard]] int interface_between(std::pair<int, int> patches);
@@ -60,6 +68,8 @@ class Mortar {
   std::vector<Segment> segments_;
   std::vector<Cover> covers_;
   std::vector<Interface> interfaces_;
+  std::array<std::vector<KnownCurving>, 2> curvings_;  ///< of each surface's facets
+  long long call_ = 0;
   MortarRows rows_;
   bool needs_no_points_ = false;
 };

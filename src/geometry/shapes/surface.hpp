@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,12 @@ struct RidgePose {
   /// For each end, one over the length if the ridge's line ends there, and otherwise zero.
   std::array<Number, 2> corner_shares{};
 };
+
+[[nodiscard]] inline double squared_distance(const Vec3& point, const RidgePose<double>& ridge) {
+  const Vec3 way = point - ridge.start;
+  const double fraction = std::clamp(dot(way, ridge.edge) / squared_norm(ridge.edge), 0.0, 1.0);
+  return squared_norm(way - fraction * ridge.edge);
+}
 
 /// A surface where it is now. It views its topology and its nodes' positions.
 class Surface {

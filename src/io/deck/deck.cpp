@@ -115,6 +115,15 @@ void check_problems_fit_fclib(const Deck& deck) {
       "Remove it, and keep a checkpoint from before the step in its place");
 }
 
+/// The saved deck has every default written out, so it must also say what leaving them out meant.
+void settle_bounded_work(const Sources& sources, ParameterList& deck) {
+  ParameterList& solver = deck.sublist("Solver");
+  const bool is_exacting = sources.has("Solver/Tolerance") ||
+                           sources.has("Solver/Maximum Iterations") ||
+                           solver.get<std::string>("Space") == "Bodies";
+  solver.get("Bounded Work", std::string(is_exacting ? "No" : "Yes"));
+}
+
 Deck read_on_this_rank(const std::filesystem::path& file,
                        const std::vector<std::string>& settings) {
   WrittenEntry written = read_written_deck(file);
@@ -122,6 +131,7 @@ Deck read_on_this_rank(const std::filesystem::path& file,
   Deck deck;
   try {
     ParameterList list = conform(written, deck.sources);
+    settle_bounded_work(deck.sources, list);
     deck.model = read_model(list, absolute(file).parent_path());
     require_elastic_constants(list, deck.model);
     validate(deck.model);
@@ -154,6 +164,8 @@ SolverSettings read_solver_settings(const std::vector<std::string>& settings) {
     ListReader reader(list);
     describe_solver(reader, solver);
     validate_solver(solver);
+    if (solver.space == SolverSpace::bodies)
+      throw InputError("Solver/Space", "a stored problem has no bodies", "Remove it");
     return solver;
   } catch (const InputError& error) {
     throw sources.locate(error);

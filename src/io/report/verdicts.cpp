@@ -40,6 +40,12 @@ Verdict convergence_verdict(const RunResults& results) {
   };
   const double steps = at_least("steps", static_cast<double>(history.steps));
   if (steps == 0) return {"convergence", note, "No step has been recorded yet.", ""};
+  // Only the run knew what its misses did.
+  const auto own = std::ranges::find(results.facts.verdicts, "convergence", &Verdict::topic);
+  const double counted = results.facts["unconverged_steps"].value_or(0);
+  if (own != results.facts.verdicts.end() && own->level != bad && counted > 0 &&
+      counted >= static_cast<double>(history.unconverged_steps))
+    return *own;
   return verdict_on_convergence(
       {steps, at_least("unconverged_steps", static_cast<double>(history.unconverged_steps)),
        at_least("merit_max", history.traces["merit"].greatest().value),

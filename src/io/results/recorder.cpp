@@ -165,7 +165,11 @@ RunSummary Recorder::summarise(RunStatus status, const std::string& error) const
   const Findings findings = simulation_.findings();
   const Convergence convergence{static_cast<double>(known_.steps),
                                 static_cast<double>(statistics.unconverged_steps),
-                                statistics.merit_max, model_.solver.tolerance};
+                                statistics.merit_max,
+                                model_.solver.tolerance,
+                                {},
+                                statistics.misses,
+                                statistics.min_thickness};
   return {.status = status,
           .error = error,
           .steps = known_.steps,

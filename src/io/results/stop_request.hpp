@@ -8,8 +8,12 @@ namespace cairn {
 void catch_checkpoint_signal();
 
 /// From now on SIGINT and SIGTERM only ask the run to stop, and a file that passes the limit on
-/// size is an error like a full disk. Each would otherwise end the program at once.
+/// size is an error like a full disk. Each would otherwise end the program at once, as a second
+/// signal still does.
 void catch_stop_signals();
+
+/// Whether a stop has waited long enough for the step to end. Collective.
+[[nodiscard]] bool is_stop_overdue(const Communicator& ranks);
 
 /// A stop includes a checkpoint.
 enum class Request { none, checkpoint, stop };

@@ -24,6 +24,20 @@ Json phases_of(const RunSummary& summary) {
           {"balance", seconds.balance}, {"output", summary.output_seconds}};
 }
 
+Json solver_work_of(const RunSummary& summary) {
+  const RunStatistics& totals = summary.statistics;
+  Json stages = Json::object();
+  for (std::size_t s = 0; s < SolverWork::stage_names.size(); ++s) {
+    const auto [products, seconds] = totals.solver_work.stages[s];
+    stages[std::string(SolverWork::stage_names[s])] = {{"products", products},
+                                                       {"seconds", seconds}};
+  }
+  return {{"stages", stages},
+          {"steps",
+           {{"contacts", summary.steps - totals.body_space_steps},
+            {"bodies", totals.body_space_steps}}}};
+}
+
 Json tables_of(const std::vector<std::string>& names, const std::vector<std::string>& files) {
   Json tables = Json::array();
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -88,6 +102,7 @@ std::string summary_text(const ResultFolder& folder, const RunSummary& summary) 
                {"contacts_mean", totals.contacts_mean},
                {"iterations_mean", totals.iterations_mean},
                {"matvecs", totals.matvecs},
+               {"solver_work", solver_work_of(summary)},
                {"unconverged_steps", totals.unconverged_steps},
                {"fallback_steps", totals.fallback_steps},
                {"merit_max", totals.merit_max},

@@ -26,6 +26,9 @@ constexpr double excessive_opening = 0.25;
 /// Contacts that are not meant to give have failed at this share of a body's thickness.
 constexpr double excessive_overlap = 0.1;
 
+/// So have solves, at this residual, or at a drift of this share of a thickness.
+constexpr double excessive_miss = 0.1;
+
 std::string at_time(double time) { return "at time " + number_text(time, 6); }
 
 /// Such as "'stones' and 'floor'".
@@ -55,6 +58,28 @@ bool has_soft_contacts(const Model& model) {
          std::ranges::any_of(model.contact.pairs, gives);
 }
 
+/// For steps that may miss the tolerance, by what their residuals did.
+Verdict verdict_on_misses(const Convergence& convergence, const std::string& merit) {
+  const ToleratedMisses& misses = convergence.misses;
+  const double drift = misses.drift / convergence.min_thickness;
+  const double residual = misses.residual_sum / static_cast<double>(misses.steps);
+  const double error = std::max(drift, residual);
+  const std::string count =
+      fmt::format("{} of {} steps did not converge", count_text(convergence.unconverged_steps),
+                  count_text(convergence.steps));
+  const std::string detail = fmt::format(
+      "{}. Their mean residual was {} of the free motion, and adds up to a slip or sinking of at "
+      "most about {}, which is {} of a body's thickness.",
+      merit, percent_text(residual), number_text(misses.drift), percent_text(drift));
+  const bool has_gross_miss = std::sqrt(convergence.merit_max) > excessive_miss;
+  if (error <= acceptable_share && !has_gross_miss)
+    return {"convergence", good, count + ", but their error is slight.", detail};
+  return {"convergence", error > excessive_miss ? bad : warning, count + '.',
+          detail +
+              " Shorten Time/Step. Or give the solver more work: set Solver/Bounded Work to No, or "
+              "under sweeps raise Solver/Maximum Iterations."};
+}
+
 }  // namespace
 
 Verdict verdict_on_run(std::string_view status, const std::string& reached,
@@ -72,7 +97,7 @@ Verdict verdict_on_run(std::string_view status, const std::string& reached,
 }
 
 Verdict verdict_on_convergence(const Convergence& convergence) {
-  const auto& [steps, missed, worst, aim, first_time] = convergence;
+  const auto& [steps, missed, worst, aim, first_time, misses, thickness] = convergence;
   if (steps == 0) return {"convergence", good, "No step has been taken.", ""};
   std::string merit = "The largest merit was " + number_text(worst);
   if (aim) merit += ", against a tolerance of " + number_text(*aim);
@@ -82,6 +107,7 @@ Verdict verdict_on_convergence(const Convergence& convergence) {
         steps == 1 ? "The one step converged." : "All " + count_text(steps) + " steps converged.",
         merit + '.'};
   }
+  if (static_cast<double>(misses.steps) == missed) return verdict_on_misses(convergence, merit);
   return {
       "convergence", bad,
       fmt::format("{} of {} steps did not converge.", count_text(missed), count_text(steps)),

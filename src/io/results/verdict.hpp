@@ -7,6 +7,7 @@
 
 #include "model/model.hpp"
 #include "observe/findings.hpp"
+#include "observe/observations.hpp"
 
 namespace cairn {
 
@@ -37,6 +38,8 @@ struct Convergence {
   double merit_max = 0;
   std::optional<double> tolerance{};
   std::optional<double> first_unconverged_time{};
+  ToleratedMisses misses{};
+  double min_thickness = 0;
 };
 
 /// `status` is as in summary.json. `reached` says how far the run came, as in "time 0.5".

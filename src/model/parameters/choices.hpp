@@ -89,6 +89,10 @@ inline constexpr std::array method_choices{
 inline constexpr std::array model_choices{Choice<FrictionModel>{"Coulomb", FrictionModel::coulomb},
                                           Choice<FrictionModel>{"Convex", FrictionModel::convex}};
 
+inline constexpr std::array space_choices{Choice<SolverSpace>{"Automatic", SolverSpace::automatic},
+                                          Choice<SolverSpace>{"Contacts", SolverSpace::contacts},
+                                          Choice<SolverSpace>{"Bodies", SolverSpace::bodies}};
+
 inline constexpr std::array pqn_form_choices{Choice<PqnForm>{"Adaptive", PqnForm::adaptive},
                                              Choice<PqnForm>{"Report", PqnForm::koziara_2017}};
 

@@ -96,6 +96,14 @@ void describe_solver(ParameterVisitor& visit, SolverSettings& solver) {
               "The bound on the merit g, a ratio of squares: 1e-8 is a relative residual of 1e-4.");
         visit("Maximum Iterations", solver.maximum_iterations, defaulted(at_least(1)),
               "The method's iterations or sweeps in one step.");
+        visit.choice("Bounded Work", solver.bounded_work, yes_or_no, optional(),
+                     "Whether PQN may end a step short of the tolerance, once it has done that "
+                     "step's share of work. By default it may, unless Tolerance or Maximum "
+                     "Iterations is given, or Space is Bodies.");
+        visit.choice(
+            "Space", solver.space, space_choices, defaulted(),
+            "The unknowns of PQN's Newton steps. Automatic chooses by counted work. Bodies "
+            "makes each step a direct one, with no sweeps.");
         describe_methods(visit, solver);
       });
 }

@@ -37,11 +37,12 @@ void solve_by_convex_method(SolveContext& context, Iterate& best, const ConvexMe
   ContactProblem convex = problem;
   convex.free_velocity = shifted;
   const Merit relaxed = context.merit.relaxed();
-  SolveContext inner{.problem = convex,
-                     .merit = relaxed,
-                     .last_iteration = context.last_iteration,
-                     .goal{.seconds = context.goal.seconds},
-                     .clock = context.clock};
+  SolveContext inner{
+      .problem = convex,
+      .merit = relaxed,
+      .last_iteration = context.last_iteration,
+      .goal{.seconds = context.goal.seconds, .is_interrupted = context.goal.is_interrupted},
+      .clock = context.clock};
   Iterate current = best;
   while (context.goes_on(best) && std::isfinite(current.merit)) {
     for (int c = 0; c < problem.size(); ++c) {

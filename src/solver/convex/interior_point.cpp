@@ -50,7 +50,12 @@ void finish_by_projections(SolveContext& context, Iterate& best) {
 InteriorPoint::InteriorPoint(const Communicator& ranks) : gmres_(ranks, interior_restart) {}
 
 void InteriorPoint::begin(const Delassus& delassus) {
-  has_factors_ = factors_.analyse(delassus) && factors_.cost_in_products() <= affordable_products;
+  const BlockMatrix* entries = delassus.entries(max_factor_blocks);
+  // In products of two blocks. The law, and GMRES's own sums, count for each contact.
+  has_factors_ = entries != nullptr && factors_.analyse(*entries) &&
+                 factors_.updates() <=
+                     affordable_products *
+                         (static_cast<double>(entries->blocks.size()) + 12.0 * entries->rows());
 }
 
 void InteriorPoint::solve(SolveContext& context, Iterate& best) {

@@ -18,6 +18,12 @@ class CompliantDelassus final : public Delassus {
   void multiply(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override;
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }
   [[nodiscard]] const BlockMatrix* entries(std::size_t max_blocks) const override;
+  [[nodiscard]] const BodySpace* body_space() const override { return rigid_->body_space(); }
+  [[nodiscard]] std::span<const Vec3> compliances() const override { return compliances_; }
+  [[nodiscard]] WorkEstimate estimate_work() const override { return rigid_->estimate_work(); }
+  [[nodiscard]] PackedDelassus* packed(const RowLaws* laws) const override {
+    return rigid_->packed(laws);
+  }
   void begin_sweep() const override;
   [[nodiscard]] Mat3 sweep_block(int contact) const override {
     return rigid_->sweep_block(contact) + block(contact);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -15,6 +17,8 @@ struct ContactYield {
   YieldSet set{};
   int row = 0;
   int couple = -1;  ///< the row of its couple, if it has one
+
+  [[nodiscard]] bool is_cone() const { return couple < 0 && std::isinf(set.cap); }
 
   [[nodiscard]] Screw read(std::span<const Vec3> rows) const {
     return {rows[row], couple >= 0 ? rows[couple] : Vec3{}};
@@ -35,32 +39,30 @@ struct RowLaws {
   /// A speed that counts as free motion in each bilateral row, so that the merit does not set
   /// round-off against round-off where all is at rest.
   double min_speed = 0;
-
-  /// Replaces the impulses by the nearest that the laws allow.
-  void project(std::span<Vec3> impulses) const;
 };
 
-/// The smoothed residual of all the rows, and its derivative, scaled as the merit is.
+/// The smoothed residual of the rows that are not plain cones, and its derivative, scaled as the
+/// merit is. It leaves the entries of the other rows as they are.
 class LinearisedRows {
  public:
-  /// `impulses` and `velocities` are not scaled. `laws` must last while this is in use.
-  void linearise(const RowLaws& laws, const Merit& merit, std::span<const Vec3> impulses,
+  /// `impulses` and `velocities` are not scaled.
+  void linearise(const Merit& merit, std::span<const Vec3> impulses,
                  std::span<const Vec3> velocities, double omega, std::span<Vec3> residual);
 
   /// dC = X (du + δ dr) + Y dr, for changes that are not scaled.
   void multiply(const Merit& merit, std::span<const Vec3> dr, std::span<const Vec3> du,
                 double delta, std::span<Vec3> product) const;
 
-  /// The diagonal blocks of X and Y.
-  void diagonal_blocks(std::span<Mat3> x, std::span<Mat3> y) const;
+  /// Calls take(row, X, Y) with the diagonal blocks of each.
+  void for_each_block(const Merit& merit,
+                      const std::function<void(int, const Mat3&, const Mat3&)>& take) const;
 
  private:
-  const RowLaws* laws_ = nullptr;
   std::vector<YieldLaw> linearised_;
 };
 
 /// The same residual, without keeping the derivative.
-void row_residuals(const RowLaws& laws, const Merit& merit, std::span<const Vec3> impulses,
+void row_residuals(const Merit& merit, std::span<const Vec3> impulses,
                    std::span<const Vec3> velocities, double omega, std::span<Vec3> residual);
 
 }  // namespace cairn

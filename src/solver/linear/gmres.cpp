@@ -8,6 +8,7 @@
 #include <BelosOutputManager.hpp>
 #include <BelosStatusTest.hpp>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "solver/linear/gram_schmidt.hpp"
@@ -139,6 +140,9 @@ Gmres::Result Gmres::solve(const Product& product, std::span<const double> b, do
     result.iterations += iterations;
     result.products += iterations;
     result.reduction = work.stop.residual[0] / b_norm;
+    if (result.products == 1)
+      result.first_weight =
+          work.space.ranks.sum(std::inner_product(x.begin(), x.end(), b.begin(), 0.0)) / b_norm;
     if (!work.stop.wants_more() || result.iterations >= max_iterations) return result;
 
     product(x, residual);

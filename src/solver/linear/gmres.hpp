@@ -16,8 +16,9 @@ class Gmres {
 
   struct Result {
     int iterations = 0;
-    int products = 0;      ///< one for each iteration, and one for each restart
-    double reduction = 0;  ///< ‖b − A x‖ / ‖b‖
+    int products = 0;         ///< one for each iteration, and one for each restart
+    double reduction = 0;     ///< ‖b − A x‖ / ‖b‖
+    double first_weight = 0;  ///< after one product, x over the vector that was multiplied
   };
 
   /// A solve restarts after every `longest` iterations.

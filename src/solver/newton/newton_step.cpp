@@ -1,62 +1,22 @@
 #include "solver/newton/newton_step.hpp"
 
-#include <Tpetra_MultiVector.hpp>
 #include <algorithm>
-#include <functional>
-#include <limits>
-#include <optional>
+#include <utility>
 
 #include "core/chunks.hpp"
-#include "solver/delassus_operator.hpp"
 
 namespace cairn {
-namespace {
 
-/// Below this, the round-off of single precision would spoil a step.
-constexpr double min_packed_delta = 1e-5;
-
-}  // namespace
-
-/// W, with Tpetra vectors that view the memory of its products.
-struct NewtonStep::TpetraProduct {
-  TpetraProduct(const ContactProblem& problem, PackedDelassus* packed_form,
-                std::span<Vec3> velocities)
-      : exact(problem.delassus), range(as_vectors(exact.getRangeMap(), flat(velocities))) {
-    if (packed_form == nullptr) return;
-    packed.emplace(exact.getRangeMap(),
-                   [packed_form](auto in, auto out) { packed_form->multiply(in, out); });
-  }
-
-  void apply(std::span<const Vec3> impulses, double delta) {
-    // The preconditioner leaves each vector in the same place.
-    if (domain.is_null() || impulses.data() != viewed) {
-      domain = as_vectors(exact.getDomainMap(), flat_view(impulses));
-      viewed = impulses.data();
-    }
-    const SymmetricOperator& exact_form = exact;
-    (packed && delta >= min_packed_delta ? *packed : exact_form).apply(*domain, *range);
-  }
-
-  DelassusOperator exact;
-  std::optional<SymmetricOperator> packed;
-  Teuchos::RCP<MultiVector> range;
-  Teuchos::RCP<const MultiVector> domain;
-  const Vec3* viewed = nullptr;
-};
-
-NewtonStep::NewtonStep(const Communicator& ranks, int longest) : gmres_(ranks, longest) {}
-
-NewtonStep::~NewtonStep() = default;
-
-void NewtonStep::begin(const SolveContext& context, PackedDelassus* packed) {
+void NewtonStep::begin(const SolveContext& context, SolverSpace space) {
   context_ = &context;
+  packed_ = nullptr;
+  has_scaled_blocks_ = false;
+  factors_.begin(context.problem.delassus, space);
+}
+
+void NewtonStep::scale_blocks() {
+  const SolveContext& context = *context_;
   const int size = context.problem.size();
-  velocities_.resize(size);
-  delassus_ = std::make_unique<TpetraProduct>(context.problem, packed, velocities_);
-  residual_.resize(size);
-  scratch_.resize(size);
-  if (context.form == PqnForm::koziara_2017) blocks_.resize(size);
-  jacobians_.resize(pack_count(size));
   scaled_blocks_.resize(pack_count(size));
   const auto blocks = context.problem.delassus.diagonal();
   for_each_index(pack_count(size), min_threaded_packs, [&](int p) {
@@ -69,18 +29,6 @@ void NewtonStep::begin(const SolveContext& context, PackedDelassus* packed) {
       }
     }
   });
-}
-
-double NewtonStep::analyse() {
-  const ContactProblem& problem = context_->problem;
-  const bool fits = factors_.analyse(problem.delassus);
-  if (fits) {
-    blocks_.resize(problem.size());
-    left_terms_.resize(problem.size());
-    right_terms_.assign(problem.size(), {1, 1, 1});
-  }
-  return problem.delassus.ranks().max(fits ? factors_.cost_in_products()
-                                           : std::numeric_limits<double>::infinity());
 }
 
 template <PqnForm Form>
@@ -112,38 +60,36 @@ void NewtonStep::linearise(const Iterate& from, const Controls& controls) {
       store_pack(scratch_, p, merit.inverse_scale(p) * diagonal);
     }
   });
+  if (context_->problem.laws != nullptr) linearise_rows(from, controls);
   if constexpr (Form == PqnForm::koziara_2017) {
     jacobi_.compute(blocks_);
   } else if (controls.direct) {
-    factors_.factorise({.left = left_terms_, .right = right_terms_, .added = blocks_});
+    factors_.factorise(left_terms_, blocks_);
   } else {
     jacobi_.compute(scratch_);
   }
 }
 
 void NewtonStep::linearise_rows(const Iterate& from, const Controls& controls) {
-  const ContactProblem& problem = context_->problem;
   const Merit& merit = context_->merit;
-  rows_.linearise(*problem.laws, merit, from.impulses, from.velocities, controls.omega, residual_);
+  rows_.linearise(merit, from.impulses, from.velocities, controls.omega, residual_);
+  const auto diagonal = context_->problem.delassus.diagonal();
   // The preconditioners leave out what the law passes between a contact and its couple.
-  left_terms_.resize(problem.size());
-  blocks_.resize(problem.size());
-  rows_.diagonal_blocks(left_terms_, blocks_);
-  for (int row = 0; row < problem.size(); ++row) {
+  rows_.for_each_block(merit, [&](int row, const Mat3& x, const Mat3& y) {
     const double scale = merit.root_rho(row);
-    blocks_[row] = 1 / scale * (controls.delta * left_terms_[row] + blocks_[row]);
-    left_terms_[row] = scale * left_terms_[row];
-    const Mat3& w = problem.delassus.diagonal()[row];
+    const Mat3 left = scale * x;
+    const Mat3 added = 1 / scale * (controls.delta * x + y);
+    if (controls.direct) {
+      left_terms_[row] = left;
+      blocks_[row] = added;
+      return;
+    }
+    const Mat3& w = diagonal[row];
     for (int i = 0; i < 3; ++i) {
-      scratch_[row][i] = std::max(dot(left_terms_[row][i], w[i]) + blocks_[row][i][i],
+      scratch_[row][i] = std::max(dot(left[i], w[i]) + added[i][i],
                                   0.1 * (scale * w[i][i] + controls.delta / scale));
     }
-  }
-  if (controls.direct) {
-    factors_.factorise({.left = left_terms_, .right = right_terms_, .added = blocks_});
-  } else {
-    jacobi_.compute(scratch_);
-  }
+  });
 }
 
 void NewtonStep::store_blocks(int pack, double delta) {
@@ -177,11 +123,18 @@ void NewtonStep::store_terms(int pack, double delta) {
 }
 
 template <PqnForm Form>
-void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<Vec3> product) {
+void NewtonStep::multiply(std::span<const Vec3> change, const Controls& controls,
+                          std::span<Vec3> product) {
   const Merit& merit = context_->merit;
-  delassus_->apply(change, delta);
-  if (context_->problem.laws != nullptr) {
-    return rows_.multiply(merit, change, velocities_, delta, product);
+  const Delassus& delassus = context_->problem.delassus;
+  const double delta = controls.delta;
+  if (packed_ == nullptr || controls.direct || delta < tuning::min_packed_delta) {
+    delassus.multiply(change, velocities_);
+  } else {
+    packed_->multiply(change, velocities_);
+    const auto springs = flat_view(delassus.compliances());
+    for (std::size_t i = 0; i < springs.size(); ++i)
+      flat(velocities_)[i] += springs[i] * flat_view(change)[i];
   }
   for_each_index(std::ssize(jacobians_), min_threaded_packs, [&](int p) {
     const Triple<SimdDouble> dr = merit.inverse_scale(p) * load_pack(change, p);
@@ -192,28 +145,36 @@ void NewtonStep::multiply(std::span<const Vec3> change, double delta, std::span<
       store_pack(product, p, jacobians_[p](dr, du + (SimdDouble{} + delta) * dr));
     }
   });
+  if (context_->problem.laws != nullptr) rows_.multiply(merit, change, velocities_, delta, product);
 }
 
 template <PqnForm Form>
 Gmres::Result NewtonStep::take_as(const Iterate& from, const Controls& controls,
                                   std::span<Vec3> impulses) {
-  if (context_->problem.laws != nullptr) {
-    linearise_rows(from, controls);
-  } else {
-    linearise<Form>(from, controls);
-  }
+  const int size = context_->problem.size();
+  for (auto* rows : {&velocities_, &residual_, &scratch_}) rows->resize(size);
+  jacobians_.resize(pack_count(size));
+  if (Form == PqnForm::koziara_2017 || controls.direct) blocks_.resize(size);
+  if (controls.direct) left_terms_.resize(size);
+  if (!controls.direct && !std::exchange(has_scaled_blocks_, true)) scale_blocks();
+
+  linearise<Form>(from, controls);
+  std::span<const Vec3> change;
   const auto precondition = [&](std::span<const Vec3> x) {
-    return controls.direct ? factors_.solve(x) : jacobi_.apply(x);
+    return change = controls.direct ? factors_.solve(x) : jacobi_.apply(x);
   };
   const Gmres::Result result = gmres_.solve(
       [&](std::span<const double> x, std::span<double> y) {
-        multiply<Form>(precondition(triples_view(x)), controls.delta, triples(y));
+        multiply<Form>(precondition(triples_view(x)), controls, triples(y));
       },
       flat_view(residual_), controls.reduction, controls.max_iterations, flat(scratch_));
 
-  const auto change = precondition(scratch_);
+  // After one iteration the solution is a multiple of the vector that was preconditioned.
+  const bool is_known = result.products == 1 && controls.direct;
+  const double factor = is_known ? result.first_weight : 1;
+  if (!is_known) precondition(scratch_);
   for_each_index(std::ssize(change), min_chunk_doubles,
-                 [&](int c) { impulses[c] = from.impulses[c] - change[c]; });
+                 [&](int c) { impulses[c] = from.impulses[c] - factor * change[c]; });
   return result;
 }
 

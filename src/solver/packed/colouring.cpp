@@ -52,13 +52,13 @@ void Colouring::place(std::span<const int> members, int first_pack, Part& part) 
   }
 }
 
-bool Colouring::assign(std::span<const BodyIndexPair> contacts, int bodies, const Tiling& tiling,
-                       int max_lanes_per_contact) {
+void Colouring::assign(std::span<const BodyIndexPair> contacts, int bodies, const Tiling& tiling,
+                       std::span<const std::vector<int>> members) {
   parts_.resize(tiling.parts());
   colours_.resize(contacts.size());
   crowds_.resize(contacts.size());
   taken_.resize(bodies);
-  tiling.for_each_part([&](int p) { colour(contacts, tiling.contacts_of(p), parts_[p]); });
+  tiling.for_each_part([&](int p) { colour(contacts, members[p], parts_[p]); });
 
   first_packs_.assign(1, 0);
   for (const Part& part : parts_) {
@@ -66,13 +66,8 @@ bool Colouring::assign(std::span<const BodyIndexPair> contacts, int bodies, cons
     for (int colour = 0; colour < max_colours; ++colour) count += packs_for(part.counts[colour]);
     first_packs_.push_back(first_packs_.back() + count);
   }
-  if (packs() * float_lanes > max_lanes_per_contact * (std::ssize(contacts) + float_lanes)) {
-    return false;
-  }
   lanes_.assign(packs() * float_lanes, -1);
-  for_each_index(tiling.parts(), 2,
-                 [&](int p) { place(tiling.contacts_of(p), first_packs_[p], parts_[p]); });
-  return true;
+  for_each_index(tiling.parts(), 2, [&](int p) { place(members[p], first_packs_[p], parts_[p]); });
 }
 
 }  // namespace cairn

@@ -19,9 +19,9 @@ class Colouring {
   };
   static constexpr int max_batch_packs = 4;
 
-  /// False if some body has too many contacts for that to pay, as most lanes would be idle.
-  [[nodiscard]] bool assign(std::span<const BodyIndexPair> contacts, int bodies,
-                            const Tiling& tiling, int max_lanes_per_contact = 4);
+  /// Of those `contacts` that are `members`, which has a list for each part of the tiling.
+  void assign(std::span<const BodyIndexPair> contacts, int bodies, const Tiling& tiling,
+              std::span<const std::vector<int>> members);
 
   [[nodiscard]] int packs() const { return first_packs_.back(); }
   /// The contact in each lane of each pack, or −1. The first lane has one.
@@ -49,7 +49,7 @@ class Colouring {
   void place(std::span<const int> members, int first_pack, Part& part);
 
   std::vector<Part> parts_;
-  std::vector<int> first_packs_;
+  std::vector<int> first_packs_{0};
   std::vector<int> lanes_;
   std::vector<std::uint8_t> colours_;  ///< of each contact
   std::vector<std::uint8_t> crowds_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,6 +12,9 @@
 
 namespace cairn {
 
+/// The packed form of the problem's W, if it has one and the sweeps can take its laws. Collective.
+[[nodiscard]] PackedDelassus* packed_form(const SolveContext& context);
+
 /// Improves a start by accelerated Gauss–Seidel sweeps in single precision.
 ///
 /// An impact among particles changes the states of a few contacts, and makes last step's impulses a
@@ -19,7 +24,9 @@ class Predictor {
  public:
   struct Goal {
     double merit = 0;
-    long long max_sweeps = 0;
+    double max_sweeps = 0;
+    /// Is asked now and then whether to stop, with the sweeps that the goal still seems to need.
+    std::function<bool(double needed)> gives_way{};
   };
 
   /// Sweeps from `start` until the merit is about the goal's, or falls too slowly. Returns the
@@ -28,6 +35,15 @@ class Predictor {
               const Goal& goal, std::span<Vec3> impulses);
 
  private:
+  enum class Law : std::uint8_t { cone, yielding_cone, couple, bilateral };
+
+  struct Block {
+    const PackedBlock* form = nullptr;
+    Law law = Law::cone;
+    int first_pack = 0;
+    int first_extra = 0;
+  };
+
   /// Impulses and velocities are scaled as the merit's are, and by its typical velocity.
   struct Pack {
     Triple<SimdFloat> velocity{};  ///< at the start
@@ -42,13 +58,31 @@ class Predictor {
     std::array<SimdFloat, 2> coupling{};  ///< of the tangential velocities to the normal impulse
   };
 
-  void load(const SolveContext& context, const Iterate& start, int pack);
-  void unload(const SolveContext& context, int pack, std::span<Vec3> impulses) const;
+  /// What the laws other than a plain cone need besides.
+  struct Extra {
+    Triple<SimdFloat> compliance{};
+    SimdFloat limit{};  ///< a contact's cap, or a couple's friction of spinning
+    std::array<int, float_lanes> normals{};  ///< for a couple, the place of R_N among the numbers
+    std::array<Triple<SimdFloat>, 3> inverse{};  ///< of a bilateral row's block
+  };
+
+  void list_blocks(const SolveContext& context);
+  void load(const SolveContext& context, const Iterate& start, const Block& block, int pack);
+  void load_extra(const SolveContext& context, const Block& block, int pack);
+  /// Tells each couple its friction, and where its contact's impulse is.
+  void link_couples(const ContactProblem& problem);
+  void unload(const SolveContext& context, const Block& block, int pack,
+              std::span<Vec3> impulses) const;
+
+  /// The impulses that the rows of a pack take, from their present ones and their velocities.
+  template <Law Kind>
+  [[nodiscard]] Triple<SimdFloat> relax(const Pack& pack, const Extra* extra, const SimdFloat* r,
+                                        Triple<SimdFloat> u) const;
 
   // These return the sum of the squared residuals that they meet. For each register of impulses,
   // they keep take(its index, its new value, its change, its residual).
-  template <class Take>
-  SimdFloat visit(const Colouring::Batch& batch, const Take& take);
+  template <Law Kind, class Take>
+  SimdFloat visit(const Block& block, int part, const Take& take);
   template <class Take>
   double sweep(const Take& take);
 
@@ -62,7 +96,9 @@ class Predictor {
 
   PackedDelassus* delassus_ = nullptr;
   bool is_convex_ = false;
+  std::vector<Block> blocks_;
   std::vector<Pack> packs_;
+  std::vector<Extra> extras_;
   std::vector<SimdFloat> point_;  ///< the impulses of each pack, and then the changes of the states
   std::vector<double> squares_;   ///< of each part of the tiling
   Anderson anderson_;

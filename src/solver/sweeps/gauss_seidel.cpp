@@ -1,6 +1,5 @@
 #include "solver/sweeps/gauss_seidel.hpp"
 
-#include <cmath>
 #include <optional>
 
 #include "solver/sweeps/one_contact.hpp"
@@ -39,8 +38,7 @@ class PointSolver {
  private:
   [[nodiscard]] bool is_plain_cone(int row) const {
     const std::vector<ContactYield>& contacts = context_.problem.laws->contacts;
-    return row < std::ssize(contacts) && contacts[row].couple < 0 &&
-           std::isinf(contacts[row].set.cap);
+    return row < std::ssize(contacts) && contacts[row].is_cone();
   }
 
   const SolveContext& context_;
@@ -61,7 +59,7 @@ void sweep_contacts(SolveContext& context, Iterate& current, PointFormulation fo
     context.problem.delassus.begin_sweep();
     for (int row = 0; row < context.problem.size(); ++row) visit(row, current);
     ++context.report.iterations;
-    ++context.report.matvecs;
+    context.count(1, tuning::plain_sweep_effort);
     context.project_and_evaluate(current);
   }
 }

@@ -39,7 +39,7 @@ void sweep_until_done(SolveContext& context, Iterate& best, bool symmetric, cons
       for (int row = 0; row < size; ++row) visit(row, current);
       for (int row = size - 1; symmetric && row >= 0; --row) visit(row, current);
       ++context.report.iterations;
-      context.report.matvecs += symmetric ? 2 : 1;
+      context.count(symmetric ? 2 : 1, tuning::plain_sweep_effort);
     }
     context.project_and_evaluate(current);
     best.keep_better(current);

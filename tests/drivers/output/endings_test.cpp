@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <memory>
 #include <thread>
 
 #include "core/timer.hpp"
@@ -85,6 +86,40 @@ TEST(Endings, SigintEndsTheRunAfterAWholeStep) {
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("interrupted"));
   expect_clean_interruption(output.path());
+}
+
+/// Starts a run whose first step does not end by itself, and waits until it has begun.
+std::unique_ptr<Process> start_endless_step(const fs::path& output) {
+  auto run = std::make_unique<Process>(
+      cairn_command(run_arguments(three_cubes, output,
+                                  {"Solver/Method=Jacobi", "Solver/Tolerance=1e-300",
+                                   "Solver/Maximum Iterations=2000000000"})));
+  for (const Stopwatch watch; !fs::exists(output / "history.csv") && watch.seconds() < 60;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  return run;
+}
+
+TEST(Endings, ASignalTakesBackAStepThatGoesOnAndOn) {
+  const Scratch output;
+  const auto run = start_endless_step(output.path());
+  kill(run->id(), SIGTERM);
+  EXPECT_EQ(run->wait().status, 1);
+  const nlohmann::json summary = read_summary(output.path());
+  EXPECT_EQ(summary.at("status"), "interrupted");
+  EXPECT_EQ(summary.at("steps"), 0);
+  EXPECT_EQ(
+      run_cairn(run_arguments(three_cubes, output.path(), {"Time/End=0.01", "--restart"})).status,
+      0);
+}
+
+TEST(Endings, ASecondSignalEndsTheProgram) {
+  const Scratch output;
+  const auto run = start_endless_step(output.path());
+  kill(run->id(), SIGTERM);
+  std::this_thread::sleep_for(std::chrono::milliseconds(400));
+  kill(run->id(), SIGTERM);
+  EXPECT_EQ(run->wait().status, 128 + SIGTERM);
 }
 
 /// The words that run cairn on two ranks, of which the second first runs `script` in a shell.

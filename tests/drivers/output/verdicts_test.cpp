@@ -75,6 +75,26 @@ TEST(Verdicts, StepsThatMissTheToleranceAreBad) {
       .expect_bad("convergence", "did not converge");
 }
 
+constexpr const char* columns_of_balls = R"(
+Gravity: [0, 0, -10]
+Time: {Step: 1e-3, End: 0.1}
+Bodies:
+  balls:
+    {Kinematics: Rigid, Shape: Sphere, Radius: 0.05, Position: [0, 0, 0.05], Material: m,
+     Array: {Count: [2, 2, 20], Spacing: [0.2, 0.2, 0.1]}}
+  floor: {Kinematics: Obstacle, Shape: Plane}
+)";
+
+/// One sweep a step takes hundreds of steps to pass a column's weight down, and 100 take a few.
+TEST(Verdicts, AFixedCountOfSweepsIsJudgedByItsError) {
+  const JudgedRun many(columns_of_balls,
+                       {"Solver/Method=Accelerated Sweeps", "Solver/Maximum Iterations=100"});
+  EXPECT_EQ(many.level("convergence"), "good");
+  EXPECT_THAT(many.text("convergence"), HasSubstr("did not converge, but their error is slight"));
+  JudgedRun(columns_of_balls, {"Solver/Method=SOR", "Solver/Maximum Iterations=1"})
+      .expect_bad("convergence", "slip or sinking");
+}
+
 TEST(Verdicts, APenaltySpringThatIsTooStiffForTheStepCreatesEnergy) {
   const std::vector<std::string> penalty{"Solver/Method=Penalty", "Solver/Penalty/Spring=1e7"};
   JudgedRun(dropped_cube, penalty).expect_bad("energy", "Energy was created");

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "distribution/snapshot.hpp"
+#include "distribution/savepoint.hpp"
 #include "dynamics/integrator.hpp"
 #include "dynamics/jointed_scenes.hpp"
 #include "observe/observe.hpp"
@@ -85,9 +85,9 @@ TEST(Integrator, AStepThatIsTakenBackLeavesNoTraceOnShorterOnes) {
   StagedScene scene(model);
   Integrator integrator(scene, model, {});
   while (scene.step.number < 20) {
-    const Snapshot snapshot(scene);
+    const Savepoint savepoint(scene);
     integrator.evaluate(step_after(scene, 4 * h));
-    snapshot.restore(scene);
+    savepoint.restore(scene);
     take_step(integrator, step_after(scene, h));
   }
   const std::vector<GroupState> expected = plain.groups();

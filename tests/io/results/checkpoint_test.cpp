@@ -3,11 +3,13 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "core/rotation.hpp"
 #include "dynamics/jointed_scenes.hpp"
 #include "dynamics/rings.hpp"
 #include "dynamics/sliding_scene.hpp"
 #include "io/checkpoint/checkpoints.hpp"
 #include "io/checkpoint/model_record.hpp"
+#include "mesh/generators.hpp"
 #include "shared_folder.hpp"
 #include "support/refusal.hpp"
 
@@ -86,6 +88,60 @@ TEST_F(CheckpointTest, EveryKindOfBodyGoesOnWithTheSameBitsAlsoInTheMiddleOfAReb
   expect_the_same_bits(model, 4);
 }
 
+TEST_F(CheckpointTest, FastPolyhedraGoOnWithTheSameBits) {
+  const ConvexShape pebble{{{0.04, 0, 0},
+                            {-0.03, 0.01, 0},
+                            {0, 0.03, 0},
+                            {0, -0.03, 0.01},
+                            {0, 0, 0.03},
+                            {0.01, 0, -0.03}}};
+  Model model = empty_world();
+  model.time = {1e-3, 0.02};
+  model.groups = {plane("floor"), body("pebbles", Kinematics::rigid, pebble, {0, 0, 0.035})};
+  model.groups[1].array = {{8, 8, 4}, {0.075, 0.065, 0.065}};
+  model.groups[1].velocity = {0, 0, -4};
+  expect_the_same_bits(model, 3);
+}
+
+/// Two bars fall on the floor. The second is the first, turned, but for `flaw` at one node.
+Model turned_bars(double flaw) {
+  const Mesh bar = box_mesh({0.2, 0.1, 0.05}, {2, 1, 1});
+  auto both = std::make_shared<Mesh>(bar);
+  for (const Vec3& node : bar.nodes)
+    both->nodes.push_back(Vec3{0.5, 0, 0.035} + rotation_matrix({0.3, 0.2, 1}) * node);
+  for (Element element : bar.elements) {
+    for (int k = 0; k < element.size(); ++k) element.nodes[k] += static_cast<int>(bar.nodes.size());
+    both->elements.push_back(element);
+  }
+  both->nodes.back()[2] += flaw;
+  Model model = empty_world();
+  model.materials["stone"].young_modulus = 1e6;
+  model.groups = {plane("floor"),
+                  body("bars", Kinematics::finite_element, MeshShape{both}, {0, 0, 0.03})};
+  model.groups[1].velocity = {0.2, 0, -1};
+  model.solver.tolerance = 1e-16;
+  return model;
+}
+
+/// A flaw of a nanometre gives each bar a prototype and a frame of its own, as all had at first.
+TEST_F(CheckpointTest, TurnedCopiesShareAPrototypeAndGoOnFromStatesInTheirOwnFrames) {
+  Simulation apart(turned_bars(1e-9));
+  Simulation shared(turned_bars(0));
+  apart.run_until(0.02);
+  Checkpoints(root, ranks).save(apart, "");
+  const auto resumed = resume(turned_bars(0), ranks);
+  const BodyState expected = run_to(apart, 0.03)[1];
+  EXPECT_EQ(expected.piece, 1);
+  EXPECT_GT(std::abs(expected.stress[2][2]), 10);  // far above the bound on its error
+  for (Simulation* simulation : {&shared, resumed.get()}) {
+    const BodyState found = run_to(*simulation, 0.03)[1];
+    EXPECT_EQ(found.piece, 0);
+    EXPECT_TRUE(is_near(found.angular_velocity, expected.angular_velocity, 1e-4));
+    EXPECT_TRUE(is_near(found.stress[2], expected.stress[2], 0.1));
+    EXPECT_NEAR(turned(found), turned(expected), 1e-6);
+  }
+}
+
 TEST_F(CheckpointTest, APourIntoATurningDrumGoesOnWithTheSameBits) {
   Model model = empty_world();
   model.time = {2e-3, 0.3};
@@ -100,6 +156,19 @@ TEST_F(CheckpointTest, APourIntoATurningDrumGoesOnWithTheSameBits) {
   // Sweeps also depend on which ranks have ghosts, and so on when the lists were built.
   model.solver = {.method = SolverMethod::gauss_seidel, .maximum_iterations = 10};
   expect_the_same_bits(model, 13);
+}
+
+/// The grains fall so fast that each has a reach of its own, and no lists are kept.
+TEST_F(CheckpointTest, APourAroundAMovingLidGoesOnWithTheSameBits) {
+  Model model = empty_world();
+  model.time = {5e-3, 0.4};
+  model.signals["close"] = {ConstantWave{1}};
+  model.signals["close"].delay = 0.02;
+  model.groups = {body("grains", Kinematics::rigid, SphereShape{0.015}, {}),
+                  obstacle("lid", BoxShape{{0.2, 0.2, 0.04}}, {-0.25, 0.08, 2.03})};
+  model.groups[0].pour = {1000, {0, 0, 2}, {0.16, 0.16, 2.05}, 1};
+  model.groups[1].motion = {.direction = {1, 0, 0}, .velocity = "close"};
+  expect_the_same_bits(model, 59);
 }
 
 TEST_F(CheckpointTest, ALargeBodyKeepsTheOrderInWhichItsNodesCameIntoContact) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,6 +18,9 @@ namespace cairn {
 
 /// Up to here the inverse takes under 10 MB, and a product with it beats a sparse solve.
 inline constexpr int max_dense_nodes = 256;
+
+/// A mesh with as many nodes on its surface may gain by a ContactCompliance.
+inline constexpr int min_nodes_to_condense = 64;
 
 /// A₀⁻¹, the change of velocity that impulses give a body, in the body's own frame. Equal bodies
 /// share one. The nodes of the surface are numbered first. Only one thread may use a sparse one at
@@ -55,6 +59,12 @@ class Compliance {
   virtual void add_response(int node, const Vec3& impulse,
                             std::span<Vec3> surface_velocities) const = 0;
 
+  /// The nodes between which it has the blocks at hand, and which solve_on_surface() works through.
+  /// It is zero, or they include those in contact.
+  [[nodiscard]] virtual int nodes_at_hand() const { return 0; }
+  /// Writes the blocks between some of those as a dense matrix.
+  virtual void copy_blocks(std::span<const int> /*nodes*/, std::span<double> /*matrix*/) const {}
+
   /// The part between the nodes of the surface, if it keeps that whole.
   [[nodiscard]] virtual const FloatColumns* surface_columns() const { return nullptr; }
 
@@ -75,7 +85,20 @@ class Compliance {
     }
   }
 
-  /// That whole sum.
+  template <class Block>
+  static void copy_each_block(std::span<const int> nodes, std::span<double> matrix,
+                              const Block& block) {
+    const std::size_t size = 3 * nodes.size();
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      for (std::size_t j = 0; j < nodes.size(); ++j) {
+        const Mat3 own = block(nodes[i], nodes[j]);
+        for (int a = 0; a < 3; ++a)
+          std::ranges::copy(own[a].components, &matrix[(3 * i + a) * size + 3 * j]);
+      }
+    }
+  }
+
+  /// The whole sum of for_each_lower_block().
   template <class Block>
   static Mat3 interpolate(const SurfacePoint& point, const Block& block) {
     Mat3 half;

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <vector>
 
 #include "body/elements/compliance/compliance.hpp"
 #include "body/elements/compliance/panel_matrix.hpp"
+#include "core/threads.hpp"
 
 namespace cairn {
 namespace {
@@ -39,6 +41,10 @@ template <class Matrix>
           __builtin_shufflevector(even, a[2], 2, 3, 6, 7)};
 }
 
+/// With loads on under one node in so many, to add their columns beats a product for many bodies.
+constexpr int few_nodes_share = 6;
+constexpr int min_threaded_solves = 16;
+
 class DenseCompliance final : public Compliance {
  public:
   DenseCompliance(const Cholesky& factors, int nodes, const SurfaceTopology& surface)
@@ -51,7 +57,18 @@ class DenseCompliance final : public Compliance {
   }
 
   void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
-    panels_.multiply(size_, flat_view(impulses), flat(velocities));
+    const auto is_loaded = [](const Vec3& impulse) { return impulse != Vec3{}; };
+    if (few_nodes_share * std::ranges::count_if(impulses, is_loaded) > std::ssize(impulses))
+      return panels_.multiply(size_, flat_view(impulses), flat(velocities));
+    const int nodes = size_ / 3;
+    for_each_index(std::ssize(impulses) / nodes, min_threaded_solves, [&](int body) {
+      const auto sums = velocities.subspan(body * nodes, nodes);
+      std::ranges::fill(sums, Vec3{});
+      for (int node = 0; node < nodes; ++node) {
+        if (is_loaded(impulses[body * nodes + node]))
+          add_columns(node, impulses[body * nodes + node], flat(sums));
+      }
+    });
   }
 
   void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
@@ -87,19 +104,29 @@ class DenseCompliance final : public Compliance {
 
   void add_response(int node, const Vec3& impulse,
                     std::span<Vec3> surface_velocities) const override {
-    const auto x = column(node, 0);
-    const auto y = column(node, 1);
-    const auto z = column(node, 2);
-    const auto [along_x, along_y, along_z] = impulse.components;
-    const auto sums = flat(surface_velocities);
-    for (int i = 0; i < surface_size_; ++i) {
-      sums[i] += along_x * x[i] + along_y * y[i] + along_z * z[i];
-    }
+    add_columns(node, impulse, flat(surface_velocities).first(surface_size_));
+  }
+
+  [[nodiscard]] int nodes_at_hand() const override { return surface_size_ / 3; }
+  void copy_blocks(std::span<const int> nodes, std::span<double> matrix) const override {
+    copy_each_block(nodes, matrix, [&](int i, int j) {
+      const auto line = [&](int axis) { return triples_view(column(i, axis))[j]; };
+      return Mat3{line(0), line(1), line(2)};
+    });
   }
 
   [[nodiscard]] const FloatColumns* surface_columns() const override { return &surface_columns_; }
 
  private:
+  void add_columns(int node, const Vec3& impulse, std::span<double> sums) const {
+    const auto x = column(node, 0);
+    const auto y = column(node, 1);
+    const auto z = column(node, 2);
+    const auto [along_x, along_y, along_z] = impulse.components;
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] += along_x * x[i] + along_y * y[i] + along_z * z[i];
+  }
+
   [[nodiscard]] std::span<const double> column(int node, int axis) const {
     return std::span(inverse_).subspan((3 * node + axis) * size_, size_);
   }

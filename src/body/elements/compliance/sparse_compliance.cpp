@@ -109,6 +109,14 @@ class SparseCompliance final : public Compliance {
     for (std::size_t i = 0; i < slots_.size(); ++i) surface_velocities[i] += response[i];
   }
 
+  [[nodiscard]] int nodes_at_hand() const override {
+    prepare();
+    return is_condensed_ ? static_cast<int>(used_slots_.size()) : 0;
+  }
+  void copy_blocks(std::span<const int> nodes, std::span<double> matrix) const override {
+    copy_each_block(nodes, matrix, [&](int i, int j) { return condensed_(slots_[i], slots_[j]); });
+  }
+
   void prepare() const override {
     if (is_prepared_) return;
     is_prepared_ = true;

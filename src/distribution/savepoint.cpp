@@ -1,21 +1,23 @@
-#include "distribution/snapshot.hpp"
+#include "distribution/savepoint.hpp"
 
 #include <algorithm>
 
 namespace cairn {
 
-Snapshot::Snapshot(const Scene& scene)
+Savepoint::Savepoint(const Scene& scene)
     : bodies_(scene.bodies.records()),
       obstacles_(scene.obstacles),
-      joints_(scene.joints.records().begin(), scene.joints.records().end()) {
+      joints_(scene.joints.records().begin(), scene.joints.records().end()),
+      work_debt_(scene.work_debt) {
   scene.history.for_each_memory([&](const ContactMemory& memory) { memories_.push_back(memory); });
 }
 
-void Snapshot::restore(Scene& scene) const {
+void Savepoint::restore(Scene& scene) const {
   scene.ranks.agree_on_failure([&] { scene.bodies.assign(bodies_); });
   std::ranges::copy(obstacles_, scene.obstacles.begin());
   std::ranges::copy(joints_, scene.joints.records().begin());
   scene.history.assign(memories_, scene.ranks);
+  scene.work_debt = work_debt_;
   scene.contacts.clear();
   scene.search.start_over();
 }

@@ -8,10 +8,10 @@ namespace cairn {
 
 /// What the evaluation of a step changes in a scene, as it was before. It costs as much memory as a
 /// checkpoint, so a run takes one only where it may have to go back.
-class Snapshot {
+class Savepoint {
  public:
   /// Between steps.
-  explicit Snapshot(const Scene& scene);
+  explicit Savepoint(const Scene& scene);
 
   /// Takes back any steps that were evaluated since, and not committed. As after a restart, the
   /// scene then has no contacts until its next step. Collective.
@@ -22,6 +22,7 @@ class Snapshot {
   std::vector<Obstacle> obstacles_;
   std::vector<ContactMemory> memories_;
   std::vector<JointRecord> joints_;
+  double work_debt_;
 };
 
 }  // namespace cairn
