@@ -263,7 +263,7 @@ void Bodies::pose_shape(int body) {
 }
 
 void Bodies::pose_shapes() {
-  for_each_index(std::ssize(starts_), min_threaded_bodies, [&](int b) { pose_shape(b); });
+  for_each_uneven(std::ssize(starts_), min_threaded_bodies, [&](int b) { pose_shape(b); });
 }
 
 void Bodies::pose_ghost_shapes() {

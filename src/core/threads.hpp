@@ -20,4 +20,15 @@ void for_each_index(std::ptrdiff_t count, std::ptrdiff_t min_threaded, const Wor
   for (int i = 0; i < end; ++i) work(i);
 }
 
+/// The same for calls whose cost changes along the range. The threads take turns at short runs.
+template <class Work>
+void for_each_uneven(std::ptrdiff_t count, std::ptrdiff_t min_threaded, const Work& work) {
+  const int threads = omp_get_max_threads();
+  if (count < min_threaded || threads == 1) return for_each_index(count, count + 1, work);
+  const auto end = static_cast<int>(count);
+  [[maybe_unused]] const int run = 1 + end / (16 * threads);
+#pragma omp parallel for schedule(static, run)
+  for (int i = 0; i < end; ++i) work(i);
+}
+
 }  // namespace cairn

@@ -9,7 +9,7 @@ BoxTree::BoxTree(std::span<const BoundingBox> boxes) {
   if (boxes.empty()) return;
   std::vector<int> items(boxes.size());
   std::iota(items.begin(), items.end(), 0);
-  nodes_.reserve(2 * boxes.size());
+  nodes_.reserve(3 * boxes.size() / 2 + 1);
   add_subtree(boxes, items);
 }
 
@@ -18,9 +18,14 @@ void BoxTree::add_subtree(std::span<const BoundingBox> boxes, std::span<int> ite
   const std::size_t at = nodes_.size();
   BoundingBox all;
   for (const int item : items) all.include(boxes[item]);
-  nodes_.push_back({.box = all, .item = items.size() == 1 ? items[0] : -1});
+  nodes_.push_back({.box = all});
 
-  if (items.size() > 1) {
+  // To test a few boxes costs less than to sort them.
+  constexpr std::size_t few_boxes = 8;
+  if (items.size() <= few_boxes) {
+    for (const int item : items)
+      nodes_.push_back({boxes[item], item, static_cast<int>(nodes_.size()) + 1});
+  } else {
     const auto extent = (all.upper - all.lower).components;
     const auto axis = static_cast<int>(std::ranges::max_element(extent) - extent.begin());
     const auto half = static_cast<int>(items.size() / 2);

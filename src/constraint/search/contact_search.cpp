@@ -117,7 +117,7 @@ std::size_t ContactSearch::drop_hidden_contacts(std::span<Contact> contacts) con
 
 void ContactSearch::search_on_threads(std::span<NearPair> pairs, double reach) {
   const std::size_t runs = pairs.size() < 64 ? 1 : workers_.size();
-  for_each_index(static_cast<int>(runs), 2, [&](int run) {
+  for_each_uneven(static_cast<int>(runs), 2, [&](int run) {
     const std::size_t first = pairs.size() * run / runs;
     search(pairs.subspan(first, pairs.size() * (run + 1) / runs - first), reach, *workers_[run]);
   });
@@ -141,7 +141,9 @@ void ContactSearch::find(const Vec3& gravity, double time_step, std::vector<Cont
   searched_ = true;
 
   const auto pairs = lists_.pairs();
-  workers_.resize(omp_get_max_threads());
+  // Pairs of meshes differ widely in cost, so each thread takes several runs of them.
+  const int threads = omp_get_max_threads();
+  workers_.resize(threads > 1 && world_.bodies.kinds().has_facets ? 6 * threads : threads);
   for (auto& worker : workers_) {
     if (!worker) worker = std::make_unique<Worker>(flush_tolerance_);
   }

@@ -284,7 +284,7 @@ void NeighbourLists::list_features(double overlap) {
   };
   const auto trees = body_trees(pairs_, all, has_lists);
   std::vector<PairView> views(omp_get_max_threads());
-  for_each_index(std::ssize(pairs_), 16, [&](int p) {
+  for_each_uneven(std::ssize(pairs_), 16, [&](int p) {
     NearPair& pair = pairs_[p];
     if (!has_lists(pair)) return;
     PairView& view = views[omp_get_thread_num()];

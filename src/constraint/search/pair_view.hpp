@@ -8,6 +8,7 @@
 #include "body/body.hpp"
 #include "body/obstacles/obstacle.hpp"
 #include "constraint/contact.hpp"
+#include "core/threads.hpp"
 #include "geometry/shape_contact.hpp"
 
 namespace cairn {
@@ -76,13 +77,15 @@ template <class Pairs, class IsChosen>
                           [](const Body& body) { return body.shape_kind() != ShapeKind::surface; }))
     return {};
   std::vector<std::optional<SurfaceIndex>> trees(bodies.size());
+  std::vector<char> needs_tree(bodies.size());
   for (const auto& pair : pairs) {
-    if (pair.on_obstacle() || !is_chosen(pair)) continue;
-    for (const int b : {pair.first_body, pair.second_body}) {
-      const auto* surface = std::get_if<Surface>(&bodies[b].posed);
-      if (surface != nullptr && !trees[b]) trees[b].emplace(*surface);
-    }
+    if (!pair.on_obstacle() && is_chosen(pair))
+      needs_tree[pair.first_body] = needs_tree[pair.second_body] = 1;
   }
+  for_each_uneven(std::ssize(bodies), 16, [&](int b) {
+    const auto* surface = std::get_if<Surface>(&bodies[b].posed);
+    if (surface != nullptr && needs_tree[b] != 0) trees[b].emplace(*surface);
+  });
   return trees;
 }
 

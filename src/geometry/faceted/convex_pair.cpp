@@ -79,33 +79,39 @@ void ConvexPair::Cap::assign(const Surface& surface, const Vec3& outward, double
                              double min_cosine) {
   const SurfaceTopology& topology = surface.topology();
   has_node.resize(topology.nodes.size());
-  nodes.clear();
-  faces.clear();
-  ridges.clear();
-  for (int node = 0; node < std::ssize(has_node); ++node) {
-    has_node[node] = dot(surface.positions()[node], outward) >= height ? 1 : 0;
-    if (has_node[node] != 0 && !topology.nodes[node].is_between) nodes.push_back(node);
-  }
+  cosines.resize(topology.faces.size());
+  // Which features stay cannot be foreseen, so each is written, and the next may replace it.
+  const auto choose = [](std::vector<int>& chosen, std::size_t count, const auto& stays) {
+    chosen.resize(count + 1);
+    int kept = 0;
+    for (int i = 0; i < static_cast<int>(count); ++i) {
+      chosen[kept] = i;
+      kept += stays(i);
+    }
+    chosen.resize(kept);
+  };
   const auto has_any = [&](const auto& corners) {
-    int count = 0;
-    for (const int node : corners) count += has_node[node];
-    return count > 0;
+    int any = 0;
+    for (const int node : corners) any |= has_node[node];
+    return any;
   };
-  const auto is_facing = [&](int face) {
-    return dot(surface.face(face).normal, outward) >= min_cosine;
-  };
-  for (int face = 0; face < std::ssize(topology.faces); ++face) {
-    if (is_facing(face) && has_any(topology.faces[face].nodes)) faces.push_back(face);
-  }
-  std::ranges::sort(faces, {},
-                    [&](int face) { return std::pair(topology.faces[face].patch, face); });
-  for (int ridge = 0; ridge < std::ssize(topology.ridges); ++ridge) {
-    if (!has_any(topology.ridges[ridge].nodes)) continue;
+  choose(nodes, has_node.size(), [&](int node) {
+    has_node[node] = static_cast<int>(dot(surface.positions()[node], outward) >= height);
+    return has_node[node] & static_cast<int>(!topology.nodes[node].is_between);
+  });
+  choose(faces, cosines.size(), [&](int face) {
+    cosines[face] = dot(surface.face(face).normal, outward);
+    return static_cast<int>(cosines[face] >= min_cosine) & has_any(topology.faces[face].nodes);
+  });
+  const auto order = [&](int face) { return std::pair(topology.faces[face].patch, face); };
+  if (!std::ranges::is_sorted(faces, {}, order)) std::ranges::sort(faces, {}, order);
+  choose(ridges, topology.ridges.size(), [&](int ridge) {
     const auto [left, right] = topology.ridges[ridge].faces;
-    const Vec3 middle = surface.face(left).normal + surface.face(right).normal;
-    if (is_facing(left) || is_facing(right) || dot(middle, outward) >= min_cosine * norm(middle))
-      ridges.push_back(ridge);
-  }
+    const double middle = (cosines[left] + cosines[right]) /
+                          norm(surface.face(left).normal + surface.face(right).normal);
+    return static_cast<int>(std::max({cosines[left], cosines[right], middle}) >= min_cosine) &
+           has_any(topology.ridges[ridge].nodes);
+  });
 }
 
 void ConvexPair::list_features(const Surface& first, const Surface& second, const Vec3& axis,

@@ -25,7 +25,8 @@ class ConvexPair {
  private:
   /// The parts of one surface that come within the distance of the other's plane.
   struct Cap {
-    std::vector<char> has_node;
+    std::vector<int> has_node;
+    std::vector<double> cosines;  ///< of the faces' normals to the axis
     std::vector<int> nodes;
     std::vector<int> faces;  ///< in the order of their patches
     std::vector<int> ridges;
