@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/chunks.hpp"
 #include "solver/convex/fixed_point.hpp"
@@ -32,9 +33,9 @@ struct ContactSolver::Methods {
 };
 
 ContactSolver::ContactSolver(const SolverSettings& settings, const Communicator& ranks,
-                             const SolveGoal& goal)
+                             SolveGoal goal)
     : settings_(settings),
-      goal_(goal),
+      goal_(std::move(goal)),
       methods_(std::make_unique<Methods>(ranks, settings.space)) {}
 
 ContactSolver::~ContactSolver() = default;

@@ -13,8 +13,7 @@ namespace cairn {
 /// the next, but nothing that could change a result.
 class ContactSolver {
  public:
-  ContactSolver(const SolverSettings& settings, const Communicator& ranks,
-                const SolveGoal& goal = {});
+  ContactSolver(const SolverSettings& settings, const Communicator& ranks, SolveGoal goal = {});
   ~ContactSolver();
   ContactSolver(const ContactSolver&) = delete;
   ContactSolver& operator=(const ContactSolver&) = delete;

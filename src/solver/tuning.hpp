@@ -1,10 +1,8 @@
 #pragma once
 
-namespace cairn {
-
 /// The constants of the default solver. δ stands beside a scaled W whose diagonal is about 1, and ω
 /// beside the typical residual, so all suit any units.
-namespace tuning {
+namespace cairn::tuning {
 
 // Effort, in packed sweeps:
 inline constexpr double evaluation_effort = 5;    ///< of a true product, with its merit
@@ -97,6 +95,4 @@ inline constexpr double max_allowance = 50'000;
 inline constexpr double reserve = 100;  ///< in allowances
 inline constexpr double reward = 4;     ///< the allowances that a step earns if it converges
 
-}  // namespace tuning
-
-}  // namespace cairn
+}  // namespace cairn::tuning

@@ -5,13 +5,13 @@
 namespace cairn {
 namespace {
 
-struct RigidCompliance {
+struct InverseInertia {
   static constexpr bool stretches = false;
   double inverse_mass = 0;
   Mat3 inverse_inertia{};  ///< in space
 
-  RigidCompliance() = default;
-  RigidCompliance(const Prototype& prototype, const Mat3& rotation, double /*time_step*/)
+  InverseInertia() = default;
+  InverseInertia(const Prototype& prototype, const Mat3& rotation, double /*time_step*/)
       : inverse_mass(1 / prototype.inertia().mass),
         inverse_inertia(rotation * prototype.inertia().inverse_inertia * transposed(rotation)) {}
 
@@ -20,7 +20,7 @@ struct RigidCompliance {
   }
 };
 
-class RigidBatch final : public AffineBatch<RigidCompliance> {
+class RigidBatch final : public AffineBatch<InverseInertia> {
  public:
   RigidBatch(BodyArrays& arrays, int first, int count)
       : AffineBatch(arrays, first, count), dipoles_(count) {}
@@ -41,7 +41,7 @@ class RigidBatch final : public AffineBatch<RigidCompliance> {
     for_each_member(min_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * step.gravity;
-      const RigidCompliance& compliance = update_compliance(body_of(m), h);
+      const InverseInertia& compliance = update_compliance(body_of(m), h);
       set_free_velocity(m, h, compliance.inverse_inertia * motion.angular_momentum, {});
     });
   }
