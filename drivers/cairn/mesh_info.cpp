@@ -75,7 +75,9 @@ void print_description(const ExodusMesh& mesh) {
     fmt::print("{}: {} nodes\n", label_text("node set", label), nodes.size());
   }
   if (mesh.pieces > 1)
-    fmt::print("This is one of the {} pieces of a decomposed mesh.\n", mesh.pieces);
+    fmt::print(
+        "This is one of the {} pieces of a decomposed mesh. A deck that names it reads them all.\n",
+        mesh.pieces);
 }
 
 }  // namespace

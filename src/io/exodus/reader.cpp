@@ -56,13 +56,15 @@ class Reader {
 
   [[nodiscard]] ExodusMesh mesh() const {
     const ex_init_params sizes = read_sizes();
+    const int pieces = read_pieces();
     return {.file = file_,
             .dimensions = static_cast<int>(sizes.num_dim),
             .nodes = read_nodes(sizes),
             .blocks = read_blocks(sizes),
             .side_sets = read_side_sets(sizes),
             .node_sets = read_node_sets(sizes),
-            .pieces = read_pieces()};
+            .pieces = pieces,
+            .node_ids = read_node_ids(pieces > 1 ? sizes.num_nodes : 0)};
   }
 
  private:
@@ -110,6 +112,12 @@ class Reader {
     std::vector<Vec3> nodes(x.size());
     for (std::size_t n = 0; n < nodes.size(); ++n) nodes[n] = {x[n], y[n], z[n]};
     return nodes;
+  }
+
+  [[nodiscard]] std::vector<long long> read_node_ids(std::int64_t count) const {
+    std::vector<std::int64_t> ids(count);
+    if (count > 0) check(ex_get_id_map(id_, EX_NODE_MAP, ids.data()), "the ids of the nodes");
+    return {ids.begin(), ids.end()};
   }
 
   [[nodiscard]] std::vector<ExodusBlock> read_blocks(const ex_init_params& sizes) const {

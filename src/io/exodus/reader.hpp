@@ -40,7 +40,8 @@ struct ExodusMesh {
   std::vector<SideSet> side_sets;
   std::vector<NodeSet> node_sets;
 
-  int pieces = 1;  ///< more than 1 if the file is one piece of a decomposed mesh
+  int pieces = 1;                     ///< more than 1 if the file is one piece of a decomposed mesh
+  std::vector<long long> node_ids{};  ///< of a piece: those of its nodes in the whole mesh
 };
 
 /// Throws an InputError, whose place is the file, if it is not a whole and consistent Exodus file.

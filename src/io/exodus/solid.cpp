@@ -29,15 +29,10 @@ void require_block(const ExodusMesh& mesh, const std::string& name) {
                    known.empty() ? "Put the elements in blocks" : suggest_name(name, known));
 }
 
-void require_whole_solid(const ExodusMesh& mesh) {
+void require_three_dimensions(const ExodusMesh& mesh) {
   if (mesh.dimensions != 3) {
     throw InputError(mesh.file, fmt::format("the mesh is {}-D", mesh.dimensions),
                      "Extrude it into a 3-D mesh of solid elements");
-  }
-  if (mesh.pieces > 1) {
-    throw InputError(
-        mesh.file, fmt::format("this is one of the {} pieces of a decomposed mesh", mesh.pieces),
-        "Give the whole mesh, which SEACAS's epu can join from them: Cairn divides it itself");
   }
 }
 
@@ -170,7 +165,7 @@ std::vector<const ExodusBlock*> choose_blocks(const ExodusMesh& mesh,
 }
 
 Mesh solid_mesh(const ExodusMesh& mesh, const std::vector<const ExodusBlock*>& blocks) {
-  require_whole_solid(mesh);
+  require_three_dimensions(mesh);
   Selection selection = select(mesh, blocks);
   Mesh& solid = selection.solid;
   if (solid.elements.empty()) {

@@ -86,12 +86,11 @@ TEST_F(ForeignMeshes, AreDescribedAsAnotherReaderFindsThem) {
   }
 }
 
-TEST_F(ForeignMeshes, ThatAreNotWholeSolidsAreRefusedByName) {
+TEST_F(ForeignMeshes, ThatAreNotSolidsAreRefusedByName) {
   const std::initializer_list<std::pair<const char*, const char*>> meshes{
       {"seacas-exodus.g", "block [0-9]+.* has 'shell4' elements.*no shells.*Blocks"},
       {"seacas-block_crush_1.ex2", "block [0-9]+.* has 'sphere' elements.*Shape is Sphere.*Blocks"},
-      {"seacas-test-assembly.exo", "block [0-9]+.* has 'sphere' elements.*Shape is Sphere\\.\n"},
-      {"nimble-sphere_plate_contact.g.2.0", "2 pieces of a decomposed mesh.*epu"}};
+      {"seacas-test-assembly.exo", "block [0-9]+.* has 'sphere' elements.*Shape is Sphere\\.\n"}};
   for (const auto& [file, message] : meshes) {
     Words settings = material(1e9, 0.25, 0);
     settings.insert(settings.end(), {"Time/Step=1", "Time/End=1"});

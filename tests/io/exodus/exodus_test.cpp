@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "io/exodus/measures.hpp"
+#include "io/exodus/pieces.hpp"
 #include "io/exodus/solid.hpp"
 #include "io/exodus/writer.hpp"
 #include "mesh/generators.hpp"
@@ -112,7 +113,7 @@ class Exodus : public testing::Test {
   void TearDown() override { EXPECT_EQ(testing::internal::GetCapturedStderr(), ""); }
 
   static Mesh load(const path& from, const std::vector<std::string>& blocks = {}) {
-    const ExodusMesh mesh = read_exodus(from);
+    const ExodusMesh mesh = read_whole_exodus(from);
     return solid_mesh(mesh, choose_blocks(mesh, blocks));
   }
 
@@ -445,9 +446,60 @@ class ForeignExodus : public Exodus {
   path folder = CAIRN_EXODUS_DATA;
 };
 
-TEST_F(ForeignExodus, APieceOfADecomposedMeshIsRefusedWhateverItsName) {
-  std::filesystem::create_symlink(folder / "nimble-sphere_plate_contact.g.2.1", file);
-  EXPECT_THAT(verdict(file), HasSubstr("one of the 2 pieces of a decomposed mesh"));
+TEST_F(ForeignExodus, ADecomposedMeshIsTheOneThatItWasMadeFrom) {
+  const ExodusMesh whole = read_exodus(folder / "nimble-sphere_plate_contact.g");
+  const ExodusMesh joined = read_whole_exodus(folder / "nimble-sphere_plate_contact.g.2.1");
+  EXPECT_EQ(joined.nodes, whole.nodes);
+  ASSERT_EQ(joined.blocks.size(), whole.blocks.size());
+  for (std::size_t b = 0; b < whole.blocks.size(); ++b)
+    EXPECT_EQ(joined.blocks[b].connectivity, whole.blocks[b].connectivity);
+  ASSERT_EQ(joined.node_sets.size(), whole.node_sets.size());
+  for (std::size_t s = 0; s < whole.node_sets.size(); ++s)
+    EXPECT_THAT(joined.node_sets[s].nodes,
+                testing::UnorderedElementsAreArray(whole.node_sets[s].nodes));
+}
+
+TEST_F(ForeignExodus, APieceWithoutTheOthersIsRefused) {
+  const path piece = folder / "nimble-sphere_plate_contact.g.2.1";
+  std::filesystem::create_symlink(piece, file);
+  EXPECT_THAT(verdict(file), HasSubstr("its name does not tell where the others are"));
+  std::filesystem::create_symlink(piece, scratch / "a.g.2.1");
+  EXPECT_THAT(verdict(scratch / "a.g.2.1"), HasSubstr("'a.g.2.0' is missing"));
+  std::filesystem::create_symlink(piece, scratch / "a.g.2.0");
+  EXPECT_THAT(verdict(scratch / "a.g.2.1"), HasSubstr("is in one of them too"));
+}
+
+/// One of two tetrahedra that share a face, each in a block of its own, with a set of each kind.
+ExodusMesh tetrahedron_piece(bool is_upper) {
+  ExodusMesh piece{.file = is_upper ? "upper" : "lower",
+                   .nodes{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, is_upper ? 1.0 : -1.0}},
+                   .blocks{{1, "", "NULL", 0, {}, {}}, {2, "", "NULL", 0, {}, {}}},
+                   .side_sets{{{7}, {{0, is_upper ? 1 : 2}}}},
+                   .node_sets{{{8}, {0, 3}}},
+                   .pieces = 2,
+                   .node_ids{10, 20, 30, is_upper ? 40 : 5}};
+  piece.blocks[is_upper ? 1 : 0] = is_upper ? ExodusBlock{2, "", "TETRA4", 4, {1}, {0, 1, 2, 3}}
+                                            : ExodusBlock{1, "", "TETRA4", 4, {2}, {0, 2, 1, 3}};
+  return piece;
+}
+
+TEST(ExodusPieces, JoinAtTheNodesThatShareAnIdAndKeepTheirSets) {
+  const ExodusMesh joined = join_pieces({tetrahedron_piece(true), tetrahedron_piece(false)});
+  const std::vector<Vec3> nodes{{0, 0, -1}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  EXPECT_EQ(joined.nodes, nodes);
+  ASSERT_EQ(joined.blocks.size(), 2);
+  EXPECT_EQ(joined.blocks[0].type, "TETRA4");
+  EXPECT_THAT(joined.blocks[0].connectivity, testing::ElementsAre(1, 3, 2, 0));
+  EXPECT_THAT(joined.blocks[1].connectivity, testing::ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(joined.node_sets.at(0).nodes, testing::ElementsAre(0, 1, 4));
+  EXPECT_THAT(joined.side_sets.at(0).sides,
+              testing::ElementsAre(testing::FieldsAre(0, 2), testing::FieldsAre(1, 1)));
+}
+
+TEST(ExodusPieces, OfDifferentMeshesAreRefused) {
+  std::vector pieces{tetrahedron_piece(true), tetrahedron_piece(false)};
+  pieces[1].nodes[1][0] = 2;
+  EXPECT_THAT(refusal([&] { (void)join_pieces(pieces); }), HasSubstr("its node 20 is elsewhere"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "io/deck/files/placement_file.hpp"
 #include "io/deck/sources.hpp"
+#include "io/exodus/pieces.hpp"
 #include "io/exodus/solid.hpp"
 #include "io/stl/reader.hpp"
 #include "model/size_limits.hpp"
@@ -13,7 +14,7 @@ std::shared_ptr<const Mesh> ShapeFiles::mesh(const std::filesystem::path& file,
                                              const std::vector<std::string>& block_names,
                                              const std::string& group) {
   if (!files_.contains(file)) {
-    files_[file] = blaming(group + "/Mesh", [&] { return read_exodus(file); });
+    files_[file] = blaming(group + "/Mesh", [&] { return read_whole_exodus(file); });
   }
   const ExodusMesh& contents = files_[file];
   const auto blocks =
