@@ -275,10 +275,11 @@ void warn_of_memory(double bytes) {
              bytes_text(bytes), bytes_text(installed));
 }
 
-/// Wrong units can keep a body's matrix from being factorised, and their warning says where.
+/// Wrong units can keep an explicit body's mass from being factorised, and their warning says
+/// where.
 Simulation build_or_doubt_units(const Deck& deck, const Communicator& ranks) {
   try {
-    return build_simulation(deck, ranks);
+    return build_simulation(deck, ranks, Factorising::in_first_step);
   } catch (const RunError&) {
     if (ranks.rank() == 0) fmt::print(stderr, "{}", doubt_warnings(deck, unit_doubts(deck)));
     throw;

@@ -27,6 +27,9 @@ enum class Scheme {
   fully_explicit,     ///< A = M, which is stable only for short steps
 };
 
+/// When the bodies' matrices are factorised. A model that is only looked at needs no factors.
+enum class Factorising { at_once, in_first_step };
+
 /// Whether a body answers an impulse as it is, or as if it were rigid.
 enum class Response { elastic, rigid };
 

@@ -17,7 +17,8 @@ Solid centred(Solid solid, const BodyProperties& properties) {
 
 }  // namespace
 
-Prototype::Prototype(const Solid& solid, const BodyProperties& properties, double time_step)
+Prototype::Prototype(const Solid& solid, const BodyProperties& properties,
+                     std::optional<double> time_step)
     : properties_(properties),
       collision_shape_(centred(solid, properties), properties.kinematics),
       volume_(mass_properties(solid, 1).mass) {
@@ -29,9 +30,12 @@ Prototype::Prototype(const Solid& solid, const BodyProperties& properties, doubl
   inertia_ = mass_properties(mesh, properties_.materials());
   applied_loads_ = {mesh, properties_.loads};
   supports_ = {mesh, properties_.loads};
+  std::optional<StepWeights> weights;
+  // An explicit body's matrix is M for any step, and its stable step is found with that.
+  if (time_step || properties.scheme == Scheme::fully_explicit)
+    weights = properties_.step_weights(time_step.value_or(0));
   elements_ = std::make_unique<ElementModel>(mesh, collision_shape_.surface(), inertia_,
-                                             properties_.materials(),
-                                             properties_.step_weights(time_step), supports_.held());
+                                             properties_.materials(), weights, supports_.held());
   if (properties.formulation == Formulation::total_lagrangian) {
     lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
   }

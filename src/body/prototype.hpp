@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -51,8 +52,9 @@ inline constexpr int affine_nodes = 4;
 /// supports, that frame has the axes of space.
 class Prototype {
  public:
-  /// `solid` may be anywhere in space. Finite elements need a mesh.
-  Prototype(const Solid& solid, const BodyProperties& properties, double time_step);
+  /// `solid` may be anywhere in space. Finite elements need a mesh. Without a `time_step`, an
+  /// implicit body is not factorised until factorise_for().
+  Prototype(const Solid& solid, const BodyProperties& properties, std::optional<double> time_step);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype();

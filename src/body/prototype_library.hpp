@@ -28,7 +28,8 @@ struct BodyKinds {
 /// holds or touches. It need not even keep the meshes of the others.
 class PrototypeLibrary {
  public:
-  explicit PrototypeLibrary(double first_step) : factorised_step_(first_step) {}
+  /// Without a first step, the prototypes wait for factorise_for().
+  explicit PrototypeLibrary(std::optional<double> first_step) : factorised_step_(first_step) {}
 
   /// Makes the factors of A those for steps of this length, unless they are.
   void factorise_for(double time_step);
@@ -77,7 +78,7 @@ class PrototypeLibrary {
     std::vector<int> history{};  ///< to replay
   };
 
-  double factorised_step_;
+  std::optional<double> factorised_step_;
   std::vector<Entry> entries_;
   std::multimap<double, int> by_spread_;  ///< narrows the search for a match
   bool is_divided_ = false;

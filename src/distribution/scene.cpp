@@ -17,10 +17,10 @@ ContactLaws laws_of(const Model& model) {
 }  // namespace
 
 Scene::Scene(const Model& model, std::vector<Obstacle> all_obstacles,
-             const Communicator& communicator)
+             const Communicator& communicator, Factorising factorising)
     : ranks(communicator),
       step(StepContext::uniform(0, model.time.step, model.gravity)),
-      library(model.time.step),
+      library(factorising == Factorising::at_once ? std::optional(model.time.step) : std::nullopt),
       obstacles(std::move(all_obstacles)),
       bodies(library),
       ghosts(bodies, library, ownership, ranks),

@@ -15,7 +15,8 @@ namespace cairn {
 /// One rank's part of a model in motion: what a step changes, and what the observers read.
 struct Scene {
   /// It has no bodies or joints yet. The model must be valid.
-  Scene(const Model& model, std::vector<Obstacle> all_obstacles, const Communicator& communicator);
+  Scene(const Model& model, std::vector<Obstacle> all_obstacles, const Communicator& communicator,
+        Factorising factorising = Factorising::at_once);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
   ~Scene() = default;

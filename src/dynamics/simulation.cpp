@@ -27,9 +27,10 @@ constexpr double slow_step_seconds = 0.1;
 }  // namespace
 
 struct Simulation::State : RunState {
-  State(const Model& model, const Communicator& ranks, const PhaseTimer& since_start)
-      : RunState(model, ranks),
-        timer(since_start),
+  State(const Model& model, const Communicator& ranks, PhaseTimer since_start,
+        Factorising factorising)
+      : RunState(model, ranks, factorising),
+        timer(std::move(since_start)),
         integrator(scene, model, {&audit, &ledger, &timer}),
         time(model.time),
         tolerates_misses(model.solver.bounds_work() || model.solver.sweeps()),
@@ -107,10 +108,10 @@ void Simulation::State::drain_and_pour(const StepContext& step) {
   });
 }
 
-Simulation::Simulation(const Model& model, const Communicator& ranks) {
+Simulation::Simulation(const Model& model, const Communicator& ranks, Factorising factorising) {
   const PhaseTimer timer;
   validate(model);
-  state_ = std::make_unique<State>(model, ranks, timer);
+  state_ = std::make_unique<State>(model, ranks, timer, factorising);
   state_->population.place_bodies(model, state_->scene);
   state_->overlaps = check_start(model, state_->scene);
   state_->population.end_setup(state_->scene);
@@ -120,7 +121,7 @@ Simulation::Simulation(const Model& model, const Communicator& ranks) {
 Simulation::Simulation(const Model& model, const StateReader& saved, const Communicator& ranks) {
   const PhaseTimer timer;
   validate(model);
-  state_ = std::make_unique<State>(model, ranks, timer);
+  state_ = std::make_unique<State>(model, ranks, timer, Factorising::at_once);
   restore_state(saved, model.parallel, *state_);
   state_->timer.charge(&PhaseSeconds::setup);
 }

@@ -33,7 +33,8 @@ struct StepAbandoned : std::exception {
 /// InputError or a RunError is thrown on all ranks together.
 class Simulation {
  public:
-  explicit Simulation(const Model& model, const Communicator& ranks = Communicator());
+  explicit Simulation(const Model& model, const Communicator& ranks = Communicator(),
+                      Factorising factorising = Factorising::at_once);
   /// Goes on from a state that was saved from the same model, on any count of ranks. It has no
   /// contacts() until its first step, and no starting_overlaps().
   Simulation(const Model& model, const StateReader& saved,

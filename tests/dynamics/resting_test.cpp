@@ -132,5 +132,16 @@ TEST(Resting, ABodyBehindAPlaneIsRefused) {
   EXPECT_THROW(Simulation{model}, InputError);
 }
 
+TEST(Factorising, InTheFirstStepGivesTheSameMotion) {
+  Model model = empty_world();
+  model.groups = {plane("floor"), cube("cube", {0, 0, 0.05}, 7)};
+  model.groups[1].velocity = {1, 0, 0};
+  Simulation early(model);
+  Simulation late(model, Communicator(), Factorising::in_first_step);
+  const BodyState expected = run_to(early, 2e-3)[0];
+  EXPECT_TRUE(is_near(run_to(late, 2e-3)[0].velocity, expected.velocity, 1e-9));
+  EXPECT_LT(expected.velocity[0], 1);
+}
+
 }  // namespace
 }  // namespace cairn::this_file

@@ -29,12 +29,12 @@ BodyMatrix stiffness_matrix(const Mesh& mesh, std::span<const Material> material
 
 ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
                            const MassProperties& inertia, std::span<const Material> materials,
-                           StepWeights weights, std::span<const char> held)
+                           std::optional<StepWeights> weights, std::span<const char> held)
     : mesh_(mesh),
       surface_(surface),
       held_(held.begin(), held.end()),
       materials_(materials.begin(), materials.end()),
-      weights_(weights),
+      weights_(weights.value_or(StepWeights{})),
       mass_(mass_matrix(mesh, materials)),
       stiffness_(stiffness_matrix(mesh, materials)),
       rigid_compliance_(rigid_compliance(mesh, inertia)) {
@@ -44,7 +44,7 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
       add_stiffness(mesh, materials, {.damping = 1}, BodyPattern::full_blocks(mesh), values);
     });
   }
-  factorise();
+  if (weights) factorise();
 
   for (const Element& element : mesh.elements) {
     const auto means = ElementMap(mesh, element).mean_gradients();
@@ -60,7 +60,8 @@ void ElementModel::factorise() {
 }
 
 void ElementModel::set_weights(StepWeights weights) {
-  if (weights.damping == weights_.damping && weights.stiffness == weights_.stiffness) return;
+  if (compliance_ && weights.damping == weights_.damping && weights.stiffness == weights_.stiffness)
+    return;
   weights_ = weights;
   if (step_matrix_) step_matrix_ = std::make_unique<BodyMatrix>(sum_step_matrix());
   factorise();

@@ -21,9 +21,10 @@ namespace cairn {
 class ElementModel {
  public:
   /// The first three arguments must outlive this object. `materials` has an entry for each block,
-  /// or one for all. `held` is empty, or flags each unknown that a support holds.
+  /// or one for all. `held` is empty, or flags each unknown that a support holds. Without `weights`
+  /// it factorises nothing, and answers as a rigid body, until set_weights().
   ElementModel(const Mesh& mesh, const SurfaceTopology& surface, const MassProperties& inertia,
-               std::span<const Material> materials, StepWeights weights,
+               std::span<const Material> materials, std::optional<StepWeights> weights,
                std::span<const char> held);
 
   /// Makes A₀ that of other weights, and factorises it again.
@@ -42,7 +43,7 @@ class ElementModel {
 
   /// The elastic one is A₀⁻¹ on the free unknowns, and zero in the rows and columns of the held.
   [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
-    return response == Response::elastic ? *compliance_ : *rigid_compliance_;
+    return response == Response::elastic && compliance_ ? *compliance_ : *rigid_compliance_;
   }
 
   /// Counts the factorisations, each of which replaces the elastic compliance.

@@ -13,8 +13,8 @@ namespace cairn {
 /// All that a run keeps from step to step, and so all that a checkpoint holds.
 struct RunState {
   /// It has no bodies yet. The model must be valid. Collective.
-  RunState(const Model& model, const Communicator& ranks)
-      : scene(model, build_obstacles(model), ranks),
+  RunState(const Model& model, const Communicator& ranks, Factorising factorising)
+      : scene(model, build_obstacles(model), ranks, factorising),
         population(model, scene),
         flows(model, ranks),
         balancer(model.parallel),

@@ -172,9 +172,9 @@ SolverSettings read_solver_settings(const std::vector<std::string>& settings) {
   }
 }
 
-Simulation build_simulation(const Deck& deck, const Communicator& ranks) {
+Simulation build_simulation(const Deck& deck, const Communicator& ranks, Factorising factorising) {
   try {
-    return Simulation(deck.model, ranks);
+    return Simulation(deck.model, ranks, factorising);
   } catch (const InputError& error) {
     throw deck.locate(error);
   }

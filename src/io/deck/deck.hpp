@@ -42,6 +42,7 @@ struct Deck {
 [[nodiscard]] SolverSettings read_solver_settings(const std::vector<std::string>& settings);
 
 /// The simulation of the deck's model. An InputError names the deck's file and line. Collective.
-[[nodiscard]] Simulation build_simulation(const Deck& deck, const Communicator& ranks);
+[[nodiscard]] Simulation build_simulation(const Deck& deck, const Communicator& ranks,
+                                          Factorising factorising = Factorising::at_once);
 
 }  // namespace cairn

@@ -110,7 +110,6 @@ TEST_F(Advice, TellsOfAMeshInOtherUnitsAndOfAMaterialThatCannotBeBuilt) {
   expect(
       {"Bodies/stack/Mesh=" + (scratch / "brick.exo").string(), "Bodies/stack/Position=0 0 32.5"},
       {"Bodies/stack/Mesh: its units look wrong: a body is 215 m across"});
-  // Whether round-off lets this matrix be factorised or not, the material is named.
   EXPECT_THAT(run_with_settings({"check", deck}, {"Materials/graphite/Density=1e-20"}).err,
               testing::HasSubstr("Materials/graphite: its units look wrong"));
 }
