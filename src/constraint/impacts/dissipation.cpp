@@ -13,7 +13,12 @@ namespace {
 
 /// Pairs may gain this share of what the others lose, as each does when its slip turns round.
 constexpr double tolerated_share_of_loss = 0.05;
-/// And this share of Σ |R · B|, which is ten times what the default tolerance leaves in doubt.
+/// Ringing cannot feed on the gains of bodies whose damping time is at least this share of the
+/// step. Their gains count by a weight, with which the contacts as a whole still lose energy.
+constexpr double calming_damping = 0.5;
+constexpr double calm_weight = 0.1;
+/// And all may gain this share of Σ |R · B|, which is ten times what the default tolerance leaves
+/// in doubt.
 constexpr double tolerated_share_of_scale = 1e-3;
 
 /// The work of the contacts, in a solution of their problem.
@@ -45,6 +50,17 @@ struct ContactWork {
   /// interference is a load.
   [[nodiscard]] bool may_push(int contact) const {
     return set.law_of(contact).stiffness > 0 || set.offset_of(contact).mean_take_up() > 0;
+  }
+
+  [[nodiscard]] bool is_calm(int contact) const {
+    bool calm = true;
+    set[contact].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      const BodyProperties& own = set.world.bodies.all()[body].prototype->properties();
+      calm = calm && own.kinematics != Kinematics::rigid &&
+             std::ranges::min(own.materials(), {}, &Material::damping).damping >=
+                 calming_damping * set.step.length;
+    });
+    return calm;
   }
 
   /// Twice the work of its friction, and of its normal force.
@@ -105,7 +121,7 @@ bool forbid_gains(std::span<const Vec3> impulses, std::span<const Vec3> velociti
     }
     sums[1] += tolerated_share_of_scale * scale + tolerated_share_of_loss * std::max(0.0, -work);
     if (work <= tolerated_share_of_scale * scale || is_rocking(begin, end)) return;
-    sums[0] += work;
+    sums[0] += (judge.is_calm(begin) ? calm_weight : 1) * work;
     gainers.emplace_back(begin, end);
   });
   set.world.ranks.sum_each(sums);
