@@ -52,6 +52,7 @@ endfunction()
 cairn_test(core QUICK LIBRARIES cairn_core RANKS 1 2 3)
 cairn_test(mesh QUICK LIBRARIES cairn_mesh)
 cairn_test(geometry QUICK LIBRARIES cairn_geometry cairn_mesh)
+cairn_test(linear QUICK LIBRARIES cairn_linear RANKS 1 2 3)
 cairn_test(solver QUICK LIBRARIES cairn_solver OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(parallel QUICK LIBRARIES cairn_parallel RANKS 1 2 3)
 cairn_test(body QUICK LIBRARIES cairn_body)
@@ -62,6 +63,7 @@ endforeach()
 cairn_test(constraint QUICK LIBRARIES cairn_setup OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(model QUICK LIBRARIES cairn_model)
 cairn_test(dynamics/step QUICK LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3)
+cairn_test(dynamics/split LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
   # Many steps or sweeps of a few bodies, in which ranks mostly wait for each other.
   LONG_ON_RANKS

@@ -39,8 +39,8 @@ void Start::find_checkpoint() {
   warn(faults);
 }
 
-Simulation Start::build_simulation() const {
-  if (!checkpoint_) return cairn::build_simulation(deck_, ranks_);
+Simulation Start::build_simulation(const SetupWatcher& watcher) const {
+  if (!checkpoint_) return cairn::build_simulation(deck_, ranks_, Factorising::at_once, watcher);
   const TimeSettings& time = deck_.model.time;
   const double reached = checkpoint_->manifest.time;
   if (time.end / time.step - 1e-6 <= static_cast<double>(checkpoint_->manifest.step - 1)) {
@@ -50,7 +50,7 @@ Simulation Start::build_simulation() const {
                         "Give a later end, or begin again with --overwrite in place of --restart"});
   }
   try {
-    return {deck_.model, *checkpoint_->open(), ranks_};
+    return {deck_.model, *checkpoint_->open(), ranks_, watcher};
   } catch (const InputError& error) {
     throw deck_.locate(error);
   }

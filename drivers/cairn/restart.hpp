@@ -18,7 +18,7 @@ class Start {
   Start(const Deck& deck, const RunOptions& options, const Communicator& ranks);
 
   /// Throws an InputError if the checkpoint is past the deck's end.
-  [[nodiscard]] Simulation build_simulation() const;
+  [[nodiscard]] Simulation build_simulation(const SetupWatcher& watcher) const;
 
   [[nodiscard]] Checkpointer checkpointer(const Simulation& simulation, Recorder& recorder) const;
 

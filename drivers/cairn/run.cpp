@@ -12,6 +12,7 @@
 #include "core/failure.hpp"
 #include "core/timer.hpp"
 #include "dynamics/simulation.hpp"
+#include "io/check/memory_estimate.hpp"
 #include "io/deck/deck.hpp"
 #include "io/results/files.hpp"
 #include "io/results/first_rank.hpp"
@@ -39,6 +40,16 @@ std::filesystem::path file_to_open(const std::filesystem::path& folder,
 ProgressStyle progress_style(bool quiet, const Communicator& ranks) {
   if (quiet || ranks.rank() != 0) return ProgressStyle::silent;
   return isatty(STDERR_FILENO) != 0 ? ProgressStyle::terminal : ProgressStyle::log;
+}
+
+/// A model that takes little memory is set up at once.
+SetupWatcher setup_progress(const Model& model, bool quiet, const Stopwatch& clock,
+                            const Communicator& ranks) {
+  constexpr double large_bytes = 300e6;
+  if (quiet || ranks.rank() != 0 || estimated_memory(model) < large_bytes) return {};
+  return [&clock](const std::string& task) {
+    std::cerr << fmt::format("set-up, after {}: {}\n", duration_text(clock.seconds()), task);
+  };
 }
 
 RunStatus take_steps(Simulation& simulation, Recorder& recorder, Checkpointer& checkpointer,
@@ -110,7 +121,8 @@ int run_command(const RunOptions& options, const Communicator& ranks) {
   FolderLock lock;
   lock.take(folder.path(), ranks);
   const Start start(deck, options, ranks);
-  Simulation simulation = start.build_simulation();
+  Simulation simulation =
+      start.build_simulation(setup_progress(deck.model, options.quiet, wall_clock, ranks));
   if (simulation.steps() == 0) {
     const PreflightEstimate estimate = preflight_estimate(deck.model, simulation, ranks);
     if (ranks.rank() == 0) {

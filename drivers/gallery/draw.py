@@ -53,6 +53,8 @@ PICTURES = [
     Picture("large/spheres", 0.002, VERTICAL),
     Picture("large/cube-stack", 0.005, VERTICAL),
     Picture("large/cubes-and-spheres", 0.3, SPEED),
+    Picture("large/two-blocks", 0.005, MISES,
+            ("Bodies/lower/Elements={14, 14, 11}", "Bodies/upper/Elements={12, 12, 12}")),
     Picture("large/block", 0.01, MISES, ("Bodies/block/Elements={8, 8, 8}",)),
 ]
 

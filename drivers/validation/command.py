@@ -1,12 +1,22 @@
 """The options, tables and exit status of a validation command."""
 
 import argparse
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def launcher(ranks: int) -> list[str]:
+    """The words that start a program on so many ranks."""
+    if ranks == 1:
+        return []
+    crowded = ["--oversubscribe", "--mca", "mpi_yield_when_idle", "1"]
+    return ["mpirun", "--allow-run-as-root", "-np", str(ranks),
+            *(crowded if ranks > len(os.sched_getaffinity(0)) else [])]
 
 
 def print_table(header: list[str], rows: Iterable[list[str]]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from .command import launcher
 from .exodus import write_exodus
 from .grid import Grid
 
@@ -36,7 +37,7 @@ def smooth_ramp(start: float, end: float) -> Deck:
 
 
 def run_cairn(program: Path, folder: Path, material: Deck, grids: Mapping[str, Grid],
-              deck: Deck) -> tuple[Path, dict[str, Any]]:
+              deck: Deck, ranks: int = 1) -> tuple[Path, dict[str, Any]]:
     """Runs `deck` with a finite-element body for each grid. Gives the results and their summary."""
     folder.mkdir(parents=True, exist_ok=True)
     bodies = {}
@@ -49,8 +50,8 @@ def run_cairn(program: Path, folder: Path, material: Deck, grids: Mapping[str, G
     ElementTree.ElementTree(root).write(folder / "deck.xml")
 
     results = folder / "results"
-    status = subprocess.run([program, "run", folder / "deck.xml", "--output", results,
-                             "--overwrite", "--quiet"], check=False).returncode
+    status = subprocess.run([*launcher(ranks), program, "run", folder / "deck.xml", "--output",
+                             results, "--overwrite", "--quiet"], check=False).returncode
     if status != 0:
         raise RuntimeError(f"cairn ended with status {status} on {folder.name}")
     return results, json.loads((results / "summary.json").read_text())

@@ -1,9 +1,10 @@
-"""Reads the last picture of a run on one rank."""
+"""Reads the last picture of a run."""
 
 import base64
 import math
 import struct
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -20,33 +21,56 @@ def decode(array: ElementTree.Element) -> Tuples:
     return list(struct.iter_unpack(layout, base64.b64decode(array.text or "")[HEADER_BYTES:]))
 
 
+class NodeFinder:
+    """Gives the index of the node at a place, which may be off by round-off."""
+
+    def __init__(self, nodes: Sequence[Sequence[float]]) -> None:
+        self.slack = 1e-9 * math.dist(nodes[0], nodes[-1])
+        self.indices: dict[tuple[int, ...], int] = {}
+        for index, node in enumerate(nodes):
+            for key in product(*((math.floor(x / self.slack), math.ceil(x / self.slack))
+                                 for x in node)):
+                self.indices[key] = index
+
+    def __call__(self, place: Sequence[float]) -> int:
+        return self.indices[tuple(round(x / self.slack) for x in place)]
+
+
+def pieces_of(frame: Path) -> list[Path]:
+    if frame.suffix != ".pvtu":
+        return [frame]
+    return [frame.parent / piece.attrib["Source"]
+            for piece in ElementTree.parse(frame).iter("Piece")]
+
+
 class Picture:
-    """The fields on one body, in the order of the grid that it was made from."""
+    """The fields on one body of hexahedra, in the order of the grid that it was made from."""
 
     def __init__(self, results: Path, body: int, grid: Grid) -> None:
         frame = list(ElementTree.parse(results / "results.pvd").iter("DataSet"))[-1]
-        self.arrays = {array.attrib["Name"]: array for array in
-                       ElementTree.parse(results / frame.attrib["file"]).iter("DataArray")}
-        self.cells = [cell for cell, (owner,) in enumerate(decode(self.arrays["body"]))
-                      if owner == body]
-        connectivity = decode(self.arrays["connectivity"])
-        points = {node: int(connectivity[8 * cell + corner][0])
-                  for cell, nodes in zip(self.cells, grid.cells, strict=True)
-                  for corner, node in enumerate(nodes)}
+        self.pieces = [{array.attrib["Name"]: array
+                        for array in ElementTree.parse(file).iter("DataArray")}
+                       for file in pieces_of(results / frame.attrib["file"])]
+        # A split body is in several pieces, so a node is known by where it started.
+        find_node = NodeFinder(grid.nodes)
+        points, cells = {}, {}
+        for piece, arrays in enumerate(self.pieces):
+            connectivity = [int(point) for point, in decode(arrays["connectivity"])]
+            starts = [[x - d for x, d in zip(now, shift)] for now, shift in
+                      zip(decode(arrays["position"]), decode(arrays["displacement"]))]
+            for cell, (owner,) in enumerate(decode(arrays["body"])):
+                if owner == body:
+                    corners = {find_node(starts[point]): (piece, point)
+                               for point in connectivity[8 * cell:8 * cell + 8]}
+                    points.update(corners)
+                    cells[frozenset(corners)] = piece, cell
         self.points = [points[node] for node in range(len(grid.nodes))]
-        self.require_start_at(grid.nodes)
+        self.cells = [cells[frozenset(nodes)] for nodes in grid.cells]
 
     def on_nodes(self, field: str) -> Tuples:
-        values = decode(self.arrays[field])
-        return [values[point] for point in self.points]
+        values = [decode(arrays[field]) for arrays in self.pieces]
+        return [values[piece][point] for piece, point in self.points]
 
     def on_cells(self, field: str) -> Tuples:
-        values = decode(self.arrays[field])
-        return [values[cell] for cell in self.cells]
-
-    def require_start_at(self, nodes: Sequence[Sequence[float]]) -> None:
-        slack = 1e-9 * math.dist(nodes[0], nodes[-1])
-        for node, now, shift in zip(nodes, self.on_nodes("position"),
-                                    self.on_nodes("displacement")):
-            if math.dist(node, [x - d for x, d in zip(now, shift)]) > slack:
-                raise RuntimeError("the picture's cells are not in the order of the mesh")
+        values = [decode(arrays[field]) for arrays in self.pieces]
+        return [values[piece][cell] for piece, cell in self.cells]

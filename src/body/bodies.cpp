@@ -4,9 +4,7 @@
 
 #include "body/affine/pseudo_rigid_batch.hpp"
 #include "body/affine/rigid_batch.hpp"
-#include "body/elements/corotated_batch.hpp"
-#include "body/elements/lagrangian_batch.hpp"
-#include "body/elements/supported_batch.hpp"
+#include "body/elements/make_batch.hpp"
 #include "core/error.hpp"
 
 namespace cairn {
@@ -18,11 +16,6 @@ RigidMotion starting_motion(const BodySeed& seed, const Prototype& prototype) {
   const Mat3 inertia = inertia_from(prototype.inertia().second_moment);
   const Vec3 own_spin = transpose_times(seed.rotation, seed.angular_velocity);
   return {seed.centre, seed.rotation, seed.velocity, seed.rotation * (inertia * own_spin)};
-}
-
-auto element_batch_maker(const Prototype& prototype) {
-  if (prototype.is_supported()) return &supported_batch;
-  return prototype.is_lagrangian() ? &lagrangian_batch : &corotated_batch;
 }
 
 }  // namespace
@@ -44,7 +37,8 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
       batches_.push_back(pseudo_rigid_batch(arrays_, first, count));
       break;
     default:
-      batches_.push_back(element_batch_maker(prototype)(prototype, arrays_, first, count));
+      batches_.push_back(prototype.is_skin() ? skin_batch(prototype, split_, arrays_, first, count)
+                                             : element_batch(prototype, arrays_, first, count));
   }
   responders_.push_back(dynamic_cast<const AffineResponder*>(batches_.back().get()));
 }
@@ -79,6 +73,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state, do
     arrays_.resultants.resize(all().size());
     arrays_.resultants.back().resize(body.prototype->properties().loads.size());
   }
+  if (body.prototype->is_skin()) skins_[body.identity.id] = static_cast<int>(all().size()) - 1;
   Batch& batch = *batches_.back();
   if (state.empty()) return batch.start(body.member, h);
   if (body.member == 0 && state.size() != batch.pack(0).size()) {
@@ -102,6 +97,7 @@ void Bodies::make_room(const BodyRecords& records) {
 }
 
 void Bodies::rebuild(const BodyRecords& records, double h) {
+  skins_.clear();
   starts_.clear();
   start_rotations_.clear();
   batches_.clear();
@@ -145,6 +141,17 @@ void Bodies::add(std::span<const BodySeed> seeds, double h) {
   rebuild(joined, h);
 }
 
+void Bodies::split(const BodySeed& seed, const SplitSettings& settings, double h,
+                   const Communicator& ranks) {
+  const Prototype& skin = library_.prototype(seed.identity.prototype);
+  split_.try_emplace(seed.identity.id, seed.identity, starting_motion(seed, skin), skin, settings,
+                     h, library_.is_factorised(), ranks);
+}
+
+void Bodies::drop_lost_pieces(const Communicator& ranks) {
+  std::erase_if(split_, [&](const auto& body) { return !ranks.any(skins_.contains(body.first)); });
+}
+
 void Bodies::remove(std::span<const char> flags) {
   BodyRecords kept;
   kept.bodies.reserve(flags.size());
@@ -184,29 +191,39 @@ void Bodies::set_ghosts(std::span<const BodyIdentity> ghosts) {
 }
 
 void Bodies::advance(double half_step) {
+  for (auto& [id, body] : split_) body.advance(half_step);
   for (const auto& batch : batches_) batch->advance(half_step);
 }
 
 void Bodies::compute_free_velocity(const StepContext& step) {
+  // These come first, as a failure of any other may be on one rank alone.
+  for (auto& [id, body] : split_) {
+    const auto skin = skins_.find(id);
+    body.compute_free_velocity(step, skin != skins_.end() ? &motions()[skin->second] : nullptr);
+  }
   library_.factorise_for(step.length);
   for (const auto& batch : batches_) batch->compute_free_velocity(step);
 }
 
 void Bodies::apply_inverse(Response response, std::span<Vec3> nodal) const {
+  for (auto& [id, body] : split_) body.apply_inverse(response, skin_part(id, nodal));
   for (const auto& batch : batches_) batch->apply_inverse(response, nodal);
 }
 
 void Bodies::apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const {
+  for (auto& [id, body] : split_) body.apply_inverse(response, skin_part(id, nodal));
   for (const auto& batch : batches_) batch->apply_inverse_everywhere(response, nodal);
 }
 
 void Bodies::apply(std::span<const Vec3> impulses, double h) {
+  for (auto& [id, body] : split_) body.apply(skin_part(id, impulses), h);
   for (const auto& batch : batches_) batch->apply(impulses, h);
 }
 
 bool Bodies::shed_surpluses(double h) {
   if (has_shifts_) std::ranges::fill(arrays_.shifts, Vec3{});
   has_shifts_ = false;
+  for (auto& [id, body] : split_) has_shifts_ = body.shed_surpluses(h) || has_shifts_;
   for (const auto& batch : batches_) has_shifts_ = batch->shed_surpluses(h) || has_shifts_;
   return has_shifts_;
 }
@@ -236,6 +253,7 @@ void Bodies::expect_contacts(std::span<const char> used) const {
 }
 
 void Bodies::displace_rigidly(std::span<const Vec3> impulses, double h) {
+  for (auto& [id, body] : split_) body.displace_rigidly(skin_part(id, impulses), h);
   const auto count = std::ssize(owned());
   for_each_index(count, kinds().has_elements ? count + 1 : min_threaded_bodies, [&](int b) {
     const Body& body = all()[b];
@@ -272,23 +290,27 @@ void Bodies::pose_ghost_shapes() {
 
 BodyEnergies Bodies::energies() const {
   BodyEnergies sum;
-  for (const auto& batch : batches_) {
-    const BodyEnergies part = batch->energies();
+  const auto add = [&](const Batch& batch) {
+    const BodyEnergies part = batch.energies();
     sum.kinetic += part.kinetic;
     sum.strain += part.strain;
-  }
+  };
+  for (const auto& batch : batches_) add(*batch);
+  for (const auto& [id, body] : split_) add(body.batch());
   return sum;
 }
 
 double Bodies::damping_loss(double h) const {
   double sum = 0;
   for (const auto& batch : batches_) sum += batch->damping_loss(h);
+  for (const auto& [id, body] : split_) sum += body.batch().damping_loss(h);
   return sum;
 }
 
 double Bodies::load_power(std::span<const Vec3> velocities) const {
   double sum = 0;
   for (const auto& batch : batches_) sum += batch->load_power(velocities);
+  for (const auto& [id, body] : split_) sum += body.load_power();
   return sum;
 }
 

@@ -10,6 +10,7 @@
 #include "body/batch.hpp"
 #include "body/body_records.hpp"
 #include "body/prototype_library.hpp"
+#include "body/split/skin_batch.hpp"
 
 namespace cairn {
 
@@ -17,6 +18,7 @@ namespace cairn {
 ///
 /// Each body has some entries in the nodal arrays: its nodes if it is made of finite elements, and
 /// otherwise an AffineField. So contacts, and the exchange between ranks, treat all kinds alike.
+/// A split body is among them as its skin. Where there is one, the stages of a step are collective.
 class Bodies {
  public:
   /// `library` must outlive this object.
@@ -32,7 +34,14 @@ class Bodies {
   /// The same, with the present bodies and then the new ones, before a step of length h.
   void add(std::span<const BodySeed> seeds, double h);
 
-  /// The same, without the owned bodies whose flag is set.
+  /// Gives every rank its piece of a body whose prototype is a skin. The same seed must then go to
+  /// add() on one rank, or its record to assign(). Collective.
+  void split(const BodySeed& seed, const SplitSettings& settings, double h,
+             const Communicator& ranks);
+  /// Drops the pieces of the bodies whose skins were removed. Collective.
+  void drop_lost_pieces(const Communicator& ranks);
+
+  /// The same as assign(), without the owned bodies whose flag is set.
   void remove(std::span<const char> flags);
 
   /// Of `count` owned bodies, from `first` on.
@@ -75,6 +84,14 @@ class Bodies {
 
   [[nodiscard]] std::span<const Body> all() const { return arrays_.bodies; }
   [[nodiscard]] std::span<const Body> owned() const { return all().first(starts_.size()); }
+  [[nodiscard]] const SplitBodies& split_bodies() const { return split_; }
+  [[nodiscard]] SplitBodies& split_bodies() { return split_; }
+  /// A split body's part of a nodal array, if this rank owns its skin, and otherwise none.
+  template <class Entry>
+  [[nodiscard]] std::span<Entry> skin_part(long long id, std::span<Entry> nodal) const {
+    const auto found = skins_.find(id);
+    return found != skins_.end() ? all()[found->second].all_of(nodal) : nodal.first(0);
+  }
   [[nodiscard]] const Batch& batch_of(int body) const { return *batches_[all()[body].batch]; }
   /// For a rigid or pseudo-rigid body.
   [[nodiscard]] const AffineResponder& responder_of(int body) const {
@@ -136,6 +153,8 @@ class Bodies {
   void pose_shape(int body);
 
   PrototypeLibrary& library_;
+  mutable SplitBodies split_;       ///< which keep their last responses
+  std::map<long long, int> skins_;  ///< the index of each that is owned
   std::vector<Start> starts_;
   std::vector<Mat3> start_rotations_;
   BodyArrays arrays_;

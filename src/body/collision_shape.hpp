@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <variant>
 
 #include "body/kinematics.hpp"
@@ -28,6 +29,13 @@ using Solid = std::variant<Mesh, Facets, Radii>;
 class CollisionShape {
  public:
   CollisionShape(const Solid& solid, Kinematics kinematics);
+  /// A piece of a split body, which has no surface of its own.
+  explicit CollisionShape(Mesh piece) : mesh_(std::move(piece)) {}
+
+  /// Drops the elements, the sets and the nodes inside.
+  void keep_only_surface() {
+    mesh_ = {.nodes{mesh_.nodes.begin(), mesh_.nodes.begin() + surface_node_count()}};
+  }
 
   [[nodiscard]] ShapeKind kind() const {
     return surface_ ? ShapeKind::surface : ShapeKind::ellipsoid;

@@ -31,6 +31,7 @@ double step_cost(const BodyProperties& properties, std::size_t nodes) {
 }
 
 double arrival_cost(const Prototype& prototype) {
+  if (prototype.is_skin()) return 0;
   const auto nodes = static_cast<double>(prototype.node_count());
   // To factorise a large body and condense its compliance takes as long as a hundred steps.
   return nodes > dense_nodes ? 100 * solve_cost(nodes) : 0;

@@ -13,6 +13,7 @@ namespace cairn {
 [[nodiscard]] double step_cost(const BodyProperties& properties, std::size_t nodes);
 
 [[nodiscard]] inline double step_cost(const Prototype& prototype) {
+  if (prototype.is_skin()) return prototype.node_count() / 2.0;  // all ranks share the rest
   return step_cost(prototype.properties(), prototype.collision_shape().mesh().nodes.size());
 }
 

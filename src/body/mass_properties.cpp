@@ -44,6 +44,7 @@ Twist MassProperties::respond(std::span<const Vec3> arms, std::span<const Vec3> 
     total += impulses[i];
     moment += cross(arms[i], impulses[i]);
   }
+  sharers.add_up(total, moment);
   return {total / mass, inverse_inertia * moment};
 }
 
@@ -55,6 +56,7 @@ void MassProperties::remove_rigid_part(std::span<const Vec3> arms,
     momentum += node_masses[i] * velocities[i];
     angular_momentum += cross(node_moments[i], velocities[i]);
   }
+  sharers.add_up(momentum, angular_momentum);
   const Twist twist{momentum / mass, inverse_inertia * angular_momentum};
   for (std::size_t i = 0; i < velocities.size(); ++i) velocities[i] -= twist.at(arms[i]);
 }

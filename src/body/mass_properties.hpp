@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/collision_shape.hpp"
+#include "body/sharers.hpp"
 #include "core/mat3.hpp"
 #include "material/material.hpp"
 
@@ -26,6 +27,8 @@ struct MassProperties {
   // For a mesh, with the consistent mass M and the shape function Nᵢ of each node:
   std::vector<double> node_masses{};  ///< ∫ ρ Nᵢ
   std::vector<Vec3> node_moments{};   ///< ∫ ρ Nᵢ (X − centre)
+  /// Of a piece of a mesh, the two lists are over its own elements, and the rest is the whole's.
+  Sharers sharers{};
 
   /// What impulses at these arms from the centre do to the body if it is rigid.
   [[nodiscard]] Twist respond(std::span<const Vec3> arms, std::span<const Vec3> impulses) const;

@@ -1,6 +1,13 @@
 #include "body/prototype.hpp"
 
+#include <utility>
+
 #include "body/elements/lagrangian_elements.hpp"
+#include "body/split/mesh_piece.hpp"
+#include "body/split/split_settings.hpp"
+#include "core/error.hpp"
+#include "core/release.hpp"
+#include "linear/multigrid_solver.hpp"
 
 namespace cairn {
 namespace {
@@ -28,17 +35,76 @@ Prototype::Prototype(const Solid& solid, const BodyProperties& properties,
   }
   const Mesh& mesh = collision_shape_.mesh();  // it has its own order of the nodes
   inertia_ = mass_properties(mesh, properties_.materials());
-  applied_loads_ = {mesh, properties_.loads};
-  supports_ = {mesh, properties_.loads};
+  describe_mesh();
   std::optional<StepWeights> weights;
   // An explicit body's matrix is M for any step, and its stable step is found with that.
   if (time_step || properties.scheme == Scheme::fully_explicit)
     weights = properties_.step_weights(time_step.value_or(0));
-  elements_ = std::make_unique<ElementModel>(mesh, collision_shape_.surface(), inertia_,
-                                             properties_.materials(), weights, supports_.held());
-  if (properties.formulation == Formulation::total_lagrangian) {
-    lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
+  elements_ = std::make_unique<ElementModel>(
+      mesh, inertia_, properties_.materials(), weights, [&](const BodyMatrix& matrix) {
+        return make_compliance(matrix, collision_shape_.surface(), supports_.held(), mesh.nodes);
+      });
+}
+
+Prototype::Prototype(const Mesh& mesh, const BodyProperties& properties)
+    : properties_(properties),
+      collision_shape_(centred(mesh, properties), properties.kinematics),
+      volume_(mass_properties(mesh, 1).mass),
+      inertia_(mass_properties(collision_shape_.mesh(), properties_.materials())),
+      supports_(collision_shape_.mesh(), properties_.loads),
+      skin_compliance_(rigid_compliance(collision_shape_.mesh(), inertia_)) {
+  release(inertia_.node_masses, inertia_.node_moments);
+}
+
+Prototype::Prototype(const Prototype& skin, MeshPiece& piece, const SplitSettings& settings,
+                     std::optional<double> time_step)
+    : properties_(skin.properties_),
+      collision_shape_(std::move(piece.mesh)),
+      volume_(skin.volume_),
+      inertia_(skin.inertia_) {
+  const Mesh& mesh = collision_shape_.mesh();
+  properties_.loads = std::move(piece.loads);
+  inertia_.sharers = Sharers(piece.ranks);
+  if (!mesh.elements.empty()) {
+    MassProperties own = mass_properties(mesh, properties_.materials());
+    for (std::size_t i = 0; i < mesh.nodes.size(); ++i)
+      own.node_moments[i] += own.node_masses[i] * (own.centre - inertia_.centre);
+    inertia_.node_masses = std::move(own.node_masses);
+    inertia_.node_moments = std::move(own.node_moments);
   }
+  describe_mesh();
+  multigrid_ = std::make_unique<MultigridSolver>(piece.rows, piece.nodes, supports_.held(),
+                                                 settings.accuracy, settings.name, piece.ranks);
+  elements_ = std::make_unique<ElementModel>(mesh, inertia_, properties_.materials(), std::nullopt,
+                                             ElementModel::Inverter());
+  if (time_step) factorise_for(*time_step);
+}
+
+void Prototype::factorise_for(double time_step) {
+  if (!elements_) return;
+  elements_->set_weights(properties_.step_weights(time_step));
+  if (!multigrid_ || is_lagrangian()) return;  // which has another A at each step
+  const BodyMatrix part = elements_->sum_step_matrix();
+  if (!multigrid_->assign(rows_of(*part.tpetra()), collision_shape_.mesh().nodes)) {
+    throw RunError(
+        multigrid_->name() +
+        ": its matrix is not positive definite to round-off. Check the units of its "
+        "Density and Young Modulus and the shapes of its elements, or shorten Time/Step.");
+  }
+}
+
+void Prototype::describe_mesh() {
+  const Mesh& mesh = collision_shape_.mesh();
+  applied_loads_ = {mesh, properties_.loads, inertia_.sharers};
+  supports_ = {mesh, properties_.loads, inertia_.sharers};
+  if (is_lagrangian())
+    lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
+}
+
+void Prototype::keep_only_skin() {
+  dropped_nodes_ += node_count() - contact_node_count();
+  collision_shape_.keep_only_surface();
+  skin_compliance_ = rigid_compliance(collision_shape_.mesh(), inertia_);
 }
 
 Prototype::~Prototype() = default;

@@ -16,6 +16,9 @@
 namespace cairn {
 
 class LagrangianElements;
+class MultigridSolver;
+struct MeshPiece;
+struct SplitSettings;
 
 /// What a moving body is, apart from its shape.
 struct BodyProperties {
@@ -55,14 +58,19 @@ class Prototype {
   /// `solid` may be anywhere in space. Finite elements need a mesh. Without a `time_step`, an
   /// implicit body is not factorised until factorise_for().
   Prototype(const Solid& solid, const BodyProperties& properties, std::optional<double> time_step);
+  /// The skin of a split body: what contacts see of it. It has no matrices, and keeps the whole
+  /// mesh only until keep_only_skin().
+  Prototype(const Mesh& mesh, const BodyProperties& properties);
+  /// One rank's piece of such a body, which it takes the mesh and the loads from. Collective.
+  Prototype(const Prototype& skin, MeshPiece& piece, const SplitSettings& settings,
+            std::optional<double> time_step);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype();
 
-  /// Makes the factors of A those for steps of another length.
-  void factorise_for(double time_step) {
-    if (elements_) elements_->set_weights(properties_.step_weights(time_step));
-  }
+  /// Makes the factors of A those for steps of another length. It is collective for a piece.
+  void factorise_for(double time_step);
+  void keep_only_skin();
 
   [[nodiscard]] const BodyProperties& properties() const { return properties_; }
   [[nodiscard]] const CollisionShape& collision_shape() const { return collision_shape_; }
@@ -70,12 +78,23 @@ class Prototype {
   [[nodiscard]] double volume() const { return volume_; }
 
   /// Whether the body is rigid or pseudo-rigid, and so moves by one affine map.
-  [[nodiscard]] bool is_affine() const { return !elements_; }
-  /// Unless it is affine.
+  [[nodiscard]] bool is_affine() const {
+    return properties_.kinematics != Kinematics::finite_element;
+  }
+  [[nodiscard]] bool is_skin() const { return skin_compliance_ != nullptr; }
+  /// Unless it is affine, or a skin.
   [[nodiscard]] const ElementModel& elements() const { return *elements_; }
+  /// Unless it is affine. A skin's is always the rigid one.
+  [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
+    return elements_ ? elements_->compliance(response) : *skin_compliance_;
+  }
+  /// Of a piece, and otherwise null.
+  [[nodiscard]] MultigridSolver* multigrid() const { return multigrid_.get(); }
 
-  [[nodiscard]] bool is_lagrangian() const { return lagrangian_elements_ != nullptr; }
-  /// If it is Lagrangian.
+  [[nodiscard]] bool is_lagrangian() const {
+    return !is_affine() && properties_.formulation == Formulation::total_lagrangian;
+  }
+  /// If it is Lagrangian, and no skin.
   [[nodiscard]] const LagrangianElements& lagrangian_elements() const {
     return *lagrangian_elements_;
   }
@@ -89,19 +108,24 @@ class Prototype {
     return is_affine() ? affine_nodes : static_cast<int>(collision_shape_.mesh().nodes.size());
   }
   [[nodiscard]] int contact_node_count() const {
-    return is_affine() ? affine_nodes : collision_shape_.surface_node_count();
+    return is_affine() || multigrid_ ? node_count() : collision_shape_.surface_node_count();
   }
   [[nodiscard]] int freedom_count() const {
-    return properties_.kinematics == Kinematics::rigid ? 6 : 3 * node_count();
+    return properties_.kinematics == Kinematics::rigid ? 6 : 3 * (node_count() + dropped_nodes_);
   }
 
  private:
+  void describe_mesh();
+
   BodyProperties properties_;
   CollisionShape collision_shape_;
   double volume_;
   MassProperties inertia_;
   AppliedLoads applied_loads_;
   Supports supports_;
+  int dropped_nodes_ = 0;  ///< inside a skin
+  std::unique_ptr<Compliance> skin_compliance_;
+  std::unique_ptr<MultigridSolver> multigrid_;
   std::unique_ptr<ElementModel> elements_;
   std::unique_ptr<LagrangianElements> lagrangian_elements_;
 };

@@ -117,6 +117,15 @@ const Prototype& PrototypeLibrary::prototype(int index) {
   return *entry.built;
 }
 
+void PrototypeLibrary::make_skin(int index) {
+  Entry& entry = entries_[index];
+  entry.everywhere = true;
+  entry.built = std::make_unique<Prototype>(mesh(index), entry.properties);
+  entry.solid.reset();
+}
+
+void PrototypeLibrary::keep_only_skin(int index) { entries_[index].built->keep_only_skin(); }
+
 void PrototypeLibrary::factorise_for(double time_step) {
   if (std::exchange(factorised_step_, time_step) == time_step) return;
   for (Entry& entry : entries_) {
@@ -128,7 +137,7 @@ void PrototypeLibrary::factorise_for(double time_step) {
 std::vector<int> PrototypeLibrary::history(int index) const {
   const Entry& entry = entries_[index];
   if (!entry.built || entry.built->is_affine()) return entry.history;
-  return entry.built->elements().compliance().history();
+  return entry.built->compliance().history();
 }
 
 void PrototypeLibrary::replay(int index, std::vector<int> history) {
@@ -136,7 +145,7 @@ void PrototypeLibrary::replay(int index, std::vector<int> history) {
   if (!entry.built) {
     entry.history = std::move(history);
   } else if (!history.empty() && !entry.built->is_affine()) {
-    entry.built->elements().compliance().replay(history);
+    entry.built->compliance().replay(history);
   }
 }
 

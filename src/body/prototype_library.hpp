@@ -34,6 +34,8 @@ class PrototypeLibrary {
   /// Makes the factors of A those for steps of this length, unless they are.
   void factorise_for(double time_step);
 
+  [[nodiscard]] bool is_factorised() const { return factorised_step_.has_value(); }
+
   /// The index of the prototype that `solid` is a shifted copy of. It is added if it is new. Unless
   /// some call for it says `everywhere`, keep_only() may drop a mesh.
   int index_of(const Solid& solid, const BodyProperties& properties, bool everywhere = true);
@@ -46,6 +48,14 @@ class PrototypeLibrary {
   [[nodiscard]] std::optional<TurnedCopy> turned_copy(const Mesh& piece,
                                                       const BodyProperties& properties,
                                                       const std::set<int>& among) const;
+
+  /// Makes a mesh's prototype that of a skin, before it is first asked for. The mesh goes at
+  /// keep_only_skin(), once the bodies are split.
+  void make_skin(int index);
+  void keep_only_skin(int index);
+  [[nodiscard]] const BodyProperties& properties(int index) const {
+    return entries_[index].properties;
+  }
 
   /// It must not be lacking.
   [[nodiscard]] const Prototype& prototype(int index);
@@ -60,7 +70,9 @@ class PrototypeLibrary {
 
   /// Whether any rank may lack a mesh.
   [[nodiscard]] bool is_divided() const { return is_divided_; }
-  [[nodiscard]] bool lacks(int index) const { return !entries_[index].solid; }
+  [[nodiscard]] bool lacks(int index) const {
+    return !entries_[index].solid && !entries_[index].built;
+  }
   [[nodiscard]] const Mesh& mesh(int index) const { return std::get<Mesh>(*entries_[index].solid); }
   void supply(int index, Mesh mesh);
 

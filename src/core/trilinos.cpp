@@ -23,10 +23,19 @@ Teuchos::RCP<const Map> distributed_map(std::size_t local_size, const Communicat
 
 Teuchos::RCP<const Map> local_map(std::size_t size) { return contiguous_map(size, MPI_COMM_SELF); }
 
-Teuchos::RCP<MultiVector> as_vectors(const Teuchos::RCP<const Map>& map, std::span<double> values) {
-  const std::size_t rows = map->getNodeNumElements();
+Teuchos::RCP<const Map> listed_map(std::span<const long long> ids, const Map& like) {
+  const auto computed = Teuchos::OrdinalTraits<Tpetra::global_size_t>::invalid();
+  return Teuchos::rcp(
+      new Map(computed, ids.data(), static_cast<int>(ids.size()), 0, like.getComm()));
+}
+
+int own_size(const Map& map) { return map.getMaxLocalIndex() + 1; }
+
+Teuchos::RCP<MultiVector> as_vectors(const Teuchos::RCP<const Map>& map, std::span<double> values,
+                                     int columns) {
+  const std::size_t rows = own_size(*map);
   const MultiVector::dual_view_type::t_dev view(values.data(), rows,
-                                                rows > 0 ? values.size() / rows : 1);
+                                                rows > 0 ? values.size() / rows : columns);
   return Teuchos::rcp(new MultiVector(map, MultiVector::dual_view_type(view, view)));
 }
 

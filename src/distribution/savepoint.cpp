@@ -9,10 +9,14 @@ Savepoint::Savepoint(const Scene& scene)
       obstacles_(scene.obstacles),
       joints_(scene.joints.records().begin(), scene.joints.records().end()),
       work_debt_(scene.work_debt) {
+  for (const auto& [id, body] : scene.bodies.split_bodies())
+    pieces_.emplace_back(body.record(), body.own_nodes());
   scene.history.for_each_memory([&](const ContactMemory& memory) { memories_.push_back(memory); });
 }
 
 void Savepoint::restore(Scene& scene) const {
+  for (const auto& [record, nodes] : pieces_)
+    scene.bodies.split_bodies().at(record.id).restore(record, nodes);
   scene.ranks.agree_on_failure([&] { scene.bodies.assign(bodies_); });
   std::ranges::copy(obstacles_, scene.obstacles.begin());
   std::ranges::copy(joints_, scene.joints.records().begin());

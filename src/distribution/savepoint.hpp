@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "distribution/scene.hpp"
@@ -19,6 +20,7 @@ class Savepoint {
 
  private:
   BodyRecords bodies_;
+  std::vector<std::pair<SplitRecord, std::vector<SplitNode>>> pieces_;
   std::vector<Obstacle> obstacles_;
   std::vector<ContactMemory> memories_;
   std::vector<JointRecord> joints_;

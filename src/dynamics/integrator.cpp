@@ -26,10 +26,12 @@ SolveReport Integrator::evaluate(const StepContext& step) {
 
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(step);
   scene.bodies.advance(h / 2);  // q += h/2 u
-  scene.ranks.agree_on_failure([&] {
-    external_impulses_ = apply_external_forces(forces_, step, scene.bodies);
-    scene.bodies.compute_free_velocity(step);  // b = u + h A⁻¹ f
-  });
+  if (!forces_.empty()) {
+    scene.ranks.agree_on_failure(
+        [&] { external_impulses_ = apply_external_forces(forces_, step, scene.bodies); });
+  }
+  scene.ranks.agree_on_failure(
+      [&] { scene.bodies.compute_free_velocity(step); });  // b = u + h A⁻¹ f
   tell(&StepObserver::after_free_velocity);
 
   SolveReport solve;

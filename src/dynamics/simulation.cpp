@@ -1,13 +1,16 @@
 #include "dynamics/simulation.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
 
+#include "core/names.hpp"
 #include "distribution/savepoint.hpp"
 #include "dynamics/integrator.hpp"
 #include "dynamics/state/restore.hpp"
+#include "dynamics/state/restore_split.hpp"
 #include "dynamics/state/save.hpp"
 #include "model/validate.hpp"
 #include "observe/observe.hpp"
@@ -23,6 +26,10 @@ constexpr int steps_between_pours = 10;
 
 /// After a step that took this long, to be able to take back the next costs next to nothing.
 constexpr double slow_step_seconds = 0.1;
+
+void announce(const SetupWatcher& watcher, const std::string& task) {
+  if (watcher) watcher(task);
+}
 
 }  // namespace
 
@@ -40,6 +47,7 @@ struct Simulation::State : RunState {
     for (const Joint& joint : model.joints) joint_copies.push_back(joint.array.size());
   }
 
+  void split(std::span<const long long> ids, const Model& model, const SetupWatcher& watcher);
   StepReport step();
   SolveReport evaluate(const StepContext& step);
   void drain_and_pour(const StepContext& step);
@@ -58,6 +66,16 @@ struct Simulation::State : RunState {
   int load_count;
   std::vector<long long> joint_copies;
 };
+
+void Simulation::State::split(std::span<const long long> ids, const Model& model,
+                              const SetupWatcher& watcher) {
+  int begun = 0;
+  population.split_bodies(ids, model, scene, [&](const Group& group) {
+    announce(watcher, fmt::format("splitting {} and building its multigrid ({} of {})",
+                                  in_quotes(group.name), ++begun, ids.size()));
+  });
+  announce(watcher, ids.empty() ? "assembling and factorising the bodies" : "placing the bodies");
+}
 
 StepReport Simulation::State::step() {
   const auto next = StepContext::uniform(scene.step.number + 1, time.step, scene.step.gravity);
@@ -104,24 +122,32 @@ void Simulation::State::drain_and_pour(const StepContext& step) {
   ledger.count_flow([&] {
     if (flows.drain(scene.step.length, scene.joints, scene.bodies))
       scene.search.notice_new_bodies();
+    scene.bodies.drop_lost_pieces(scene.ranks);
     if (pours) population.pour(step.length, scene);
   });
 }
 
-Simulation::Simulation(const Model& model, const Communicator& ranks, Factorising factorising) {
+Simulation::Simulation(const Model& model, const Communicator& ranks, Factorising factorising,
+                       const SetupWatcher& watcher) {
   const PhaseTimer timer;
+  announce(watcher, "preparing the shapes");
   validate(model);
   state_ = std::make_unique<State>(model, ranks, timer, factorising);
+  state_->split(state_->population.bodies_to_split(model, state_->scene), model, watcher);
   state_->population.place_bodies(model, state_->scene);
+  announce(watcher, "finding the first contacts, and the bodies' compliance at them");
   state_->overlaps = check_start(model, state_->scene);
   state_->population.end_setup(state_->scene);
   state_->timer.charge(&PhaseSeconds::setup);
 }
 
-Simulation::Simulation(const Model& model, const StateReader& saved, const Communicator& ranks) {
+Simulation::Simulation(const Model& model, const StateReader& saved, const Communicator& ranks,
+                       const SetupWatcher& watcher) {
   const PhaseTimer timer;
+  announce(watcher, "preparing the shapes");
   validate(model);
   state_ = std::make_unique<State>(model, ranks, timer, Factorising::at_once);
+  state_->split(saved_split_bodies(saved, model, *state_), model, watcher);
   restore_state(saved, model.parallel, *state_);
   state_->timer.charge(&PhaseSeconds::setup);
 }

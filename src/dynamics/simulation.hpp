@@ -3,6 +3,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/communicator.hpp"
@@ -24,6 +25,9 @@ struct StoredProblem;
 using SolveWatcher = std::function<void(long long step, bool converged,
                                         const std::function<StoredProblem()>& store)>;
 
+/// Is told what a set-up is about to do, in a few words, on every rank.
+using SetupWatcher = std::function<void(const std::string& task)>;
+
 /// See Simulation::interrupt_when().
 struct StepAbandoned : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "the step was abandoned"; }
@@ -34,11 +38,12 @@ struct StepAbandoned : std::exception {
 class Simulation {
  public:
   explicit Simulation(const Model& model, const Communicator& ranks = Communicator(),
-                      Factorising factorising = Factorising::at_once);
+                      Factorising factorising = Factorising::at_once,
+                      const SetupWatcher& watcher = {});
   /// Goes on from a state that was saved from the same model, on any count of ranks. It has no
   /// contacts() until its first step, and no starting_overlaps().
   Simulation(const Model& model, const StateReader& saved,
-             const Communicator& ranks = Communicator());
+             const Communicator& ranks = Communicator(), const SetupWatcher& watcher = {});
   ~Simulation();
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;

@@ -103,6 +103,19 @@ struct Particle {
   Mat3 stress{};     ///< the volume mean of Cauchy stress
 };
 
+/// One rank's share of a split body, among its Fields. A node on a cut is there on several ranks.
+struct FieldPiece {
+  long long body = 0;
+  int group = 0;
+  int first_node = 0;
+  int first_element = 0;
+  int owned_nodes = 0;  ///< the first, which no other rank owns
+
+  // The index in the whole body of each:
+  std::vector<int> node_numbers{};
+  std::vector<int> element_numbers{};
+};
+
 /// One rank's bodies where they are now, and the fields on them.
 struct Fields {
   Mesh mesh;
@@ -119,6 +132,7 @@ struct Fields {
 
   std::vector<Facet> facets;  ///< around the bodies that have no elements, on the mesh's nodes
   std::vector<Particle> particles;
+  std::vector<FieldPiece> pieces{};  ///< one for each split body, in the order of their ids
 };
 
 /// An obstacle where it is now. A plane has no bounds, and so no outline.
@@ -193,6 +207,8 @@ struct RunStatistics {
   long long body_space_steps = 0;
   ToleratedMisses misses{};
   double min_thickness = 0;  ///< of a body
+  long long split_bodies = 0;
+  double linear_iterations_mean = 0;  ///< of GMRES, for a Newton step of the default solver
 };
 
 }  // namespace cairn

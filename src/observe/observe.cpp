@@ -15,6 +15,7 @@ Mat3 body_rotation(const Bodies& bodies, int index) {
   const Prototype& prototype = *body.prototype;
   const auto positions = body.all_of(bodies.positions());
   if (prototype.is_affine()) return polar_rotation(AffineField::read(positions).matrix);
+  if (prototype.is_skin()) return bodies.split_bodies().at(body.identity.id).summary().rotation;
   const bool frame_fits = !prototype.is_supported() && !prototype.is_lagrangian();
   return frame_fits ? bodies.motions()[index].rotation
                     : best_fit_rotation(prototype.inertia(), positions);
@@ -135,8 +136,9 @@ BodyState observe_body(const Scene& scene, int index, std::span<const Mat3> stre
           .velocity = motion.velocity,
           .angular_velocity = bodies.batch_of(index).spin(body.member),
           .angular_momentum = motion.angular_momentum,
-          .stress =
-              prototype.is_affine() ? stresses.front() : prototype.elements().volume_mean(stresses),
+          .stress = prototype.is_affine() || prototype.is_skin()
+                        ? stresses.front()
+                        : prototype.elements().volume_mean(stresses),
           .orientation = quaternion(rotation)};
 }
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include "observe/contact_pressure.hpp"
 #include "observe/observe.hpp"
 
@@ -62,6 +65,37 @@ void add_cells(const Scene& scene, int index, const std::vector<Cell>& own, std:
   fields.body.insert(fields.body.end(), own.size(), body.identity.id);
 }
 
+/// Collective.
+void add_piece(const Scene& scene, const SplitBody& body, std::span<const double> pressures,
+               Fields& fields) {
+  const long long id = body.identity().id;
+  const MeshPiece& numbering = body.numbering();
+  const auto first_node = static_cast<int>(fields.mesh.nodes.size());
+  fields.pieces.push_back({id, body.identity().group, first_node,
+                           static_cast<int>(fields.mesh.elements.size()), numbering.nodes.own(),
+                           numbering.node_numbers, numbering.element_numbers});
+  for (Element element : body.mesh().elements) {
+    for (int& node : element) node += first_node;
+    fields.mesh.elements.push_back(element);
+  }
+  fields.body.resize(fields.mesh.elements.size(), id);
+  std::ranges::copy(body.batch().stresses(0, scene.step.length), std::back_inserter(fields.stress));
+  std::ranges::copy(body.nodal_stresses(scene.step.length),
+                    std::back_inserter(fields.nodal_stress));
+
+  std::vector<Vec3> on_skin;
+  for (const double pressure : scene.bodies.skin_part(id, pressures))
+    on_skin.emplace_back(pressure, 0, 0);
+  const std::vector<Vec3> on_piece = body.from_skin(on_skin);
+  for (std::size_t i = 0; i < on_piece.size(); ++i) {
+    const Vec3& position = body.arrays().positions[i];
+    fields.mesh.nodes.push_back(position);
+    fields.displacement.push_back(position - body.start()(body.mesh().nodes[i]));
+    fields.velocity.push_back(body.arrays().velocities[i]);
+    fields.contact_pressure.push_back(on_piece[i][0]);
+  }
+}
+
 }  // namespace
 
 Fields observe_fields(const Scene& scene) {
@@ -71,6 +105,7 @@ Fields observe_fields(const Scene& scene) {
   std::vector<int> faceted;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const CollisionShape& collider = bodies.owned()[b].collision_shape();
+    if (bodies.owned()[b].prototype->is_skin()) continue;
     if (collider.kind() == ShapeKind::ellipsoid) {
       fields.particles.push_back(particle_of(scene, b));
     } else if (collider.mesh().elements.empty()) {
@@ -80,6 +115,7 @@ Fields observe_fields(const Scene& scene) {
       add_nodes(scene, b, pressures, fields);
     }
   }
+  for (const auto& [id, body] : bodies.split_bodies()) add_piece(scene, body, pressures, fields);
   for (const int b : faceted) {
     add_cells(scene, b, bodies.owned()[b].collision_shape().facets(), fields.facets, fields);
     add_nodes(scene, b, pressures, fields);

@@ -32,6 +32,13 @@ void require_on_body(const Probe& probe, const BoundingBox& box, long long numbe
       "Give a point of the body, where it is at the start");
 }
 
+void read_point(const MeshPoint& place, const Mesh& mesh, std::span<const Vec3> positions,
+                std::span<const Vec3> velocities, const RigidMap& start, ProbeState& state) {
+  state.position = place.value_of(mesh, positions);
+  state.velocity = place.value_of(mesh, velocities);
+  state.displacement = state.position - start(place.value_of(mesh, mesh.nodes));
+}
+
 /// Finds the body at a point. Bounds alone cannot, as those of slanted or hollow bodies overlap.
 class BodyFinder {
  public:
@@ -114,6 +121,10 @@ ProbeState Probes::state_of(const Scene& scene, int body, const Target& target) 
                    .angular_velocity = whole.angular_velocity,
                    .stress = whole.stress};
   if (!target.point) return state;
+  if (held.prototype->is_skin()) {
+    return {
+        .mass = state.mass, .rotation = state.rotation, .angular_velocity = state.angular_velocity};
+  }
 
   const auto positions = held.all_of(bodies.positions());
   const auto velocities = held.all_of(bodies.velocities());
@@ -126,10 +137,31 @@ ProbeState Probes::state_of(const Scene& scene, int body, const Target& target) 
   }
   const Mesh& mesh = held.collision_shape().mesh();
   if (!target.place) target.place = locate_point(mesh, *target.point);
-  state.position = target.place->value_of(mesh, positions);
-  state.velocity = target.place->value_of(mesh, velocities);
-  state.displacement = state.position - start(target.place->value_of(mesh, mesh.nodes));
+  read_point(*target.place, mesh, positions, velocities, start, state);
   state.stress = stresses[target.place->element];
+  return state;
+}
+
+ProbeState Probes::point_in_piece(const Scene& scene, const SplitBody& body, const Target& target) {
+  const Mesh& mesh = body.mesh();
+  if (!target.finder) {
+    // As in a whole mesh, the first element that holds the point has it.
+    std::array<double, 2> own{BoundingBox::far, 0};
+    if (!mesh.elements.empty()) {
+      const MeshPoint place = target.place.emplace(locate_point(mesh, target.point.value()));
+      const Element& element = mesh.elements[place.element];
+      const double miss = norm(place.value_of(mesh, mesh.nodes) - target.point.value());
+      own = {miss > 1e-9 * norm(mesh.nodes[element[1]] - mesh.nodes[element[0]]) ? miss : 0,
+             1.0 * body.numbering().element_numbers[place.element]};
+    }
+    const auto all = scene.ranks.all_gather(own);
+    target.finder = static_cast<int>(std::ranges::min_element(all) - all.begin());
+  }
+  ProbeState state;
+  if (target.finder != scene.ranks.rank() || !target.place) return state;
+  read_point(*target.place, mesh, body.arrays().positions, body.arrays().velocities, body.start(),
+             state);
+  state.stress = body.batch().stresses(0, scene.step.length)[target.place->element];
   return state;
 }
 
@@ -143,6 +175,14 @@ std::vector<ProbeState> Probes::observe(const Scene& scene) const {
     for (; target != targets_.end() && target->body == id; ++target) {
       rows[target->probe] = std::bit_cast<ProbeNumbers>(state_of(scene, b, *target));
     }
+  }
+  for (const Target& target : targets_) {
+    const auto split = scene.bodies.split_bodies().find(target.body);
+    if (!target.point || split == scene.bodies.split_bodies().end()) continue;
+    ProbeNumbers& row = rows[target.probe];
+    std::ranges::transform(
+        row, std::bit_cast<ProbeNumbers>(point_in_piece(scene, split->second, target)), row.begin(),
+        std::plus());
   }
   scene.ranks.sum_each({rows.front().data(), rows.size() * rows.front().size()});
   std::vector<ProbeState> states(rows.size());

@@ -10,6 +10,7 @@
 
 namespace cairn {
 
+class SplitBody;
 struct Scene;
 
 /// Follows the model's probes. Every rank knows each by its body's id, so they need no migration
@@ -30,9 +31,13 @@ class Probes {
     std::optional<Vec3> point{};  ///< in the prototype's frame; none for the centre of mass
     /// In a finite-element body. The first rank to hold that finds it.
     mutable std::optional<MeshPoint> place{};
+    mutable std::optional<int> finder{};  ///< in a split body, the rank whose piece has that
   };
 
   [[nodiscard]] static ProbeState state_of(const Scene& scene, int body, const Target& target);
+  /// The part of that which is at the point, on one rank, and zero on the others. Collective.
+  [[nodiscard]] static ProbeState point_in_piece(const Scene& scene, const SplitBody& body,
+                                                 const Target& target);
 
   std::vector<Target> targets_;  ///< in the order of their bodies
 };

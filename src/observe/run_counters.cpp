@@ -14,6 +14,8 @@ void RunCounters::add(const StepReport& step, const SolveReport& solve, double t
   totals_.iterations += step.iterations;
   for (const SolverWork::Stage& stage : solve.work.stages) totals_.matvecs += stage.products;
   totals_.work += solve.work;
+  totals_.newton_steps += solve.newton_steps;
+  totals_.linear_iterations += solve.linear_iterations;
   totals_.body_space_steps += solve.in_body_space ? 1 : 0;
   if (!step.converged && tolerated > 0) {
     ++totals_.misses.steps;
@@ -80,7 +82,10 @@ RunStatistics RunCounters::statistics(const Scene& scene, const PhaseSeconds& se
           .solver_work = work,
           .body_space_steps = totals_.body_space_steps,
           .misses = totals_.misses,
-          .min_thickness = -ranks.max(-scene.bodies.min_thickness())};
+          .min_thickness = -ranks.max(-scene.bodies.min_thickness()),
+          .split_bodies = std::ssize(scene.bodies.split_bodies()),
+          .linear_iterations_mean = static_cast<double>(totals_.linear_iterations) /
+                                    static_cast<double>(std::max(totals_.newton_steps, 1LL))};
 }
 
 }  // namespace cairn

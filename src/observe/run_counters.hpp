@@ -22,6 +22,8 @@ class RunCounters {
     SolverWork work{};
     long long body_space_steps = 0;
     ToleratedMisses misses{};
+    long long newton_steps = 0;
+    long long linear_iterations = 0;
   };
 
   /// `before` is the traffic() at the start of the step. `tolerated` is its length if it may miss

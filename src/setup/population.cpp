@@ -1,11 +1,15 @@
 #include "setup/population.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "body/cost.hpp"
 #include "distribution/migration.hpp"
+#include "parallel/partition.hpp"
 #include "setup/connections.hpp"
 #include "setup/populate.hpp"
+#include "setup/splitting.hpp"
 
 namespace cairn {
 namespace {
@@ -58,6 +62,64 @@ Population::Population(const Model& model, Scene& scene) {
         (model.solver.sweeps() || ids.back() >= very_many_spheres))
       scene.options.has_forecast = false;
   });
+}
+
+std::vector<long long> Population::bodies_to_split(const Model& model, const Scene& scene) const {
+  std::map<int, std::vector<long long>> copies;  // of each prototype
+  std::set<int> whole;
+  const std::vector<long long> ids = first_ids(model, templates_);
+  for (std::size_t g = 0; g < templates_.size(); ++g) {
+    const std::vector<BodyTemplate>& own = templates_[g];
+    if (!may_split(model, model.groups[g])) {
+      for (const BodyTemplate& one : own) whole.insert(one.prototype);
+      continue;
+    }
+    for (long long id = ids[g]; id < ids[g + 1]; ++id)
+      copies[own[(id - ids[g]) % own.size()].prototype].push_back(id);
+  }
+  std::erase_if(copies, [&](const auto& entry) { return whole.contains(entry.first); });
+
+  std::vector<MeshCount> meshes;
+  for (const auto& [prototype, bodies] : copies) {
+    const std::vector<Vec3>& nodes = scene.library.mesh(prototype).nodes;
+    const BoundingBox box = BoundingBox::around(nodes);
+    meshes.push_back(
+        {1.0 * std::ssize(nodes), box.upper - box.lower, 1.0 * std::ssize(bodies),
+         scene.library.properties(prototype).formulation == Formulation::total_lagrangian});
+  }
+  const std::vector<char> splits = choose_splits(model, meshes, scene.ranks.size());
+  std::vector<long long> chosen;
+  for (auto split = splits.begin(); const auto& [prototype, bodies] : copies) {
+    if (*split++ != 0) chosen.insert(chosen.end(), bodies.begin(), bodies.end());
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+void Population::split_bodies(std::span<const long long> ids, const Model& model, Scene& scene,
+                              const std::function<void(const Group&)>& begin) {
+  // A hundredth of the error that the tolerance allows the contacts' velocities.
+  const double accuracy = std::clamp(0.01 * std::sqrt(model.solver.tolerance), 1e-12, 1e-6);
+  std::set<int> skins;
+  for (const long long id : ids) {
+    const int g = scene.ownership.group_of(id);
+    const Group& group = model.groups[g];
+    begin(group);
+    BodySeed seed = seed_of(group, templates_[g], id - scene.ownership.first_id(g));
+    seed.identity.id = id;
+    seed.identity.group = g;
+    if (skins.insert(seed.identity.prototype).second)
+      scene.library.make_skin(seed.identity.prototype);
+    scene.bodies.split(seed, {"Bodies/" + group.name, geometric_method(model.parallel), accuracy},
+                       model.time.step, scene.ranks);
+  }
+  for (const int prototype : skins) scene.library.keep_only_skin(prototype);
+  for (std::vector<BodyTemplate>& own : templates_) {
+    for (BodyTemplate& one : own) {
+      if (skins.contains(one.prototype))
+        one.cost = step_cost(scene.library.prototype(one.prototype));
+    }
+  }
 }
 
 void Population::place_bodies(const Model& model, Scene& scene) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <utility>
@@ -15,6 +16,14 @@ class Population {
  public:
   /// Gives the scene the model's prototypes and joints, but no bodies yet. Collective.
   Population(const Model& model, Scene& scene);
+
+  /// The bodies that the model's settings would have split, in rising order.
+  [[nodiscard]] std::vector<long long> bodies_to_split(const Model& model,
+                                                       const Scene& scene) const;
+  /// Gives each rank its pieces of those, before any body is placed. It calls begin(group) for
+  /// each. Collective.
+  void split_bodies(std::span<const long long> ids, const Model& model, Scene& scene,
+                    const std::function<void(const Group&)>& begin);
 
   /// Adds this rank's share of the bodies that the model starts with. Collective.
   void place_bodies(const Model& model, Scene& scene);

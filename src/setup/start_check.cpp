@@ -108,7 +108,7 @@ void prepare_compliances(Scene& scene, std::span<const Contact> contacts) {
   std::vector<const Compliance*> compliances;
   for (const Body& body : scene.bodies.all()) {
     if (body.prototype->is_affine()) continue;
-    compliances.push_back(&body.prototype->elements().compliance());
+    compliances.push_back(&body.prototype->compliance());
     compliances.back()->expect_contacts(body.surface_of(std::span<const char>(used)));
   }
   for (const Compliance* compliance : compliances) compliance->prepare();

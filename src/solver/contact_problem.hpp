@@ -6,7 +6,7 @@
 
 #include "core/communicator.hpp"
 #include "core/mat3.hpp"
-#include "solver/block_matrix.hpp"
+#include "linear/block_matrix.hpp"
 #include "solver/laws/row_laws.hpp"
 
 namespace cairn {
@@ -46,6 +46,10 @@ class Delassus {
   /// W − E as H A⁻¹ Hᵀ, which lasts until W changes. Null, on all ranks, if it is not known so.
   /// Collective.
   [[nodiscard]] virtual const BodySpace* body_space() const { return nullptr; }
+
+  /// Whether a row on any rank acts on a split body. A product then takes a multigrid solve, and
+  /// the diagonal is an estimate. Collective.
+  [[nodiscard]] virtual bool acts_on_split_body() const { return false; }
 
   /// E, the diagonal of each row's own spring, which is a part of W. It may be empty.
   [[nodiscard]] virtual std::span<const Vec3> compliances() const { return {}; }

@@ -68,12 +68,15 @@ SolveReport ContactSolver::solve_unshifted(const ContactProblem& problem, std::s
       .last_iteration = settings_.maximum_iterations,
       .goal = goal_};
   const bool is_penalty = settings_.method == SolverMethod::penalty;
+  const bool is_split = problem.delassus.acts_on_split_body();
   context.in_stage(SolverStage::start, [&] {
     merit_.reset(problem, context.form, settings_.model);
     assign_chunks(impulses, best_.impulses);
-    if (!is_penalty) start(context, forecast);
+    if (is_split ? merit_.all_open() : !is_penalty) start(context, forecast);
   });
-  if (is_penalty || (!merit_.all_open() && std::isfinite(best_.merit))) {
+  if (is_split && !merit_.all_open()) {
+    methods_->pqn.solve_split(context, best_);
+  } else if (is_penalty || (!merit_.all_open() && std::isfinite(best_.merit))) {
     if (settings_.method == SolverMethod::pqn && context.form == PqnForm::adaptive) {
       iterate_pqn(context);
     } else {

@@ -60,11 +60,15 @@ struct SolveReport {
   bool was_interrupted = false;
   double residual_speed = 0;  ///< see Merit
   SolverWork work{};
+  long long newton_steps = 0;       ///< of the default method
+  long long linear_iterations = 0;  ///< of GMRES, in those
 
   /// This solve, with the work of an earlier one that it replaces.
   [[nodiscard]] SolveReport after(const SolveReport& earlier) const {
     SolveReport both = *this;
     both.iterations += earlier.iterations;
+    both.newton_steps += earlier.newton_steps;
+    both.linear_iterations += earlier.linear_iterations;
     both.matvecs += earlier.matvecs;
     both.factorisations += earlier.factorisations;
     both.effort += earlier.effort;
@@ -96,6 +100,14 @@ struct SolveContext {
   void count(long long products, double effort) {
     report.matvecs += products;
     report.effort += static_cast<double>(products) * effort;
+  }
+
+  /// Counts a Newton step, and what its GMRES did.
+  void count_newton_step(int iterations, int products) {
+    count(products, tuning::gmres_effort);
+    ++report.iterations;
+    ++report.newton_steps;
+    report.linear_iterations += iterations;
   }
 
   /// Calls work(), and puts its products and its time down to a stage.

@@ -155,6 +155,16 @@ void Merit::reset(const ContactProblem& problem, PqnForm form, FrictionModel mod
   typical_velocity_ = sums[1] > 0 ? std::sqrt(sums[0] / sums[1]) : 0;
 }
 
+Merit Merit::rescaled(std::span<const double> rhos) const {
+  Merit other = *this;
+  for (std::size_t row = 0; row < rhos.size(); ++row) {
+    Pack& pack = other.packs_[row / simd_width];
+    pack.scale[row % simd_width] = std::sqrt(rhos[row]);
+    pack.inverse_scale[row % simd_width] = 1 / std::sqrt(rhos[row]);
+  }
+  return other;
+}
+
 Merit Merit::relaxed() const {
   Merit convex = *this;
   convex.model_ = FrictionModel::convex;

@@ -45,6 +45,8 @@ class Merit {
 
   /// The measure of the convex model, with this one's scales.
   [[nodiscard]] Merit relaxed() const;
+  /// The same laws with another ρ for each row, to linearise them by. It is no measure.
+  [[nodiscard]] Merit rescaled(std::span<const double> rhos) const;
   [[nodiscard]] FrictionModel model() const { return model_; }
   /// The share of the dissipation that is added to U_N.
   [[nodiscard]] double de_saxce_factor() const { return in_model(model_, 1.0).de_saxce_factor; }

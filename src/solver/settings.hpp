@@ -111,6 +111,11 @@ struct SolverSettings {
                                  space != SolverSpace::bodies);
   }
 
+  /// Whether the method can take bodies that are split among the ranks.
+  [[nodiscard]] constexpr bool takes_split_bodies() const {
+    return method == SolverMethod::pqn && !is_koziara_2017() && space != SolverSpace::contacts;
+  }
+
   /// Whether the method suits a fixed count of sweeps.
   [[nodiscard]] constexpr bool sweeps() const {
     return method == SolverMethod::sor || method == SolverMethod::accelerated_sweeps;

@@ -13,13 +13,14 @@ enum class SolverStage : std::uint8_t {
   direct,     ///< those with a factorisation
   fallback,   ///< Gauss–Seidel, where those failed
   reference,  ///< any method but the default
-  overlap     ///< all that it took to remove overlap
+  overlap,    ///< all that it took to remove overlap
+  multigrid   ///< Newton steps on split bodies, whose products are cycles
 };
 
 /// Where the solver's work went.
 struct SolverWork {
-  static constexpr std::array<std::string_view, 7> stage_names{
-      "start", "sweeps", "newton", "direct", "fallback", "reference", "overlap"};
+  static constexpr std::array<std::string_view, 8> stage_names{
+      "start", "sweeps", "newton", "direct", "fallback", "reference", "overlap", "multigrid"};
 
   struct Stage {
     long long products = 0;  ///< with W; a sweep counts as one

@@ -95,4 +95,42 @@ inline constexpr double max_allowance = 50'000;
 inline constexpr double reserve = 100;  ///< in allowances
 inline constexpr double reward = 4;     ///< the allowances that a step earns if it converges
 
+/// On split bodies. Here δ stands beside the softness of a row's own nodes, H diag(A)⁻¹ Hᵀ.
+namespace split {
+
+inline constexpr double bulk_softness = 30;  ///< of a row that moves with its neighbours, over that
+/// With a smaller one the smoothers see a hard penalty. With a larger, the cycle misses the
+/// contacts.
+inline constexpr double preconditioner_delta = 1.5;
+inline constexpr double first_delta = 0.1;
+inline constexpr double min_delta = 1e-6;
+inline constexpr double max_delta = 1;
+inline constexpr double smoothing = 0.03;  ///< of the residual that a step aims at
+
+// What GMRES is to leave of the residual. Between the first two it is a share of the last step's
+// misfit, and it is never less than a share of what would end the solve.
+inline constexpr double rough_reduction = 0.03;
+inline constexpr double fine_reduction = 1e-3;
+inline constexpr double misfit_share = 0.5;
+inline constexpr double last_reduction = 0.7;
+inline constexpr double roughest_reduction = 0.1;
+inline constexpr double exact_reduction = 1e-4;  ///< where it stands in for factors
+inline constexpr int max_cycles = 100;           ///< within one basis of longest_gmres
+
+// An iterate is judged once its expected merit is within this share of the tolerance, and its
+// residual over the impulses within that multiple of the tolerance's root:
+inline constexpr double expected_share = 0.3;
+inline constexpr double residual_share = 2;
+inline constexpr double min_residual = 1e-13;
+inline constexpr double least_impulses = 1e-4;  ///< of the first residual
+inline constexpr double accuracy_fall = 0.3;    ///< after one that failed
+
+// The steps without a halving of the residual, after which none may lead uphill, and after which
+// the path takes over:
+inline constexpr int free_steps = 4;
+inline constexpr int patience = 10;
+inline constexpr int max_paths = 3;
+
+}  // namespace split
+
 }  // namespace cairn::tuning

@@ -46,7 +46,10 @@ struct Sample {
                   StepWeights weights = {}, std::span<const char> held = {})
       : mesh(std::move(shape)),
         inertia(mass_properties(mesh, materials)),
-        linear(mesh, any_surface(), inertia, materials, weights, held),
+        linear(mesh, inertia, materials, weights,
+               [&](const BodyMatrix& matrix) {
+                 return make_compliance(matrix, any_surface(), held, mesh.nodes);
+               }),
         lagrangian(mesh, materials) {}
 
   template <class Function>

@@ -222,6 +222,24 @@ class Continuing(RunTest):
         self.finish(HOPPER, [*options, end], ranks)
         self.assert_same_results(unbroken)
 
+    def test_split_bodies_resume_on_any_ranks(self) -> None:
+        deck = ROOT / "inputs" / "large" / "two-blocks.xml"
+        options = ["Parallel/Split Bodies=Always", "Output/Formats={VTK, Exodus}",
+                   "Output/Interval=0.002", "Solver/Tolerance=1e-12",
+                   "Bodies/lower/Elements={6, 6, 5}", "Bodies/upper/Elements={5, 5, 5}",
+                   "Bodies/upper/Formulation=Total Lagrangian",
+                   "Probes/top/Group=upper", "Probes/top/Point={0.5, 0.1, 1.95}"]
+        unbroken = self.unbroken(deck, [*options, "Time/End=0.008"], 2)
+        self.finish(deck, [*options, "Time/End=0.004"], 2)
+        half = self.output.rename(self.folder / "half")
+        for ranks in (1, 3, 2):
+            shutil.rmtree(self.output, ignore_errors=True)
+            shutil.copytree(half, self.output)
+            self.finish(deck, [*options, "Time/End=0.008", "--restart"], ranks)
+            self.assertEqual(read_summary(self.output)["split_bodies"], 2)
+            self.assert_near_bodies(unbroken, 1e-7)
+        self.assert_same_results(unbroken)
+
     def test_two_ranks_resume_on_one_and_on_three(self) -> None:
         deck = KEPT / "deck.xml"
         options = ["Output/Formats={VTK, Exodus}", "Output/Interval=0.02", "Solver/Tolerance=1e-12"]

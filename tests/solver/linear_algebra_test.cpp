@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "core/gather.hpp"
+#include "linear/gmres.hpp"
 #include "solver/known_problem.hpp"
 #include "solver/linear/block_lu.hpp"
-#include "solver/linear/gmres.hpp"
 #include "solver/linear/jacobi.hpp"
 #include "solver/merit.hpp"
 #include "solver/probing.hpp"

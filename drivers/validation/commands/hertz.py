@@ -94,15 +94,17 @@ class Outcome:
         return math.sqrt(squares / (2 / 3 * PEAK**2 * HALF_WIDTH))
 
 
-def press(program: Path, folder: Path, method: str, level: int) -> Outcome:
+def press(options: argparse.Namespace, folder: Path, method: str, level: int) -> Outcome:
     scale = 2**level
     cylinder = Grid((12 * scale, 1, 8 * scale), on_cylinder)
     block = Grid((10 * scale, 1, 7 * scale), on_block)
     material = {"Density": DENSITY, "Young Modulus": YOUNG, "Poisson Ratio": POISSON,
                 "Damping": DAMPING}
-    results, summary = run_cairn(program, folder / f"{method.split()[0].lower()}-{level + 1}",
-                                 material, {"cylinder": cylinder, "block": block},
-                                 make_deck(method))
+    deck = {**make_deck(method),
+            "Parallel": {"Split Bodies": "Always" if options.split else "Never"}}
+    results, summary = run_cairn(options.cairn, folder / f"{method.split()[0].lower()}-{level + 1}",
+                                 material, {"cylinder": cylinder, "block": block}, deck,
+                                 options.split or 1)
     pressures = Picture(results, 0, cylinder).on_nodes("contact_pressure")
     underside = cylinder.nodes_on("zmin")
     # The two ends of the axis should agree, so each point of the profile is their mean.
@@ -130,7 +132,7 @@ def failed_checks(outcomes: list[Outcome]) -> list[str]:
 
 
 def validate(options: argparse.Namespace, folder: Path) -> list[str]:
-    outcomes = {method: [press(options.cairn, folder, method, level)
+    outcomes = {method: [press(options, folder, method, level)
                          for level in range(options.meshes)]
                 for method in (METHODS[:1] if options.mortar_only else METHODS)}
     print(f"Hertz's peak is {PEAK / 1e6:.0f} MPa, and his half-width {1e3 * HALF_WIDTH:.2f} mm.")
@@ -145,4 +147,6 @@ def main() -> None:
     parser.add_argument("--meshes", type=int, choices=range(2, 5), default=3,
                         help="how many, each twice as fine as the last; default: 3")
     parser.add_argument("--mortar-only", action="store_true", help="leave out Node To Surface")
+    parser.add_argument("--split", type=int, choices=range(1, 65), metavar="RANKS",
+                        help="split both bodies among so many ranks")
     run_command(parser, validate)

@@ -4,20 +4,20 @@
   speed     two ranks against one, on 20,000 spheres and on 1,000 cubes; it wants two idle cores
   traffic   memory and messages on 2 to 16 ranks with the same work each, and the model's constants
   size      memory and time from 10,000 spheres to a million, on one rank
+  split     split bodies from 15,000 unknowns to a million, on 1, 2 and 8 ranks; it needs 8 GB
 
 The exit status is 1 if a figure misses the bound that is printed beside it.
 """
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from validation.command import ROOT, print_table, run_command
+from validation.command import ROOT, launcher, print_table, run_command
 
 Summary = dict[str, Any]
 
@@ -36,11 +36,8 @@ class Bench:
                  "--output", output, "--overwrite", "--quiet"]
         for setting in [*settings, *self.options.set]:
             words += ["--set", setting]
-        if ranks > 1:
-            crowded = ["--oversubscribe", "--mca", "mpi_yield_when_idle", "1"]
-            words = ["mpirun", "--allow-run-as-root", "-np", str(ranks),
-                     *(crowded if ranks > len(os.sched_getaffinity(0)) else []), *words]
-        done = subprocess.run(words, capture_output=True, text=True, check=False)
+        done = subprocess.run([*launcher(ranks), *words], capture_output=True, text=True,
+                              check=False)
         if done.returncode != 0:
             raise RuntimeError(f"{deck} on {ranks} ranks: {done.stderr}")
         summary: Summary = json.loads((output / "summary.json").read_text())
@@ -144,8 +141,57 @@ def size(bench: Bench) -> None:
                  "a million", "growth"], rows)
 
 
+def split(bench: Bench) -> None:
+    def run(deck: str, ranks: int, *settings: str) -> Summary:
+        summary = bench.run(deck, ranks, "Parallel/Split Bodies=Always", "Time/End=0.005",
+                            *settings)
+        if summary["unconverged_steps"] > 0:
+            bench.failures.append(f"{deck} with {settings} did not converge on {ranks} ranks")
+        return summary
+
+    def blocks(ranks: int, lower: str, upper: str) -> Summary:
+        return run("two-blocks", ranks, f"Bodies/lower/Elements={{{lower}}}",
+                   f"Bodies/upper/Elements={{{upper}}}")
+
+    def tetrahedra(cells: int) -> Summary:
+        return run("block", 2, "Bodies/block/Element Type=TET10",
+                   f"Bodies/block/Elements={{{cells}, {cells}, {cells}}}")
+
+    def plate(cells: int, layers: int) -> Summary:
+        return run("block", 2, "Bodies/block/Size={1.6, 1.6, 0.016}",
+                   "Bodies/block/Position={0, 0, 0.008}",
+                   f"Bodies/block/Elements={{{cells}, {cells}, {layers}}}")
+
+    small, middle = blocks(2, "14, 14, 11", "12, 12, 12"), blocks(2, "27, 27, 23", "24, 24, 23")
+    # One rank and two take turns, so that a slow spell of the machine falls on both.
+    pairs = [[run("two-blocks", ranks) for ranks in (1, 2)] for _ in range(bench.options.repeat)]
+    one, two = (sorted(same, key=lambda s: float(s["wall_seconds"]))[len(same) // 2]
+                for same in zip(*pairs))
+    eight = run("two-blocks", 8)
+    scenes = [*(("two blocks", summary) for summary in (small, middle, one, two, eight)),
+              *(("TET10", tetrahedra(cells)) for cells in (8, 16, 28)),
+              *(("thin plate", plate(*mesh)) for mesh in ((40, 2), (100, 2), (200, 3)))]
+    print_table(["scene", "unknowns", "ranks", "set-up, s", "s a step", "Newton steps a step",
+                 "GMRES iterations in each", "GB", "of the largest rank"],
+                [[name, f"{s['dofs']:,}", str(s["ranks"]), f"{s['phase_seconds']['setup']:.1f}",
+                  f"{step_seconds(s):.2f}", f"{s['iterations_mean']:.1f}",
+                  f"{s['linear_iterations_mean']:.1f}", f"{s['peak_memory_bytes'] / 1e9:.2f}",
+                  f"{max(of_ranks(s, 'peak_memory_bytes')) / 1e9:.2f}"] for name, s in scenes])
+
+    iterations, seconds = "linear_iterations_mean", "wall_seconds"
+    figures = [
+        ("GB on two ranks", two["peak_memory_bytes"] / 1e9, "<", 8),
+        ("time, a million over 100,000", two[seconds] / middle[seconds], "<", 15),
+        ("iterations, a million over 15,000", two[iterations] / small[iterations], "<", 1.5),
+        ("iterations, 8 ranks over 1", eight[iterations] / one[iterations], "<", 1.5),
+        ("speed-up of two ranks", one[seconds] / two[seconds], ">", 1.6),
+        ("memory of the largest of 8 ranks, over one rank's",
+         max(of_ranks(eight, "peak_memory_bytes")) / one["peak_memory_bytes"], "<", 0.25)]
+    print_table(["figure", "value"], [[figure[0], bench.bound(*figure)] for figure in figures])
+
+
 PARTS: dict[str, Callable[[Bench], None]] = {
-    "balance": balance, "speed": speed, "traffic": traffic, "size": size}
+    "balance": balance, "speed": speed, "traffic": traffic, "size": size, "split": split}
 
 
 def validate(options: argparse.Namespace, folder: Path) -> list[str]:
@@ -161,5 +207,5 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE",
                         help="for every run, such as Parallel/Partitioner=RCB")
     parser.add_argument("--repeat", type=int, default=3, choices=range(1, 100), metavar="N",
-                        help="the pairs of runs whose median `speed` takes; default: 3")
+                        help="the pairs of runs whose median `speed` and `split` take; default: 3")
     run_command(parser, validate)

@@ -47,7 +47,7 @@ BodyMatrix BodyMatrix::with_values(const Fill& fill) const {
   return other;
 }
 
-int BodyMatrix::size() const { return static_cast<int>(matrix_->getNodeNumRows()); }
+int BodyMatrix::size() const { return own_size(*matrix_->getRowMap()); }
 
 std::span<const std::size_t> BodyMatrix::row_starts() const {
   const auto starts = matrix_->getLocalMatrixHost().graph.row_map;

@@ -56,7 +56,11 @@ class CorotatedBatch final : public ElementBatch {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(transposed(motion_of(m).rotation), surface, surface);
     });
-    prototype.elements().compliance(response).solve_on_surface(part_of(nodal), changes);
+    if (response == Response::elastic) {
+      step_operator->solve_on_surface(part_of(nodal), changes);
+    } else {
+      prototype.compliance(response).solve_on_surface(part_of(nodal), changes);
+    }
     for_each_member(min_threaded, [&](int m) {
       const auto surface = body_of(m).surface_of(nodal);
       rotate(motion_of(m).rotation, own(changes, m).first(surface.size()), surface);
@@ -90,6 +94,7 @@ class CorotatedBatch final : public ElementBatch {
         moment += cross(arms[i], loads[node]);
         rates[node] += changes[node];
       }
+      inertia.sharers.add_up(total, moment);
       RigidMotion& motion = motion_of(m);
       motion.velocity += total / inertia.mass;
       motion.angular_momentum += motion.rotation * moment;

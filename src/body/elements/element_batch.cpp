@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -16,9 +17,7 @@
 namespace cairn {
 
 ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count)
-    : Batch(arrays, first, count),
-      prototype(shared),
-      inertia(shared.inertia()),
+    : MeshBatch(shared, arrays, first, count),
       arms(shared.collision_shape().mesh().nodes),
       step_operator(shared.is_lagrangian() ? lagrangian_operator(shared, count)
                                            : linear_operator(shared)) {
@@ -53,7 +52,7 @@ void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> sh
       loads[node] = -loads[node];
       starting_deformations[node] = deformations[node] - h / 2 * rates[node];
     }
-    if (outer_forces.empty()) return;
+    if (prototype.properties().loads.empty()) return;
     const RigidMotion& motion = motion_of(m);
     const auto applied = own(outer_forces, m);
     std::ranges::fill(applied, Vec3{});
@@ -109,12 +108,14 @@ bool ElementBatch::calm_vibrations(double h,
   mass.multiply(rates, loads);
   bool has_changed = false;
   for (int m = 0; m < count(); ++m) {
-    const double strain = prototype.lagrangian_elements().strain_energy(own(deformations, m));
+    const double strain = strain_energy_of(own(deformations, m));
     double& surplus = arrays().surpluses[index_of(m)];
-    surplus += strain - std::exchange(strain_energies_[m], strain) - works[m];
-    const Vibration vibration{strain + inner_product(own(rates, m), own(loads, m)) / 2,
-                              inner_product(own(changes, m), own(rates, m)),
-                              inner_product(own(changes, m), own(swings, m))};
+    surplus += strain - std::exchange(strain_energies_[m], strain) - inertia.sharers.sum(works[m]);
+    std::array forms{inner_product(own(rates, m), own(loads, m)),
+                     inner_product(own(changes, m), own(rates, m)),
+                     inner_product(own(changes, m), own(swings, m))};
+    inertia.sharers.add_up(forms);
+    const Vibration vibration{strain + forms[0] / 2, forms[1], forms[2]};
     const double of_rate = shed_by_rate(surplus, vibration);
     for (std::size_t i = 0; i < arms.size(); ++i) own(rates, m)[i] -= of_rate * own(swings, m)[i];
 
@@ -125,7 +126,7 @@ bool ElementBatch::calm_vibrations(double h,
       confine(m, drawn);
       for (std::size_t i = 0; i < arms.size(); ++i)
         drawn[i] = own(deformations, m)[i] + share * drawn[i];
-      return prototype.lagrangian_elements().strain_energy(drawn);
+      return strain_energy_of(drawn);
     };
     const double of_strain = shed_by_strain(surplus, vibration, draw_in);
     if (of_rate == 0 && of_strain == 0) continue;
@@ -167,36 +168,6 @@ bool ElementBatch::respond_at_contacts(std::span<Vec3> nodal) const {
     in_contact_[m].respond(arrays().rotations[index_of(m)], body_of(m).surface_of(nodal));
   });
   return true;
-}
-
-Mat3 ElementBatch::compliance_at(Response response, int body, const SurfacePoint& point,
-                                 const Mat3& frame) const {
-  if (response == Response::rigid && prototype.is_supported()) {
-    return frame * Mat3::diagonal(prototype.supports().free_axes() / inertia.mass) *
-           transposed(frame);
-  }
-  return prototype.elements().compliance(response).along(point, frame, arrays().rotations[body]);
-}
-
-void ElementBatch::add_response(Response response, int body, const SurfacePoint& point,
-                                const Vec3& impulse, std::span<Vec3> nodal) const {
-  const Mat3& rotation = arrays().rotations[body];
-  const auto surface = arrays().bodies[body].surface_of(nodal);
-  if (response == Response::rigid && prototype.is_supported()) {
-    const Vec3 shift = compliance_at(response, body, point, Mat3::identity()) * impulse;
-    for (Vec3& change : surface) change += transpose_times(rotation, shift);
-    return;
-  }
-  const Vec3 own_impulse = transpose_times(rotation, impulse);
-  const Compliance& compliance = prototype.elements().compliance(response);
-  for (int k = 0; k < point.count; ++k) {
-    compliance.add_response(point.term(k).node, point.term(k).weight * own_impulse, surface);
-  }
-}
-
-Vec3 ElementBatch::change_at(int body, const SurfacePoint& point,
-                             std::span<const Vec3> nodal) const {
-  return arrays().rotations[body] * point.value_of(arrays().bodies[body].surface_of(nodal));
 }
 
 BodyEnergies ElementBatch::energies() const {
@@ -243,15 +214,20 @@ void ElementBatch::unpack(int member, std::span<const Vec3> state) {
     state = state.subspan(arms.size());
   }
   if (strain_energies_.empty()) return;
-  strain_energies_[member] =
-      prototype.lagrangian_elements().strain_energy(own(deformations, member));
+  strain_energies_[member] = strain_energy_of(own(deformations, member));
+}
+
+double ElementBatch::strain_energy_of(std::span<const Vec3> deformation) const {
+  return inertia.sharers.sum(prototype.lagrangian_elements().strain_energy(deformation));
 }
 
 Mat3 best_fit_rotation(const MassProperties& inertia, std::span<const Vec3> positions) {
   Mat3 moments;  // ∫ ρ x Xᵀ
+  const Vec3 origin = inertia.sharers.exist() ? Vec3{} : positions[0];
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    moments += outer(positions[i] - positions[0], inertia.node_moments[i]);
+    moments += outer(positions[i] - origin, inertia.node_moments[i]);
   }
+  inertia.sharers.add_up(moments);
   // A body that is rolled up fits no rotation well.
   if (determinant(moments) <= 0) return Mat3::identity();
   return polar_rotation(1 / frobenius_norm(moments) * moments);

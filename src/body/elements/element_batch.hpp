@@ -5,18 +5,18 @@
 #include <string_view>
 #include <vector>
 
-#include "body/batch.hpp"
 #include "body/elements/compliance/contact_compliance.hpp"
+#include "body/elements/mesh_batch.hpp"
 #include "body/elements/step_operator.hpp"
 
 namespace cairn {
 
 /// What finite-element bodies with one prototype do alike.
 ///
-/// A body's nodes are at X + d in its own frame. The functions of one point use the compliance of
-/// the undeformed body, turned by the body's entry in BodyArrays::rotations. That is exact for
-/// Hooke's law, and otherwise only guides the solver.
-class ElementBatch : public Batch {
+/// A body's nodes are at X + d in its own frame. A batch may also have one rank's piece of a split
+/// body. Its forces and momenta are then the parts that this rank's elements give, and its
+/// functions are collective.
+class ElementBatch : public MeshBatch {
  public:
   ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count);
 
@@ -24,12 +24,6 @@ class ElementBatch : public Batch {
   [[nodiscard]] const ContactCompliance* contact_compliance(int member) const final {
     return member < std::ssize(in_contact_) ? &in_contact_[member] : nullptr;
   }
-  [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
-                                   const Mat3& frame) const final;
-  void add_response(Response response, int body, const SurfacePoint& point, const Vec3& impulse,
-                    std::span<Vec3> nodal) const final;
-  [[nodiscard]] Vec3 change_at(int body, const SurfacePoint& point,
-                               std::span<const Vec3> nodal) const final;
 
   [[nodiscard]] BodyEnergies energies() const final;
   [[nodiscard]] double damping_loss(double h) const final;
@@ -87,9 +81,7 @@ class ElementBatch : public Batch {
   /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
   [[noreturn]] void fail(int member, double time, std::string_view what) const;
 
-  const Prototype& prototype;
-  const MassProperties& inertia;  ///< of the undeformed body
-  std::span<const Vec3> arms;     ///< X
+  std::span<const Vec3> arms;  ///< X
   std::unique_ptr<FeStepOperator> step_operator;
 
   // In the bodies' own frames:
@@ -104,6 +96,7 @@ class ElementBatch : public Batch {
 
  private:
   [[nodiscard]] std::vector<Vec3> mean_deformation(int member) const;
+  [[nodiscard]] double strain_energy_of(std::span<const Vec3> deformation) const;
 
   std::vector<ContactCompliance> in_contact_;  ///< of each member, ghosts too
 

@@ -27,17 +27,17 @@ BodyMatrix stiffness_matrix(const Mesh& mesh, std::span<const Material> material
 
 }  // namespace
 
-ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
-                           const MassProperties& inertia, std::span<const Material> materials,
-                           std::optional<StepWeights> weights, std::span<const char> held)
+ElementModel::ElementModel(const Mesh& mesh, const MassProperties& inertia,
+                           std::span<const Material> materials, std::optional<StepWeights> weights,
+                           Inverter invert)
     : mesh_(mesh),
-      surface_(surface),
-      held_(held.begin(), held.end()),
+      invert_(std::move(invert)),
       materials_(materials.begin(), materials.end()),
       weights_(weights.value_or(StepWeights{})),
       mass_(mass_matrix(mesh, materials)),
       stiffness_(stiffness_matrix(mesh, materials)),
-      rigid_compliance_(rigid_compliance(mesh, inertia)) {
+      rigid_compliance_(rigid_compliance(mesh, inertia)),
+      sharers_(inertia.sharers) {
   if (std::ranges::adjacent_find(materials, std::not_equal_to{}, &Material::damping) !=
       materials.end()) {
     damping_ = stiffness_.with_values([&](std::span<double> values) {
@@ -54,9 +54,10 @@ ElementModel::ElementModel(const Mesh& mesh, const SurfaceTopology& surface,
 }
 
 void ElementModel::factorise() {
+  if (!invert_) return;
   ++version_;
   const bool is_mass = weights_.damping == 0 && weights_.stiffness == 0;
-  compliance_ = make_compliance(is_mass ? mass_ : sum_step_matrix(), surface_, held_, mesh_.nodes);
+  compliance_ = invert_(is_mass ? mass_ : sum_step_matrix());
 }
 
 void ElementModel::set_weights(StepWeights weights) {
@@ -143,6 +144,7 @@ Mat3 ElementModel::volume_mean(std::span<const Mat3> stresses) const {
     sum += volumes_[e] * stresses[e];
     volume += volumes_[e];
   }
+  sharers_.add_up(sum, volume);
   return 1 / volume * sum;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -11,7 +12,6 @@
 #include "body/elements/compliance/compliance.hpp"
 #include "body/elements/step_weights.hpp"
 #include "body/mass_properties.hpp"
-#include "geometry/shapes/surface_topology.hpp"
 #include "material/material.hpp"
 #include "mesh/mesh.hpp"
 
@@ -20,12 +20,14 @@ namespace cairn {
 /// M, K and the factors of the step's matrix A₀ for a mesh at small strain, in its own frame.
 class ElementModel {
  public:
-  /// The first three arguments must outlive this object. `materials` has an entry for each block,
-  /// or one for all. `held` is empty, or flags each unknown that a support holds. Without `weights`
-  /// it factorises nothing, and answers as a rigid body, until set_weights().
-  ElementModel(const Mesh& mesh, const SurfaceTopology& surface, const MassProperties& inertia,
-               std::span<const Material> materials, std::optional<StepWeights> weights,
-               std::span<const char> held);
+  /// Gives A₀⁻¹ for A₀ without supports.
+  using Inverter = std::function<std::unique_ptr<Compliance>(const BodyMatrix&)>;
+
+  /// The first two arguments must outlive this object. `materials` has an entry for each block, or
+  /// one for all. Without `weights` it factorises nothing, and answers as a rigid body, until
+  /// set_weights(). Without `invert` it always does.
+  ElementModel(const Mesh& mesh, const MassProperties& inertia, std::span<const Material> materials,
+               std::optional<StepWeights> weights, Inverter invert);
 
   /// Makes A₀ that of other weights, and factorises it again.
   void set_weights(StepWeights weights);
@@ -40,6 +42,8 @@ class ElementModel {
 
   /// A₀ without supports, in the pattern of K. It takes no memory until the first call.
   [[nodiscard]] const BodyMatrix& step_matrix() const;
+  /// The same, which is not kept.
+  [[nodiscard]] BodyMatrix sum_step_matrix() const;
 
   /// The elastic one is A₀⁻¹ on the free unknowns, and zero in the rows and columns of the held.
   [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
@@ -61,16 +65,14 @@ class ElementModel {
   [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
                                                  const Mat3& rotation) const;
 
-  /// The mean of the elements' `stresses` by volume.
+  /// The mean of the elements' `stresses` by volume. It is collective for a piece.
   [[nodiscard]] Mat3 volume_mean(std::span<const Mat3> stresses) const;
 
  private:
-  [[nodiscard]] BodyMatrix sum_step_matrix() const;
   void factorise();
 
   const Mesh& mesh_;
-  const SurfaceTopology& surface_;
-  std::vector<char> held_;
+  Inverter invert_;
   std::vector<Material> materials_;
   StepWeights weights_;
   int version_ = 0;
@@ -81,6 +83,7 @@ class ElementModel {
   mutable std::once_flag step_matrix_made_;
   std::unique_ptr<Compliance> compliance_;
   std::unique_ptr<Compliance> rigid_compliance_;
+  Sharers sharers_;
   std::vector<double> volumes_;
   std::vector<Vec3> mean_gradients_;  ///< of each node's shape function, element by element
 };

@@ -29,6 +29,7 @@ class LagrangianBatch final : public ElementBatch {
                                inertias_[m].node_moments[i] + duration / 2 * momenta_[node]);
         deformations[node] += duration * rates[node];
       }
+      inertia.sharers.add_up(second_moment);
       motion_of(m).coast(inverse(inertia_from(second_moment)), duration);
     });
     place();
@@ -98,6 +99,7 @@ class LagrangianBatch final : public ElementBatch {
       for (std::size_t i = 0; i < arms.size(); ++i) {
         total.add(motion.rotation * own(shapes_, m)[i], in_space[i]);
       }
+      inertia.sharers.add_up(total);
       motion.velocity += total.force / inertia.mass;
       motion.angular_momentum += total.moment;
       inertias_[m].remove_rigid_part(own(shapes_, m), own(rates, m));  // round-off
@@ -138,6 +140,7 @@ class LagrangianBatch final : public ElementBatch {
       now.node_moments[i] = inertia.node_moments[i] + moments[i];
       now.second_moment += outer(shapes_[node], now.node_moments[i]);
     }
+    inertia.sharers.add_up(now.second_moment);
     now.inverse_inertia = inverse(inertia_from(now.second_moment));
   }
 
@@ -168,6 +171,7 @@ class LagrangianBatch final : public ElementBatch {
     for (std::size_t i = 0; i < arms.size(); ++i) {
       sum += cross(inertias_[member].node_moments[i], velocities[i]);
     }
+    inertia.sharers.add_up(sum);
     return sum;
   }
 

@@ -5,6 +5,7 @@
 #include "body/elements/lagrangian_elements.hpp"
 #include "body/elements/step_operator.hpp"
 #include "core/threads.hpp"
+#include "linear/multigrid_solver.hpp"
 #include "mesh/quadrature.hpp"
 
 namespace cairn {
@@ -34,12 +35,15 @@ class LagrangianOperator final : public FeStepOperator {
       : mesh_(prototype.collision_shape().mesh()),
         model_(prototype.elements()),
         elements_(prototype.lagrangian_elements()),
+        sharers_(prototype.inertia().sharers),
+        multigrid_(prototype.multigrid()),
         is_explicit_(prototype.properties().scheme == Scheme::fully_explicit),
         members_(count) {
     if (is_explicit_) return;
     const BodyPattern& pattern = elements_.pattern();
     for (Member& member : members_) {
       member.values.resize(pattern.columns.size());
+      if (multigrid_ != nullptr) continue;
       member.factors = make_cholesky(pattern.row_starts, pattern.columns,
                                      prototype.supports().held(), mesh_.nodes);
     }
@@ -66,6 +70,7 @@ class LagrangianOperator final : public FeStepOperator {
       model_.compliance().solve(impulses, changes);
       return;
     }
+    if (multigrid_ != nullptr) return multigrid_->solve(impulses, changes);
     for_each_member([&](int m) { members_[m].factors->solve(own(impulses, m), own(changes, m)); });
   }
 
@@ -134,14 +139,23 @@ class LagrangianOperator final : public FeStepOperator {
 
   template <class Work>
   void for_each_member(const Work& work) const {
-    for_each_index(std::ssize(members_), 2 + min_threaded_nodes / mesh_.nodes.size(), work);
+    for_each_index(std::ssize(members_),
+                   2 + min_threaded_nodes / std::max<std::size_t>(mesh_.nodes.size(), 1), work);
+  }
+
+  [[nodiscard]] bool factorise(Member& member, std::span<const Vec3> displacements) const {
+    if (multigrid_ == nullptr) return member.factors->factorise(member.values);
+    std::vector<Vec3> shape = mesh_.nodes;
+    for (std::size_t i = 0; i < shape.size(); ++i) shape[i] += displacements[i];
+    const BodyPattern& pattern = elements_.pattern();
+    return multigrid_->assign({pattern.row_starts, pattern.columns, member.values}, shape);
   }
 
   /// Returns what is wrong, or null.
   const char* linearise(Member& member, std::span<const Vec3> displacements,
                         std::span<const Vec3> offsets, std::span<const Vec3> rates,
                         std::span<Vec3> forces) const {
-    if (has_inverted_element(mesh_, displacements)) {
+    if (sharers_.any(has_inverted_element(mesh_, displacements))) {
       return "has an element that is turned inside out. Its material is too soft for the loads, or "
              "they come too fast: check the units of the Young Modulus, or shorten Time/Step";
     }
@@ -149,7 +163,7 @@ class LagrangianOperator final : public FeStepOperator {
     for (const auto geometric : {GeometricStiffness::included, GeometricStiffness::left_out}) {
       elements_.evaluate(displacements, rates, model_.weights(), forces, member.values, geometric,
                          offsets);
-      if (is_explicit_ || member.factors->factorise(member.values)) return nullptr;
+      if (is_explicit_ || factorise(member, displacements)) return nullptr;
     }
     return "has a matrix that cannot be factorised. Check the units of the materials and loads, or "
            "shorten Time/Step";
@@ -158,6 +172,8 @@ class LagrangianOperator final : public FeStepOperator {
   const Mesh& mesh_;
   const ElementModel& model_;
   const LagrangianElements& elements_;
+  Sharers sharers_;
+  MultigridSolver* multigrid_;  ///< of a split body, in place of factors
   bool is_explicit_;
   std::vector<Member> members_;
 };

@@ -1,12 +1,14 @@
 #include "body/elements/many_products.hpp"
 #include "body/elements/step_operator.hpp"
+#include "linear/multigrid_solver.hpp"
 
 namespace cairn {
 namespace {
 
 class LinearOperator final : public FeStepOperator {
  public:
-  explicit LinearOperator(const ElementModel& model) : model_(model) {}
+  explicit LinearOperator(const Prototype& prototype)
+      : model_(prototype.elements()), multigrid_(prototype.multigrid()) {}
 
   Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> /*offsets*/,
                     std::span<const Vec3> rates, std::span<Vec3> forces) override {
@@ -15,10 +17,12 @@ class LinearOperator final : public FeStepOperator {
   }
 
   void solve(std::span<const Vec3> impulses, std::span<Vec3> changes) const override {
+    if (multigrid_ != nullptr) return multigrid_->solve(impulses, changes);
     model_.compliance().solve(impulses, changes);
   }
 
   void solve_on_surface(std::span<const Vec3> impulses, std::span<Vec3> changes) const override {
+    if (multigrid_ != nullptr) return solve(impulses, changes);
     model_.compliance().solve_on_surface(impulses, changes);
   }
 
@@ -51,13 +55,14 @@ class LinearOperator final : public FeStepOperator {
 
  private:
   const ElementModel& model_;
+  MultigridSolver* multigrid_;         ///< of a split body, in place of factors
   mutable std::vector<Vec3> changes_;  ///< scratch
 };
 
 }  // namespace
 
 std::unique_ptr<FeStepOperator> linear_operator(const Prototype& prototype) {
-  return std::make_unique<LinearOperator>(prototype.elements());
+  return std::make_unique<LinearOperator>(prototype);
 }
 
 }  // namespace cairn

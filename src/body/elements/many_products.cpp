@@ -154,7 +154,7 @@ class LaneGroups {
 
 void multiply_many(const BodyMatrix& matrix, std::span<const Vec3> nodal,
                    std::span<Vec3> products) {
-  if (3 * std::ssize(nodal) < min_packed_bodies * matrix.size())
+  if (nodal.empty() || 3 * std::ssize(nodal) < min_packed_bodies * matrix.size())
     return matrix.multiply(nodal, products);
   const MatrixRows rows(matrix);
   const auto vectors = flat_view(nodal);
@@ -168,7 +168,7 @@ void multiply_many(const BodyMatrix& matrix, std::span<const Vec3> nodal,
 double quadratic_form(const BodyMatrix& matrix, std::span<const Vec3> nodal) {
   const MatrixRows rows(matrix);
   std::span<const double> vectors = flat_view(nodal);
-  if (std::ssize(vectors) < min_packed_bodies * rows.size()) {
+  if (vectors.empty() || std::ssize(vectors) < min_packed_bodies * rows.size()) {
     double form = 0;
     for (; !vectors.empty(); vectors = vectors.subspan(rows.size()))
       form += form_of_one(rows, vectors.first(rows.size()));

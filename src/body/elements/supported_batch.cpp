@@ -122,6 +122,7 @@ class SupportedBatch final : public ElementBatch {
                                      std::span<const Vec3> impulses) const override {
     Vec3 total;
     for (const Vec3& impulse : body.surface_of(impulses)) total += impulse;
+    inertia.sharers.add_up(total);
     return {Mat3::diagonal(supports_.free_axes()) * total / inertia.mass};
   }
 
@@ -155,6 +156,7 @@ class SupportedBatch final : public ElementBatch {
       shift += inertia.node_masses[i] / inertia.mass * own_deformations[i];
       velocity += inertia.node_masses[i] / inertia.mass * velocities[i];
     }
+    inertia.sharers.add_up(shift, velocity);
     motion_of(member).centre = origins_[member] + shift;
     motion_of(member).velocity = velocity;
 
@@ -177,6 +179,7 @@ class SupportedBatch final : public ElementBatch {
       angular_momentum += cross(moments[i], rates[node]);
       second_moment += outer(moments[i], shapes_[node]);
     }
+    inertia.sharers.add_up(angular_momentum, second_moment);
     motion_of(member).angular_momentum = angular_momentum;
     spins_[member] = inverse(inertia_from(second_moment)) * angular_momentum;
   }
@@ -187,6 +190,7 @@ class SupportedBatch final : public ElementBatch {
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         moment += cross(inertia.node_moments[i], deformations[node]);
       }
+      inertia.sharers.add_up(moment);
       if (norm(inertia.inverse_inertia * moment) <= largest_linear_turn) continue;
       fail(m, time,
            "has turned by more than 0.3 radians, which is too far for a Corotational body with "

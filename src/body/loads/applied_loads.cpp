@@ -4,7 +4,8 @@
 
 namespace cairn {
 
-AppliedLoads::AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads) : loads_(loads) {
+AppliedLoads::AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers)
+    : loads_(loads), sharers_(sharers) {
   for (int l = 0; l < std::ssize(loads); ++l) {
     if (loads[l].kind == BodyLoad::Kind::pressure) {
       parts_.push_back({.load = l, .faces = loaded_faces(mesh, loads[l])});
@@ -33,6 +34,7 @@ void AppliedLoads::add_forces(double from, double to, const RigidMap& frame,
     }
     const Vec3 traction = signal * transpose_times(frame.rotation, load.vector);
     for (const auto& [node, weight] : part.nodes) add(node, weight * traction);
+    sharers_.add_up(own);
 
     Resultant& total = totals[part.load] = {.moment = frame.rotation * own.moment};
     total.add(frame.shift, frame.rotation * own.force);

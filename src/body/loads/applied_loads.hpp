@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/loads/body_load.hpp"
+#include "body/sharers.hpp"
 #include "core/rigid_map.hpp"
 
 namespace cairn {
@@ -13,7 +14,7 @@ class AppliedLoads {
  public:
   AppliedLoads() = default;
   /// It takes those of `loads` that are no supports. They must outlive this object.
-  AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads);
+  AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers = {});
 
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
@@ -32,6 +33,7 @@ class AppliedLoads {
   };
 
   std::span<const BodyLoad> loads_;
+  Sharers sharers_;
   std::vector<Part> parts_;
 };
 

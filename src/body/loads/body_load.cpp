@@ -8,12 +8,6 @@
 namespace cairn {
 namespace {
 
-std::span<const Side> sides_of(const Mesh& mesh, const BodyLoad& load) {
-  const auto set = std::ranges::find(mesh.side_sets, load.set, &SideSet::label);
-  if (!load.on_sides || set == mesh.side_sets.end()) return {};
-  return set->sides;
-}
-
 std::span<const int> nodes_of(const Mesh& mesh, const BodyLoad& load) {
   const auto set = std::ranges::find(mesh.node_sets, load.set, &NodeSet::label);
   if (load.on_sides || set == mesh.node_sets.end()) return {};
@@ -22,9 +16,15 @@ std::span<const int> nodes_of(const Mesh& mesh, const BodyLoad& load) {
 
 }  // namespace
 
+std::span<const Side> loaded_sides(const Mesh& mesh, const BodyLoad& load) {
+  const auto set = std::ranges::find(mesh.side_sets, load.set, &SideSet::label);
+  if (!load.on_sides || set == mesh.side_sets.end()) return {};
+  return set->sides;
+}
+
 std::vector<ElementFace> loaded_faces(const Mesh& mesh, const BodyLoad& load) {
   std::vector<ElementFace> faces;
-  for (const Side& side : sides_of(mesh, load)) {
+  for (const Side& side : loaded_sides(mesh, load)) {
     faces.push_back(face_of(mesh.elements[side.element], side.face));
   }
   return faces;
@@ -44,7 +44,7 @@ std::vector<NodeWeight> loaded_nodes(const Mesh& mesh, const BodyLoad& load) {
 }
 
 bool has_same_set(const Mesh& a, const Mesh& b, const BodyLoad& load) {
-  return std::ranges::equal(sides_of(a, load), sides_of(b, load)) &&
+  return std::ranges::equal(loaded_sides(a, load), loaded_sides(b, load)) &&
          std::ranges::equal(nodes_of(a, load), nodes_of(b, load));
 }
 

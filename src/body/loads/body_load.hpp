@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "core/element_face.hpp"
@@ -43,7 +44,8 @@ struct Resultant {
 
 // A mesh need not have the load's set.
 
-/// The faces of a load on sides.
+/// The sides of a load on sides, and their faces.
+[[nodiscard]] std::span<const Side> loaded_sides(const Mesh& mesh, const BodyLoad& load);
 [[nodiscard]] std::vector<ElementFace> loaded_faces(const Mesh& mesh, const BodyLoad& load);
 
 /// The nodes of the set in order, each once: with ∫ Nᵢ dA on sides, and otherwise with 1.

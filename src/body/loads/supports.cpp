@@ -2,7 +2,8 @@
 
 namespace cairn {
 
-Supports::Supports(const Mesh& mesh, std::span<const BodyLoad> loads) : loads_(loads) {
+Supports::Supports(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers)
+    : loads_(loads), sharers_(sharers) {
   for (int l = 0; l < std::ssize(loads); ++l) {
     if (loads[l].kind != BodyLoad::Kind::support) continue;
     held_.resize(3 * mesh.nodes.size());
@@ -54,6 +55,7 @@ void Supports::sum_reactions(const Vec3& centre, std::span<const Vec3> arms,
       force[unknown % 3] = flat_view(forces)[unknown];
       total.add(centre + arms[unknown / 3], force);
     }
+    sharers_.add_up(total);
   }
 }
 

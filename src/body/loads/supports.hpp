@@ -5,6 +5,7 @@
 
 #include "body/kinematics.hpp"
 #include "body/loads/body_load.hpp"
+#include "body/sharers.hpp"
 
 namespace cairn {
 
@@ -14,9 +15,9 @@ class Supports {
   Supports() = default;
   /// It takes those of `loads` that are supports, and gives an unknown to the first that holds it.
   /// They must outlive this object.
-  Supports(const Mesh& mesh, std::span<const BodyLoad> loads);
+  Supports(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers = {});
 
-  [[nodiscard]] bool empty() const { return held_.empty(); }
+  [[nodiscard]] bool empty() const { return parts_.empty(); }
   /// A flag for x, y and z of each node, or none if there are no supports.
   [[nodiscard]] std::span<const char> held() const { return held_; }
   /// Whether every support holds all three components.
@@ -44,6 +45,7 @@ class Supports {
   };
 
   std::span<const BodyLoad> loads_;
+  Sharers sharers_;
   std::vector<Part> parts_;
   std::vector<char> held_;
   Vec3 free_axes_{1, 1, 1};

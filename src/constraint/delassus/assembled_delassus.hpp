@@ -5,7 +5,7 @@
 
 #include "constraint/delassus/contact_rows.hpp"
 #include "constraint/wrenches/wrench_rows.hpp"
-#include "solver/block_matrix.hpp"
+#include "linear/block_matrix.hpp"
 
 namespace cairn {
 

@@ -117,6 +117,16 @@ const BodySpace* BodyDelassus::body_space() const {
   return body_space_;
 }
 
+bool BodyDelassus::acts_on_split_body() const {
+  if (bodies_.split_bodies().empty() || response_ == Response::rigid) return false;
+  const auto is_skin = [&](int body) { return bodies_.all()[body].prototype->is_skin(); };
+  return ranks_.any(std::ranges::any_of(rows_.ends(),
+                                        [&](const auto& ends) {
+                                          return is_skin(ends.first) || is_skin(ends.second);
+                                        }) ||
+                    std::ranges::any_of(wrenches_.sides(), is_skin, &WrenchRows::Side::body));
+}
+
 /// It leaves out the fill between bodies. A body's k rows are a dense block of W. The blocks of its
 /// modes meet those of its partners, and a mesh's factors take about 4 n² for n nodes.
 WorkEstimate BodyDelassus::estimate_work() const {

@@ -44,6 +44,7 @@ class BodyDelassus final : public Delassus {
   [[nodiscard]] std::span<const Mat3> diagonal() const override;
   [[nodiscard]] const BlockMatrix* entries(std::size_t max_blocks) const override;
   [[nodiscard]] const BodySpace* body_space() const override;
+  [[nodiscard]] bool acts_on_split_body() const override;
   [[nodiscard]] WorkEstimate estimate_work() const override;
   void begin_sweep() const override;
   [[nodiscard]] Mat3 sweep_block(int contact) const override;

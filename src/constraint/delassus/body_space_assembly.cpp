@@ -59,7 +59,9 @@ void BodySpaceAssembly::add_mesh(const Prototype& prototype) {
 
 void BodySpaceAssembly::number_blocks() {
   std::vector<Vec3> marks(bodies_.node_count());
-  for_each_node([&](const Body& body, int node) { marks[body.first_node + node][0] = 1; });
+  for_each_node([&](const Body& body, int node) {
+    if (!is_split(body)) marks[body.first_node + node][0] = 1;
+  });
   world_.ghosts.add_to_owners(marks);
   for (const Body& body : bodies_.owned()) {
     if (std::ranges::any_of(body.surface_of(marks), [](const Vec3& mark) { return mark[0] > 0; }))
@@ -80,7 +82,7 @@ void BodySpaceAssembly::number_blocks() {
   for_each_node([&](const Body& body, int node) {
     const int own = mode_blocks(body) > 0 ? 0 : node;
     int& block = blocks_[body.first_node + own];
-    if (block >= 0) return;
+    if (block >= 0 || is_split(body)) return;
     block = static_cast<int>(space_.ids.size());
     const auto first_id = static_cast<long long>(marks[body.first_node + node][0]);
     for (int k = 0; k < std::max(mode_blocks(body), 1); ++k)
@@ -88,16 +90,37 @@ void BodySpaceAssembly::number_blocks() {
   });
 }
 
+void BodySpaceAssembly::number_split_blocks() {
+  space_.solids.clear();
+  space_.split_blocks.clear();
+  if (response_ == Response::rigid) return;
+  for (const auto& entry : bodies_.split_bodies()) {
+    const SplitBody& split = entry.second;
+    const std::size_t before = space_.split_blocks.size();
+    for_each_node([&](const Body& body, int node) {
+      int& block = blocks_[body.first_node + node];
+      if (body.identity.id != entry.first || block >= 0) return;
+      block = static_cast<int>(space_.ids.size() + space_.split_blocks.size());
+      space_.split_blocks.push_back(
+          {static_cast<int>(space_.solids.size()), split.numbering().skin_rows[node]});
+    });
+    if (world_.ranks.any(space_.split_blocks.size() > before))
+      space_.solids.push_back(&split.multigrid());
+  }
+}
+
 void BodySpaceAssembly::add_side(const WrenchRows& part, const WrenchRows::Side& side) {
   BlockMatrix& rows = space_.rows;
   const Body& body = bodies_.all()[side.body];
   if (mode_blocks(body) == 0) {
     const auto held = body.prototype->supports().held();
+    const Mat3 frame = is_split(body) ? bodies_.split_bodies().at(body.identity.id).frame()
+                                      : bodies_.rotations()[side.body];
     for (const auto& [node, factor] : part.terms_of(side)) {
       Vec3 freedom{1, 1, 1};
       for (int i = 0; i < 3 && !held.empty(); ++i) freedom[i] = held[3 * node + i] == 0 ? 1 : 0;
       rows.columns.push_back(blocks_[body.first_node + node]);
-      rows.blocks.push_back(factor * bodies_.rotations()[side.body] * Mat3::diagonal(freedom));
+      rows.blocks.push_back(factor * frame * Mat3::diagonal(freedom));
     }
     return;
   }
@@ -135,6 +158,7 @@ const BodySpace& BodySpaceAssembly::assemble(std::span<const Contact> contacts,
   known_modes_.clear();
 
   number_blocks();
+  number_split_blocks();
   for (const WrenchRows* part : parts_) {
     for (int row = 0; row < part->size(); ++row) {
       for (const WrenchRows::Side& side : part->sides_of(row)) add_side(*part, side);

@@ -29,11 +29,15 @@ class BodySpaceAssembly {
   [[nodiscard]] int mode_blocks(const Body& body) const {
     return BodyModes::count_of(*body.prototype, response_) / 3;
   }
+  [[nodiscard]] bool is_split(const Body& body) const {
+    return response_ == Response::elastic && body.prototype->is_skin();
+  }
   /// Calls visit(body, node) for the nodes of each side. An affine body's first stands for it.
   template <class Visit>
   void for_each_node(const Visit& visit) const;
   /// The owners learn which of their bodies have rows, and the ghosts then learn their ids.
   void number_blocks();
+  void number_split_blocks();
   void add_owned(const Body& body);
   /// An unknown that a support holds has a row and a column of the identity.
   void add_mesh(const Prototype& prototype);

@@ -13,7 +13,7 @@ StateForm PackedStates::choose_form(int body) {
   const Prototype& prototype = *own.prototype;
   if (const int modes = BodyModes::count_of(prototype, response_); modes > 0)
     return modes == 6 && prototype.is_affine() ? StateForm::twist : StateForm::modes;
-  if (prototype.is_lagrangian()) return StateForm::none;
+  if (prototype.is_lagrangian() || prototype.is_skin()) return StateForm::none;
   const Compliance& compliance = prototype.elements().compliance();
   const bool is_dense = compliance.surface_columns() != nullptr;
   if (const ContactCompliance* few = bodies().batch_of(body).contact_compliance(own.member)) {

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "distribution/migration.hpp"
+#include "dynamics/state/restore_split.hpp"
 #include "dynamics/state/tables.hpp"
 #include "parallel/exchange.hpp"
 
@@ -196,6 +197,7 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
     piece = tables.piece.read_one(reader, ranks.rank());
     moves = tables.moves.read_all(reader, ranks.rank());
   });
+  restore_split_bodies(reader, scene);
   // The compliances were then saved under other indices.
   const bool has_turned = ranks.any(turn_into_shared_frames(state, records));
   if (!same_ranks) records = partition_anew(std::move(records), settings, state);

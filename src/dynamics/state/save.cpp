@@ -67,6 +67,10 @@ void save_state(const RunState& run, StateWriter& writer) {
     tables.passages.append(writer, flows.totals());
   }
   save_bodies(scene.bodies, tables, writer);
+  for (const auto& [id, body] : scene.bodies.split_bodies()) {
+    if (scene.ranks.rank() == 0) tables.split_bodies.append(writer, body.record());
+    tables.split_nodes.append(writer, body.own_nodes());
+  }
   save_contacts(scene.history, tables, writer);
   tables.findings.append(writer, audit.own_findings());
 

@@ -19,6 +19,8 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
            run.totals.work.stages[s].products);
   }
   column("body_space_steps", run.totals.body_space_steps);
+  column("newton_steps", run.totals.newton_steps);
+  column("linear_iterations", run.totals.linear_iterations);
   column("tolerated_misses", run.totals.misses.steps);
   column("missed_residual_sum", run.totals.misses.residual_sum);
   column("missed_drift", run.totals.misses.drift);
@@ -101,6 +103,24 @@ constexpr auto body_columns = [](const BodyRecord& body, const auto& column) {
   column("energy_surplus", body.surplus);
 };
 
+constexpr auto split_body_columns = [](const SplitRecord& body, const auto& column) {
+  column("id", body.id);
+  column("centre", body.motion.centre);
+  column("rotation", body.motion.rotation);
+  column("velocity", body.motion.velocity);
+  column("angular_momentum", body.motion.angular_momentum);
+  column("energy_surplus", body.surplus);
+  column("origin", body.origin);
+};
+
+constexpr auto split_node_columns = [](const SplitNode& node, const auto& column) {
+  column("body", node.body);
+  column("number", node.number);
+  column("deformation", node.deformation);
+  column("rate", node.rate);
+  column("starting_deformation", node.starting_deformation);
+};
+
 constexpr auto contact_columns = [](const ContactMemory& contact, const auto& column) {
   column("first", contact.pair.first);
   column("second", contact.pair.second);
@@ -167,8 +187,10 @@ StateTables::StateTables()
       pours("pours", pour_columns),
       joints("joints", joint_columns),
       passages("passages", passage_columns),
+      split_bodies("split_bodies", split_body_columns),
       bodies("bodies", body_columns),
       body_states("body_states", vector_column),
+      split_nodes("split_nodes", split_node_columns),
       contacts("contacts", contact_columns),
       findings("findings", finding_columns),
       piece("piece", piece_columns),

@@ -51,10 +51,12 @@ struct StateTables {
   StateTable<Pouring::Progress> pours;
   StateTable<JointRecord> joints;
   StateTable<FlowTotals> passages;
+  StateTable<SplitRecord> split_bodies;
 
   // In each:
   StateTable<BodyRecord> bodies;
   StateTable<Vec3> body_states;
+  StateTable<SplitNode> split_nodes;
   StateTable<ContactMemory> contacts;
   StateTable<MotionFindings> findings;
 

@@ -36,13 +36,16 @@ BoundingBox turned_box(const Mat3& turn, const Vec3& lower, const Vec3& upper) {
 }
 
 /// In the order of their ids.
-std::vector<Thing> own_bodies(const Simulation& simulation, const Mat3& upright) {
+std::vector<Thing> own_bodies(const Simulation& simulation, const Mat3& upright,
+                              const Communicator& ranks) {
   std::vector<Thing> things;
   for (const BodyState& body : simulation.bodies()) things.push_back({{}, body.group, body.id});
-  const auto box_of = [&](long long id) -> BoundingBox& {
-    return std::ranges::lower_bound(things, id, {}, &Thing::id)->box;
-  };
   const Fields fields = simulation.fields();
+  std::map<long long, BoundingBox> pieces;  // of split bodies that other ranks own
+  const auto box_of = [&](long long id) -> BoundingBox& {
+    const auto own = std::ranges::lower_bound(things, id, {}, &Thing::id);
+    return own != things.end() && own->id == id ? own->box : pieces[id];
+  };
   auto body = fields.body.begin();
   const auto add = [&](const auto& cell) {
     BoundingBox& box = box_of(*body++);
@@ -50,6 +53,10 @@ std::vector<Thing> own_bodies(const Simulation& simulation, const Mat3& upright)
   };
   std::ranges::for_each(fields.mesh.elements, add);
   std::ranges::for_each(fields.facets, add);
+  for (const FieldPiece& piece : fields.pieces) {
+    for (const BoundingBox& box : ranks.all_gather(box_of(piece.body)))
+      box_of(piece.body).include(box);
+  }
   for (const Particle& round : fields.particles) {
     box_of(round.body) =
         Ellipsoid::with_axes(upright * round.centre, upright * round.axes).bounds();
@@ -201,7 +208,7 @@ std::vector<GroupFall> group_falls(const Model& model, const Simulation& simulat
   const Mat3 upright = frame_around(-normalized(model.gravity));
   const std::vector<GroupState> groups = simulation.groups();
   const std::vector<JointState> joints = simulation.joints();
-  std::vector<Thing> things = gather<Thing>(own_bodies(simulation, upright), ranks);
+  std::vector<Thing> things = gather<Thing>(own_bodies(simulation, upright, ranks), ranks);
   if (ranks.rank() != 0) return {};
   std::ranges::sort(things, {}, &Thing::id);
   const std::size_t body_count = things.size();

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "io/check/shape_measures.hpp"
 #include "model/validate.hpp"
+#include "setup/splitting.hpp"
 
 // The constants are fitted to peak_memory_bytes of runs; see doc/check.md.
 
@@ -23,16 +24,13 @@ double contact_bytes(SolverMethod method) {
                                                                                           : 2000;
 }
 
-/// Nested dissection leaves O(n^(4/3)) entries for a compact body, and fewer for a thin one.
-double factor_bytes(const ShapeMeasure& body) {
-  const auto [least, greatest] = std::ranges::minmax(body.size.components);
-  return 1700 * body.nodes * std::cbrt(body.nodes * least / greatest);
-}
-
-double finite_element_bytes(const Group& group, double bodies, double per_contact) {
+/// Without their matrices, which it adds to `meshes`.
+double finite_element_bytes(const Group& group, double per_contact,
+                            std::vector<MeshCount>& meshes) {
+  const double bodies = body_count(group);
   const std::vector<ShapeMeasure> pieces = shape_measures(group);
   const double copies = bodies / static_cast<double>(pieces.size());
-  std::set<std::array<float, 4>> kinds;  // shifted copies share their factors
+  std::map<std::array<float, 4>, std::size_t> kinds;  // shifted copies share their factors
   const auto rounded = [](double number) { return static_cast<float>(number); };
   double bytes = 0;
   for (const ShapeMeasure& piece : pieces) {
@@ -41,10 +39,12 @@ double finite_element_bytes(const Group& group, double bodies, double per_contac
     const double contacts = std::min(piece.nodes, sides * std::pow(piece.nodes, 2.0 / 3));
     bytes += copies * (body_bytes + piece.nodes * node_bytes + contacts * per_contact);
     const auto [x, y, z] = piece.size.components;
-    const bool is_new =
-        kinds.insert({rounded(piece.nodes), rounded(x), rounded(y), rounded(z)}).second;
-    if (group.formulation == Formulation::total_lagrangian) bytes += copies * factor_bytes(piece);
-    if (is_new) bytes += factor_bytes(piece);
+    const auto [kind, is_new] = kinds.try_emplace(
+        {rounded(piece.nodes), rounded(x), rounded(y), rounded(z)}, meshes.size());
+    if (is_new)
+      meshes.push_back(
+          {piece.nodes, piece.size, 0, group.formulation == Formulation::total_lagrangian});
+    meshes[kind->second].copies += copies;
   }
   return bytes;
 }
@@ -53,19 +53,26 @@ double finite_element_bytes(const Group& group, double bodies, double per_contac
 
 double estimated_memory(const Model& model) {
   const double per_contact = contact_bytes(model.solver.method);
+  std::vector<MeshCount> whole;
+  std::vector<MeshCount> splittable;
   double bytes = program_bytes;
   for (const Group& group : model.groups) {
     if (group.kinematics == Kinematics::obstacle) {
       bytes += obstacle_node_bytes *
                (validate_shape("", group) + static_cast<double>(group.array.size()));
     } else if (group.kinematics == Kinematics::finite_element) {
-      bytes += finite_element_bytes(group, body_count(group), per_contact);
+      bytes +=
+          finite_element_bytes(group, per_contact, may_split(model, group) ? splittable : whole);
     } else {
       // Three neighbours for each body, which a flat face touches at four corners.
       const double contacts = shape_measures(group).front().nodes > 0 ? 12 : 3;
       bytes += body_count(group) * (body_bytes + contacts * per_contact);
     }
   }
+  for (const MeshCount& mesh : whole) bytes += mesh.factor_bytes();
+  const std::vector<char> splits = choose_splits(model, splittable, 1);
+  for (std::size_t m = 0; m < splits.size(); ++m)
+    bytes += splits[m] != 0 ? splittable[m].multigrid_bytes() : splittable[m].factor_bytes();
   return bytes;
 }
 

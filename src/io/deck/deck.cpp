@@ -172,9 +172,10 @@ SolverSettings read_solver_settings(const std::vector<std::string>& settings) {
   }
 }
 
-Simulation build_simulation(const Deck& deck, const Communicator& ranks, Factorising factorising) {
+Simulation build_simulation(const Deck& deck, const Communicator& ranks, Factorising factorising,
+                            const SetupWatcher& watcher) {
   try {
-    return Simulation(deck.model, ranks, factorising);
+    return Simulation(deck.model, ranks, factorising, watcher);
   } catch (const InputError& error) {
     throw deck.locate(error);
   }

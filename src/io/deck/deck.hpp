@@ -43,6 +43,7 @@ struct Deck {
 
 /// The simulation of the deck's model. An InputError names the deck's file and line. Collective.
 [[nodiscard]] Simulation build_simulation(const Deck& deck, const Communicator& ranks,
-                                          Factorising factorising = Factorising::at_once);
+                                          Factorising factorising = Factorising::at_once,
+                                          const SetupWatcher& watcher = {});
 
 }  // namespace cairn

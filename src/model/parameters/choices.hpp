@@ -55,6 +55,10 @@ inline constexpr std::array rebalance_choices{
     Choice<Rebalance>{"Never", Rebalance::never},
     Choice<Rebalance>{"Every Step", Rebalance::every_step}};
 
+inline constexpr std::array split_choices{Choice<SplitChoice>{"Automatic", SplitChoice::automatic},
+                                          Choice<SplitChoice>{"Always", SplitChoice::always},
+                                          Choice<SplitChoice>{"Never", SplitChoice::never}};
+
 inline constexpr std::array joint_choices{
     Choice<JointType>{"Ball", JointType::ball}, Choice<JointType>{"Hinge", JointType::hinge},
     Choice<JointType>{"Slider", JointType::slider}, Choice<JointType>{"Link", JointType::link},

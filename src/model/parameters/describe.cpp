@@ -138,6 +138,11 @@ void describe_parallel(ParameterVisitor& visit, ParallelSettings& parallel) {
   visit.choice("Rebalance", parallel.rebalance, rebalance_choices, defaulted(),
                "When It Pays weighs the work that an imbalance wastes against that of a move. "
                "Every Step is for tests.");
+  visit.choice(
+      "Split Bodies", parallel.split_bodies, split_choices, defaulted(),
+      "Whether the elements of a finite-element body are shared among all ranks, and solved by "
+      "multigrid in place of a factorisation. Automatic does so where that is expected to be "
+      "quicker, or the factors are too large. A restart keeps the bodies as they were.");
 }
 
 }  // namespace

@@ -55,6 +55,11 @@ void validate_solver(const SolverSettings& solver) {
 }
 
 void validate_method_suits_laws(const Model& model) {
+  if (model.parallel.split_bodies == SplitChoice::always && !model.solver.takes_split_bodies()) {
+    throw InputError(
+        "Parallel/Split Bodies", "it is Always, and the chosen solver cannot take a split body",
+        "Use PQN in its Adaptive form, with a Space that is not Contacts, or leave this Automatic");
+  }
   check_method_suits(model.solver, "Contact", ContactLaw::of(model.contact));
   for (const ContactPair& pair : model.contact.pairs) {
     check_method_suits(model.solver, "Contact/Pairs/" + pair.name, ContactLaw::of({}, pair));

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "linear/gmres.hpp"
 #include "solver/iterate.hpp"
 #include "solver/linear/block_lu.hpp"
-#include "solver/linear/gmres.hpp"
 #include "solver/linear/jacobi.hpp"
 
 namespace cairn {

@@ -19,6 +19,7 @@ class CompliantDelassus final : public Delassus {
   [[nodiscard]] std::span<const Mat3> diagonal() const override { return diagonal_; }
   [[nodiscard]] const BlockMatrix* entries(std::size_t max_blocks) const override;
   [[nodiscard]] const BodySpace* body_space() const override { return rigid_->body_space(); }
+  [[nodiscard]] bool acts_on_split_body() const override { return rigid_->acts_on_split_body(); }
   [[nodiscard]] std::span<const Vec3> compliances() const override { return compliances_; }
   [[nodiscard]] WorkEstimate estimate_work() const override { return rigid_->estimate_work(); }
   [[nodiscard]] PackedDelassus* packed(const RowLaws* laws) const override {

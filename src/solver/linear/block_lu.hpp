@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "solver/block_matrix.hpp"
+#include "linear/block_matrix.hpp"
 #include "solver/linear/padded_block.hpp"
 
 namespace cairn {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
-#include "solver/block_matrix.hpp"
+#include "linear/block_matrix.hpp"
 #include "solver/linear/padded_block.hpp"
 
 namespace cairn {

@@ -3,6 +3,9 @@
 #include <cmath>
 #include <limits>
 
+#include "solver/multigrid/coupled_system.hpp"
+#include "solver/tuning.hpp"
+
 namespace cairn {
 namespace {
 
@@ -17,6 +20,13 @@ void NewtonFactors::begin(const Delassus& delassus, SolverSpace space) {
   space_ = space;
   estimate_.reset();
   effort_.reset();
+  system_ = nullptr;
+}
+
+void NewtonFactors::replace_by(CoupledSystem& system) {
+  system_ = &system;
+  are_in_body_space_ = true;
+  effort_ = tuning::min_direct_effort;
 }
 
 const WorkEstimate& NewtonFactors::estimate() {
@@ -57,12 +67,21 @@ bool NewtonFactors::cost_at_most(double effort) {
 }
 
 void NewtonFactors::factorise(std::span<const Mat3> x, std::span<const Mat3> e) {
+  if (system_ != nullptr) return system_->set_laws(x, e);
   if (!are_in_body_space_) return of_contacts_.factorise({.left = x, .right{}, .added = e});
   const auto springs = delassus_->compliances();
   with_springs_.resize(springs.size());
   for (std::size_t row = 0; row < springs.size(); ++row)
     with_springs_[row] = e[row] + x[row] * Mat3::diagonal(springs[row]);
   of_bodies_.factorise(x, springs.empty() ? e : with_springs_);
+}
+
+std::span<const Vec3> NewtonFactors::solve(std::span<const Vec3> rhs) {
+  if (system_ == nullptr)
+    return are_in_body_space_ ? of_bodies_.solve(rhs) : of_contacts_.solve(rhs);
+  system_->set_residual({}, rhs);
+  return system_->solve(tuning::split::exact_reduction) ? std::span(system_->change().impulses)
+                                                        : rhs;
 }
 
 }  // namespace cairn

@@ -10,6 +10,8 @@
 
 namespace cairn {
 
+class CoupledSystem;
+
 /// The factors of X W + E, for 3×3 blocks X and E, in the space where they take less work. Several
 /// ranks have only the bodies' space. Each function is collective.
 class NewtonFactors {
@@ -18,6 +20,9 @@ class NewtonFactors {
 
   /// For a W that lasts while they are in use.
   void begin(const Delassus& delassus, SolverSpace space);
+
+  /// Until the next begin(), the system's GMRES stands in for factors. It must last as long.
+  void replace_by(CoupledSystem& system);
 
   [[nodiscard]] const WorkEstimate& estimate();
 
@@ -29,9 +34,7 @@ class NewtonFactors {
   [[nodiscard]] bool are_in_body_space() const { return are_in_body_space_; }
   void factorise(std::span<const Mat3> x, std::span<const Mat3> e);
   /// The result is in memory that the next call reuses.
-  [[nodiscard]] std::span<const Vec3> solve(std::span<const Vec3> rhs) {
-    return are_in_body_space_ ? of_bodies_.solve(rhs) : of_contacts_.solve(rhs);
-  }
+  [[nodiscard]] std::span<const Vec3> solve(std::span<const Vec3> rhs);
 
  private:
   /// Returns the products of two blocks in a factorisation, or infinity.
@@ -42,6 +45,7 @@ class NewtonFactors {
   std::optional<WorkEstimate> estimate_;
   std::optional<double> effort_;
   bool are_in_body_space_ = false;
+  CoupledSystem* system_ = nullptr;
   BlockLu of_contacts_;
   BodySpaceFactors of_bodies_;
   std::vector<Mat3> with_springs_;  ///< E, with X times the rows' own compliances

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "linear/gmres.hpp"
 #include "solver/friction_law.hpp"
 #include "solver/iterate.hpp"
 #include "solver/laws/row_laws.hpp"
-#include "solver/linear/gmres.hpp"
 #include "solver/linear/jacobi.hpp"
 #include "solver/linear/newton_factors.hpp"
 #include "solver/packed/packed_delassus.hpp"

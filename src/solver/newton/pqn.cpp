@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
+#include "solver/multigrid/multigrid_newton.hpp"
 #include "solver/sweeps/gauss_seidel.hpp"
 
 namespace cairn {
@@ -75,6 +78,33 @@ void Pqn::take_turns(PackedDelassus* packed, SolveContext& context, Iterate& bes
   }
 }
 
+void Pqn::break_cycle(SolveContext& context, Iterate& best) {
+  context.report.fell_back = true;
+  context.in_stage(SolverStage::fallback, [&] {
+    trial_.assign(best);
+    sweep_contacts(context, trial_, PointFormulation::projected_gradient, tuning::rescue_sweeps);
+    best.keep_better(trial_);
+  });
+}
+
+void Pqn::solve_split(SolveContext& context, Iterate& best) {
+  std::optional<CoupledSystem> system;
+  context.in_stage(SolverStage::multigrid, [&] {
+    multigrid_newton(context,
+                     system.emplace(context.problem.delassus, context.merit, coupled_gmres_), best);
+  });
+  for (int turn = 0; turn < tuning::split::max_paths && system && std::isfinite(best.merit) &&
+                     context.goes_on(best);
+       ++turn) {
+    if (turn > 0) break_cycle(context, best);
+    step_.begin(context);
+    step_.factors().replace_by(*system);
+    context.in_stage(SolverStage::direct, [&] {
+      newton_.follow_path(context, best, true, tuning::iterative_patience, [] { return false; });
+    });
+  }
+}
+
 void Pqn::solve(SolveContext& context, Iterate& best) {
   const ContactProblem& problem = context.problem;
   if (problem.delassus.is_stored())
@@ -99,13 +129,7 @@ void Pqn::solve(SolveContext& context, Iterate& best) {
           [&] { return !is_direct && factors_pay(context); });
     });
     if (!context.goes_on(best) || (!is_direct && factors_pay(context))) continue;
-    // Newton's method can cycle between the states of a few contacts, whatever δ is.
-    context.report.fell_back = true;
-    context.in_stage(SolverStage::fallback, [&] {
-      trial_.assign(best);
-      sweep_contacts(context, trial_, PointFormulation::projected_gradient, tuning::rescue_sweeps);
-      best.keep_better(trial_);
-    });
+    break_cycle(context, best);
     if (is_direct) next_factors_ = 2 * context.report.effort;
     turns = std::min(2 * turns, 1 << 12);
   }

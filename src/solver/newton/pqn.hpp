@@ -12,10 +12,14 @@ namespace cairn {
 class Pqn {
  public:
   Pqn(const Communicator& ranks, SolverSpace space)
-      : space_(space), step_(ranks, tuning::longest_gmres) {}
+      : space_(space),
+        step_(ranks, tuning::longest_gmres),
+        coupled_gmres_(ranks, tuning::longest_gmres) {}
 
   /// Iterates from `best`, and replaces it by each better iterate. Collective.
   void solve(SolveContext& context, Iterate& best);
+  /// The same for a problem on split bodies, where `best` has only its impulses yet.
+  void solve_split(SolveContext& context, Iterate& best);
 
  private:
   /// What the cheap means are expected to cost, before they have been tried.
@@ -29,11 +33,14 @@ class Pqn {
   void sweep_stored(SolveContext& context, Iterate& best);
   /// Sweeps and projected steps in turn, while they gain.
   void take_turns(PackedDelassus* packed, SolveContext& context, Iterate& best);
+  /// Newton's method can cycle between the states of a few contacts, whatever δ is.
+  void break_cycle(SolveContext& context, Iterate& best);
 
   SolverSpace space_;
   Predictor predictor_;
   NewtonStep step_;
   ProximalNewton newton_{step_};
+  Gmres coupled_gmres_;
   Iterate trial_;
   double expected_ = 0;      ///< the most effort that the cheap means were seen to need
   double next_factors_ = 0;  ///< the effort before which factors are not tried again

@@ -30,8 +30,7 @@ void ProximalNewton::take_step(SolveContext& context, const Iterate& from) {
       static_cast<int>(std::min<double>(controls.max_iterations, 2 + std::max(left, 0.0)));
   trial_.impulses.resize(context.problem.size());
   const Gmres::Result linear = step_.take(from, controls, trial_.impulses);
-  context.count(linear.products, tuning::gmres_effort);
-  ++context.report.iterations;
+  context.count_newton_step(linear.iterations, linear.products);
   if (controls_.direct) {
     ++context.report.factorisations;
     context.report.effort += step_.factors().effort();

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "dynamics/scenes.hpp"
 #include "io/results/pictures/exodus_series.hpp"
 #include "io/results/stop_request.hpp"
 #include "shared_folder.hpp"
@@ -141,6 +142,38 @@ TEST_F(Exodus, AParticleIsASphereOfItsVolumeAndFacetsAreShells) {
   EXPECT_EQ(results.blocks[2].name, long_name + "_sphere");
   EXPECT_THAT(results.blocks[2].attributes, ElementsAre(DoubleNear(2, 1e-15)));
   expect_stress(results.blocks[2].on_cells, "", 1);
+}
+
+/// It has more nodes than rank 0 collects at once, and follows a whole body in the file.
+TEST_F(Exodus, ASplitBodyIsOneMeshWithoutASeam) {
+  Model scene = empty_world();
+  scene.parallel.split_bodies = SplitChoice::always;
+  scene.groups = {
+      body("sheet", Kinematics::finite_element, BoxShape{{13, 13, 0.1}, {130, 130, 1}}, {}),
+      ball("ball", {0, 0, 1})};
+  scene.groups[0].angular_velocity = {0, 0, 1};
+  const Simulation simulation(scene, ranks, Factorising::in_first_step);
+  BodyGroups groups;
+  for (const BodyState& own : simulation.bodies()) groups[own.id] = own.group;
+  ExodusSeries series(root, scene, ranks);
+  series.add_frame(0, simulation.fields(), groups);
+  const ExodusResults results = read_exodus_results(root / "results.e");
+
+  ASSERT_THAT(results.coordinates[0], SizeIs(1 + 131 * 131 * 2));
+  const std::vector<int>& nodes = results.blocks[0].connectivity;
+  ASSERT_THAT(nodes, SizeIs(8 * 130 * 130));
+  const auto place = [&](int node) {
+    return Vec3{results.coordinates[0][node - 1], results.coordinates[1][node - 1],
+                results.coordinates[2][node - 1]};
+  };
+  const std::vector<double>& speeds = results.on_nodes.at("velocity_y")[0];
+  double error = 0;
+  for (std::size_t first = 0; first < nodes.size(); first += 8) {
+    error =
+        std::max({error, norm(place(nodes[first + 6]) - place(nodes[first]) - Vec3{0.1, 0.1, 0.1}),
+                  std::abs(speeds[nodes[first] - 1] - place(nodes[first])[0])});
+  }
+  EXPECT_LT(error, 1e-9);
 }
 
 TEST_F(Exodus, NewBodiesStartTheNextFile) {

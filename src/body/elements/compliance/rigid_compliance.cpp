@@ -9,7 +9,9 @@ class RigidMeshCompliance final : public Compliance {
       : arms_(mesh.nodes), inertia_(inertia) {}
 
   void solve(std::span<const Vec3> impulses, std::span<Vec3> velocities) const override {
-    for (std::size_t first = 0; first < impulses.size(); first += arms_.size()) {
+    // A piece without nodes has its part in the sums too.
+    const std::size_t bodies = arms_.empty() ? 1 : impulses.size() / arms_.size();
+    for (std::size_t body = 0, first = 0; body < bodies; ++body, first += arms_.size()) {
       const Twist twist = inertia_.respond(arms_, impulses.subspan(first, arms_.size()));
       for (std::size_t i = 0; i < arms_.size(); ++i) velocities[first + i] = twist.at(arms_[i]);
     }

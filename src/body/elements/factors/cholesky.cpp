@@ -17,9 +17,12 @@ std::unique_ptr<Cholesky> make_cholesky(std::span<const std::size_t> row_starts,
   const MatrixPattern pattern{row_starts, columns, held};
   const NodeGraph graph = node_graph(pattern);
   const Band band = narrow_band(graph, nodes);
-  return band.blocks <= widest_band * nodes.size()
-             ? banded_cholesky(pattern, band)
-             : supernodal_cholesky(pattern, dissect(graph, nodes));
+  // Without Tacho there is no other choice.
+  if constexpr (CAIRN_HAS_TACHO != 0) {
+    if (band.blocks > widest_band * nodes.size())
+      return supernodal_cholesky(pattern, dissect(graph, nodes));
+  }
+  return banded_cholesky(pattern, band);
 }
 
 }  // namespace cairn

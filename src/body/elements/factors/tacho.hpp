@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Amesos2's supernodal Cholesky solver, Tacho. It eliminates the unknowns in the order given, as
+/// Trilinos's supernodal Cholesky solver, Tacho. It eliminates the unknowns in the order given, as
 /// Debian builds it without METIS. Calls from different threads take turns.
 ///
 /// Its source is C++17, as the Teuchos headers that Tacho needs are not valid C++20.

@@ -183,7 +183,7 @@ bool ExodusFile::rewind(const std::filesystem::path& path, double time) {
 }
 
 void ExodusFile::add(const ExodusFrame& frame) {
-  if (frame.nodes.empty()) return;
+  if (frame.nodes.empty() && frame.blocks.empty()) return;
   errno = 0;
   const int step = pictures_ + 1;
   const auto put_block = [&](const ExodusFrame::Block& block) {
@@ -192,12 +192,13 @@ void ExodusFile::add(const ExodusFrame& frame) {
     return (step > 1 || put_cells(id_, before, nodes_done_, block)) &&
            put_variables(id_, step, EX_ELEM_BLOCK, block.id, before, block.values, std::identity());
   };
-  if ((step == 1 && !put_coordinates(id_, nodes_done_, frame)) ||
-      !put_variables(id_, step, EX_NODAL, 1, nodes_done_, frame.nodes,
-                     std::mem_fn(&ExodusFrame::Node::values)) ||
-      !std::ranges::all_of(frame.blocks, put_block)) {
+  const auto put_nodes = [&] {
+    return (step > 1 || put_coordinates(id_, nodes_done_, frame)) &&
+           put_variables(id_, step, EX_NODAL, 1, nodes_done_, frame.nodes,
+                         std::mem_fn(&ExodusFrame::Node::values));
+  };
+  if ((!frame.nodes.empty() && !put_nodes()) || !std::ranges::all_of(frame.blocks, put_block))
     fail();
-  }
   nodes_done_ += std::ssize(frame.nodes);
 }
 

@@ -28,6 +28,7 @@ using Cell = ExodusShare::Cell;
 /// Those of ElementType come first, in its order.
 constexpr std::array<std::string_view, 9> type_names{
     "HEX8", "HEX20", "TETRA4", "TETRA10", "WEDGE6", "PYRAMID5", "TRISHELL3", "SHELL4", "SPHERE"};
+constexpr int nodes_per_run = 1 << 15;
 constexpr int triangle = 6;
 constexpr int quadrilateral = 7;
 constexpr int sphere_type = 8;
@@ -56,12 +57,15 @@ Cell make_cell(long long body, int group, int type, const Mat3& stress) {
       .values = {s[0], s[1], s[2], s[3], s[4], s[5], von_mises(stress), static_cast<double>(body)}};
 }
 
-/// The elements and facets, on the nodes as `fields` numbers them.
+/// The elements and facets of whole bodies, on the nodes as `fields` numbers them.
 std::vector<Cell> meshed_cells(const Fields& fields, const BodyGroups& groups) {
   std::vector<Cell> cells;
+  std::size_t next = 0;
   const auto add = [&](int type, std::span<const int> nodes) {
-    const long long body = fields.body[cells.size()];
-    Cell cell = make_cell(body, groups.at(body), type, fields.stress[cells.size()]);
+    const std::size_t index = next++;
+    const long long body = fields.body[index];
+    if (std::ranges::binary_search(fields.pieces, body, {}, &FieldPiece::body)) return;
+    Cell cell = make_cell(body, groups.at(body), type, fields.stress[index]);
     cell.size = static_cast<int>(nodes.size());
     std::ranges::copy(nodes, cell.nodes.begin());
     cells.push_back(cell);
@@ -113,13 +117,14 @@ ExodusFrame::Block empty_block(int group, int type) {
   return {10 * (group + 1) + type + 1, group, type_names.at(type), nodes};
 }
 
-/// `nodes` and `cells` are in the order of their bodies.
+/// first_node_of(cell) is the index, from the frame's first node, of the one that its own count
+/// from.
+template <class FirstNodeOf>
 std::vector<ExodusFrame::Block> blocks_of(std::span<const Cell> cells,
-                                          std::span<const Node> nodes) {
+                                          const FirstNodeOf& first_node_of) {
   std::map<int, ExodusFrame::Block> by_id;
-  int first_node = 0;
   for (const Cell& cell : cells) {
-    while (nodes[first_node].body < cell.body) ++first_node;
+    const int first_node = first_node_of(cell);
     const ExodusFrame::Block empty = empty_block(cell.group, cell.type);
     ExodusFrame::Block& block = by_id.try_emplace(empty.id, empty).first->second;
     for (int i = 0; i < cell.size; ++i)
@@ -151,7 +156,6 @@ std::vector<Record> gather_before(long long end, std::span<const Record>& own,
 
 /// The ids before which the runs end. A run has about 32,000 nodes, or one large body. Collective.
 std::vector<long long> ends_of_runs(std::span<const Node> nodes, const Communicator& ranks) {
-  constexpr double nodes_per_run = 1 << 15;
   constexpr long long max_bins = 1 << 13;
   const auto last = static_cast<long long>(ranks.max(nodes.empty() ? 0 : nodes.back().body));
   const long long width = last / max_bins + 1;
@@ -179,6 +183,40 @@ ExodusShare::ExodusShare(const Fields& fields, const BodyGroups& groups) {
   }
   nodes_ = by_body(std::move(share.nodes));
   cells_ = by_body(std::move(share.cells));
+  for (const FieldPiece& piece : fields.pieces) pieces_.push_back(piece_of(fields, piece));
+}
+
+ExodusShare::Piece ExodusShare::piece_of(const Fields& fields, const FieldPiece& piece) {
+  Piece share;
+  for (int i = 0, n = piece.first_node; i < piece.owned_nodes; ++i, ++n) {
+    share.nodes.push_back(make_node(piece.node_numbers[i], fields.mesh.nodes[n],
+                                    fields.displacement[n], fields.velocity[n],
+                                    fields.nodal_stress[n], fields.contact_pressure[n]));
+  }
+  share.nodes = by_body(std::move(share.nodes));
+  for (int e = piece.first_element; const int number : piece.element_numbers) {
+    const Element& element = fields.mesh.elements[e];
+    Cell& cell = share.cells.emplace_back(
+        make_cell(piece.body, piece.group, static_cast<int>(element.type), fields.stress[e++]));
+    cell.body = number;
+    for (const int node : element)
+      cell.nodes[cell.size++] = piece.node_numbers[node - piece.first_node];
+  }
+  return share;
+}
+
+void ExodusShare::gather_piece(const Piece& piece, const Communicator& ranks,
+                               const std::function<void(const ExodusFrame&)>& take) {
+  std::span<const Node> nodes = piece.nodes;
+  std::span<const Cell> cells = piece.cells;
+  const long long node_count = ranks.count(std::ssize(nodes));
+  const long long count = std::max(node_count, ranks.count(std::ssize(cells)));
+  for (long long first = 0; first < count; first += nodes_per_run) {
+    const auto before = static_cast<int>(std::min(first, node_count));
+    take({gather_before(first + nodes_per_run, nodes, ranks),
+          blocks_of(gather_before(first + nodes_per_run, cells, ranks),
+                    [&](const Cell& /*cell*/) { return -before; })});
+  }
 }
 
 ExodusShare::~ExodusShare() = default;
@@ -187,8 +225,13 @@ ExodusSizes ExodusShare::sizes(int group_count, const Communicator& ranks) const
   constexpr int types = type_names.size();
   std::vector<double> counts(group_count * types);
   for (const Cell& cell : cells_) ++counts[cell.group * types + cell.type];
+  long long nodes = std::ssize(nodes_);
+  for (const Piece& piece : pieces_) {
+    for (const Cell& cell : piece.cells) ++counts[cell.group * types + cell.type];
+    nodes += std::ssize(piece.nodes);
+  }
   ranks.sum_each(counts);
-  ExodusSizes all{ranks.count(std::ssize(nodes_)), {}};
+  ExodusSizes all{ranks.count(nodes), {}};
   for (int i = 0; i < std::ssize(counts); ++i) {
     if (counts[i] == 0) continue;
     all.blocks.push_back({empty_block(i / types, i % types), static_cast<long long>(counts[i])});
@@ -203,9 +246,14 @@ void ExodusShare::gather_in_runs(const Communicator& ranks,
   for (const long long end : ends_of_runs(nodes, ranks)) {
     ExodusFrame frame;
     frame.nodes = gather_before(end, nodes, ranks);
-    frame.blocks = blocks_of(gather_before(end, cells, ranks), frame.nodes);
+    int first_node = 0;
+    frame.blocks = blocks_of(gather_before(end, cells, ranks), [&](const Cell& cell) {
+      while (frame.nodes[first_node].body < cell.body) ++first_node;
+      return first_node;
+    });
     take(frame);
   }
+  for (const Piece& piece : pieces_) gather_piece(piece, ranks, take);
 }
 
 }  // namespace cairn

@@ -36,7 +36,7 @@ struct ExodusFrame {
     int group = 0;
     std::string_view type{};  ///< Exodus's name
     int nodes_per_cell = 0;
-    std::vector<int> connectivity{};  ///< from one, among this frame's nodes
+    std::vector<int> connectivity{};  ///< from one at this frame's first node
     std::vector<double> radii{};      ///< of spheres only
     std::vector<std::array<double, cell_variables.size()>> values{};
   };
@@ -75,6 +75,18 @@ class ExodusShare {
                       const std::function<void(const ExodusFrame&)>& take) const;
 
  private:
+  /// This rank's part of a split body, in the order of the whole body's nodes and cells.
+  struct Piece {
+    std::vector<ExodusFrame::Node> nodes;  ///< with their numbers in place of the body
+    std::vector<Cell> cells;               ///< likewise
+  };
+
+  [[nodiscard]] static Piece piece_of(const Fields& fields, const FieldPiece& piece);
+  static void gather_piece(const Piece& piece, const Communicator& ranks,
+                           const std::function<void(const ExodusFrame&)>& take);
+
+  std::vector<Piece> pieces_;  ///< which follow all whole bodies in the file
+
   // In the order of their bodies:
   std::vector<ExodusFrame::Node> nodes_;
   std::vector<Cell> cells_;

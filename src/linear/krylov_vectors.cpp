@@ -1,4 +1,4 @@
-#include "solver/linear/krylov_vectors.hpp"
+#include "linear/krylov_vectors.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "solver/linear/gmres.hpp"
+#include "linear/gmres.hpp"
 
 // Belos uses this header without including it.
 #include <Teuchos_SerialDenseMatrix.hpp>
@@ -11,8 +11,8 @@
 #include <numeric>
 #include <vector>
 
-#include "solver/linear/gram_schmidt.hpp"
-#include "solver/linear/krylov_vectors.hpp"
+#include "linear/gram_schmidt.hpp"
+#include "linear/krylov_vectors.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): the names are Belos's
 template <>
@@ -119,6 +119,14 @@ Gmres::Gmres(const Communicator& ranks, int longest)
     : workspace_(new Workspace{.space = {ranks}, .longest = longest}) {}
 
 Gmres::~Gmres() = default;
+
+std::vector<double> Gmres::weights_of(std::span<const double> x, int count) const {
+  std::vector<double> weights(count);
+  for (int j = 0; j < count; ++j)
+    weights[j] = local_dot((*workspace_->iteration->getState().V)[j], x);
+  workspace_->space.ranks.sum_each(weights);
+  return weights;
+}
 
 Gmres::Result Gmres::solve(const Product& product, std::span<const double> b, double reduction,
                            int max_iterations, std::span<double> x) {

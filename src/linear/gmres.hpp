@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "core/communicator.hpp"
 
@@ -30,6 +31,10 @@ class Gmres {
   /// Starts from x = 0, and stops at the wanted `reduction` or after `max_iterations`. Collective.
   Result solve(const Product& product, std::span<const double> b, double reduction,
                int max_iterations, std::span<double> x);
+
+  /// After a solve of `count` iterations without a restart: x as a sum of the vectors that were
+  /// multiplied. Collective.
+  [[nodiscard]] std::vector<double> weights_of(std::span<const double> x, int count) const;
 
  private:
   struct Workspace;

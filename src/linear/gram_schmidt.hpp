@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/linear/krylov_vectors.hpp"
+#include "linear/krylov_vectors.hpp"
 
 namespace cairn {
 

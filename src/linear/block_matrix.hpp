@@ -49,4 +49,10 @@ struct BlockMatrix {
   }
 };
 
+/// Of a matrix with that many columns of blocks.
+[[nodiscard]] BlockMatrix transposed(const BlockMatrix& matrix, int columns);
+
+/// a b, where b has that many columns. Its pattern follows from theirs alone, and is in no order.
+[[nodiscard]] BlockMatrix product(const BlockMatrix& a, const BlockMatrix& b, int columns);
+
 }  // namespace cairn

@@ -1,0 +1,79 @@
+#include "dynamics/state/restore_split.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "dynamics/state/tables.hpp"
+#include "setup/splitting.hpp"
+
+namespace cairn {
+namespace {
+
+using NodesOfBodies = std::map<long long, std::vector<SplitNode>>;
+
+/// Picks the nodes that this rank owns out of the saved pieces. On as many ranks they are all in
+/// its own.
+void read_own_nodes(const StateReader& reader, const Communicator& ranks, NodesOfBodies& wanted) {
+  constexpr long long rows_at_once = 1 << 16;
+  std::map<long long, std::unordered_map<int, SplitNode*>> places;
+  std::size_t missing = 0;
+  for (auto& [id, nodes] : wanted) {
+    for (SplitNode& node : nodes) places[id][node.number] = &node;
+    missing += nodes.size();
+  }
+  const StateTables tables;
+  for (int turn = 0; turn < reader.pieces() && missing > 0; ++turn) {
+    const auto piece = static_cast<int>(
+        (1LL * ranks.rank() * reader.pieces() / ranks.size() + turn) % reader.pieces());
+    const long long rows = tables.split_nodes.rows(reader, piece);
+    for (long long first = 0; first < rows; first += rows_at_once) {
+      std::vector<SplitNode> saved;
+      tables.split_nodes.read(reader, piece, first, std::min(rows, first + rows_at_once), saved);
+      for (const SplitNode& node : saved) {
+        const auto place = places[node.body].extract(node.number);
+        if (place.empty()) continue;
+        *place.mapped() = node;
+        --missing;
+      }
+    }
+  }
+  if (missing > 0) throw RunError("the saved state of a body does not fit its mesh.");
+}
+
+}  // namespace
+
+std::vector<long long> saved_split_bodies(const StateReader& reader, const Model& model,
+                                          const RunState& state) {
+  std::vector<long long> ids;
+  state.scene.ranks.agree_on_failure([&] {
+    const long long count = first_ids(model, state.population.templates()).back();
+    for (const SplitRecord& record : StateTables().split_bodies.read_all(reader, 0)) {
+      if (!model.solver.takes_split_bodies()) {
+        throw InputError("Solver", "the saved run has split bodies, which this solver cannot take",
+                         "Use PQN in its Adaptive form, with a Space that is not Contacts");
+      }
+      if (record.id < 0 || record.id >= count ||
+          !may_split(model, model.groups[state.scene.ownership.group_of(record.id)]))
+        throw RunError("the saved state is not one of this model.");
+      ids.push_back(record.id);
+    }
+  });
+  return ids;
+}
+
+void restore_split_bodies(const StateReader& reader, Scene& scene) {
+  SplitBodies& bodies = scene.bodies.split_bodies();
+  if (bodies.empty()) return;
+  NodesOfBodies nodes;
+  for (const auto& [id, body] : bodies) nodes[id] = body.own_nodes();
+  std::vector<SplitRecord> records;
+  scene.ranks.agree_on_failure([&] {
+    records = StateTables().split_bodies.read_all(reader, 0);
+    read_own_nodes(reader, scene.ranks, nodes);
+  });
+  for (const SplitRecord& record : records) bodies.at(record.id).restore(record, nodes[record.id]);
+}
+
+}  // namespace cairn
