@@ -7,6 +7,7 @@ As a macro it works on the selected results.pvd. cairn-view names that file in C
 instead, and in CAIRN_PICTURE a file to save the view in.
 """
 
+import json
 import os
 import random
 from pathlib import Path
@@ -45,6 +46,14 @@ def chosen_results() -> Any:
     results = simple.GetActiveSource()
     if results is None or results.GetXMLName() != "PVDReader":
         raise ValueError("select a run's results.pvd in the pipeline browser first")
+    return results
+
+
+def without_cuts(results: Any, series: Path) -> Any:
+    """Each rank has its own copy of the nodes on a cut through a split body. This joins them."""
+    summary = series.with_name("summary.json")
+    if summary.exists() and json.loads(summary.read_text()).get("split_bodies", 0) > 0:
+        return simple.CleantoGrid(registrationName="joined pieces", Input=results)
     return results
 
 
@@ -101,7 +110,7 @@ def show_bodies(results: Any, series: Path, view: Any) -> None:
         colour_by_stress(show_glyphs(results), "POINTS", view)
         return
     colour_by_stress(simple.Show(results), "CELLS", view)
-    show_outlines(results, "outlines")
+    show_outlines(without_cuts(results, series), "outlines")
     if "frames/particles_" in frames:
         particles = open_series(series.with_name("particles.pvd"))
         colour_by_stress(show_glyphs(particles), "POINTS", view)

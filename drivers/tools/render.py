@@ -19,7 +19,8 @@ import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (registers the drawing of su
 from vtkmodules import vtkRenderingCore as rendering
 from vtkmodules.vtkCommonCore import vtkDataArray
 from vtkmodules.vtkCommonDataModel import vtkDataSet, vtkPolyData
-from vtkmodules.vtkFiltersCore import vtkCleanPolyData, vtkFeatureEdges, vtkPolyDataNormals
+from vtkmodules.vtkFiltersCore import (vtkAppendFilter, vtkCleanPolyData, vtkFeatureEdges,
+                                       vtkPolyDataNormals)
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkSphereSource
 from vtkmodules.vtkIOImage import vtkPNGWriter
@@ -97,6 +98,18 @@ def whole_numbers(array: vtkDataArray | None) -> list[int]:
     return [int(array.GetTuple1(i)) for i in range(array.GetNumberOfTuples())] if array else []
 
 
+def without_cuts(grid: vtkDataSet) -> vtkDataSet:
+    """Each rank has its own copy of the nodes on a cut through a split body. This joins them."""
+    bodies, ranks = (whole_numbers(grid.GetCellData().GetArray(name)) for name in ("body", "rank"))
+    if len(set(zip(bodies, ranks))) == len(set(bodies)):
+        return grid
+    joiner = vtkAppendFilter()
+    joiner.SetInputData(grid)
+    joiner.MergePointsOn()
+    joiner.Update()
+    return joiner.GetOutput()
+
+
 def chosen_cells(surface: vtkPolyData, chosen: list[bool]) -> vtkPolyData:
     rest = vtkPolyData()
     rest.DeepCopy(surface)
@@ -136,7 +149,7 @@ def sort_bodies(parts: list[vtkDataSet], particle_series: Path, time: float) -> 
     else:
         round_ids = {body for part in read_if_there(particle_series, time)
                      for body in whole_numbers(part.GetPointData().GetArray("body"))}
-        surface = surface_of(parts[0])
+        surface = surface_of(without_cuts(parts[0]))
         ids = whole_numbers(surface.GetCellData().GetArray("body"))
         bodies = [Bodies(smoothed(chosen_cells(surface, [i in round_ids for i in ids])), True),
                   Bodies(chosen_cells(surface, [i not in round_ids for i in ids]), False)]

@@ -87,8 +87,9 @@ void add_piece(const Scene& scene, const SplitBody& body, std::span<const double
   for (const double pressure : scene.bodies.skin_part(id, pressures))
     on_skin.emplace_back(pressure, 0, 0);
   const std::vector<Vec3> on_piece = body.from_skin(on_skin);
+  const std::vector<Vec3> positions = body.positions();
   for (std::size_t i = 0; i < on_piece.size(); ++i) {
-    const Vec3& position = body.arrays().positions[i];
+    const Vec3& position = positions[i];
     fields.mesh.nodes.push_back(position);
     fields.displacement.push_back(position - body.start()(body.mesh().nodes[i]));
     fields.velocity.push_back(body.arrays().velocities[i]);

@@ -171,6 +171,12 @@ void SplitBody::restore(const SplitRecord& record, std::span<const SplitNode> ow
   publish_state();
 }
 
+std::vector<Vec3> SplitBody::positions() const {
+  std::vector<Vec3> positions(prototype_.node_count());
+  multigrid().overlap().spread(std::span(arrays_.positions).first(piece_.nodes.own()), positions);
+  return positions;
+}
+
 std::vector<Mat3> SplitBody::nodal_stresses(double h) const {
   std::vector<Vec3> owned(piece_.nodes.own());
   const auto add_up = [&](std::span<Vec3> parts) {

@@ -86,7 +86,8 @@ class SplitBody {
   [[nodiscard]] const Batch& batch() const { return *batch_; }
   /// Of the last step's loads and reactions, at its mean velocities.
   [[nodiscard]] double load_power() const { return load_power_; }
-  /// The same on both sides of a cut. Collective.
+  // These are the same on both sides of a cut, to the last bit. Collective.
+  [[nodiscard]] std::vector<Vec3> positions() const;
   [[nodiscard]] std::vector<Mat3> nodal_stresses(double h) const;
   /// Gives the piece's nodes the values that the skin's owner passes, and zero inside. Collective.
   [[nodiscard]] std::vector<Vec3> from_skin(std::span<const Vec3> skin) const;
