@@ -19,8 +19,8 @@ import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (registers the drawing of su
 from vtkmodules import vtkRenderingCore as rendering
 from vtkmodules.vtkCommonCore import vtkDataArray
 from vtkmodules.vtkCommonDataModel import vtkDataSet, vtkPolyData
-from vtkmodules.vtkFiltersCore import (vtkAppendFilter, vtkCleanPolyData, vtkFeatureEdges,
-                                       vtkPolyDataNormals)
+from vtkmodules.vtkFiltersCore import vtkCleanPolyData, vtkFeatureEdges, vtkPolyDataNormals
+from vtkmodules.vtkFiltersExtraction import vtkExtractUnstructuredGrid
 from vtkmodules.vtkFiltersGeometry import vtkDataSetSurfaceFilter
 from vtkmodules.vtkFiltersSources import vtkSphereSource
 from vtkmodules.vtkIOImage import vtkPNGWriter
@@ -103,9 +103,9 @@ def without_cuts(grid: vtkDataSet) -> vtkDataSet:
     bodies, ranks = (whole_numbers(grid.GetCellData().GetArray(name)) for name in ("body", "rank"))
     if len(set(zip(bodies, ranks))) == len(set(bodies)):
         return grid
-    joiner = vtkAppendFilter()
+    joiner = vtkExtractUnstructuredGrid()
     joiner.SetInputData(grid)
-    joiner.MergePointsOn()
+    joiner.MergingOn()
     joiner.Update()
     return joiner.GetOutput()
 
@@ -144,7 +144,8 @@ def are_centres(data: vtkDataSet) -> bool:
 def sort_bodies(parts: list[vtkDataSet], particle_series: Path, time: float) -> list[Bodies]:
     """Parts the round bodies from the others, as the edges of their facets are not real."""
     if any(map(are_centres, parts)):
-        bodies = [Bodies(part, True) if are_centres(part) else Bodies(surface_of(part), False)
+        bodies = [Bodies(part, True) if are_centres(part)
+                  else Bodies(surface_of(without_cuts(part)), False)
                   for part in parts]
     else:
         round_ids = {body for part in read_if_there(particle_series, time)
