@@ -9,16 +9,15 @@
 
 #include "core/algebra/inner_product.hpp"
 #include "core/error.hpp"
+#include "core/scramble.hpp"
 #include "linear/add_multiple.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr int restart_length = 100;
-constexpr int max_cycles = 2000;
-/// Round-off may stall GMRES below this, so more accuracy takes another round, from a new residual.
-constexpr double finest_reduction = 5e-7;
-constexpr int max_rounds = 3;
+constexpr int max_cycles = 50'000;
+/// Enough to meet any motion of negative energy.
+constexpr double probing_accuracy = 1e-3;
 constexpr int rigid_modes = 6;
 
 }  // namespace
@@ -33,7 +32,6 @@ MultigridSolver::MultigridSolver(std::vector<long long> ids, RankRuns nodes,
       name_(std::move(name)),
       ranks_(ranks),
       overlap_(ids_, nodes_.own(), ranks),
-      gmres_(ranks, restart_length),
       rhs_(nodes_.own()),
       solution_(nodes_.own()) {
   held_.resize(3 * ids_.size());
@@ -202,45 +200,33 @@ void MultigridSolver::precondition(std::span<Vec3> forces, std::span<Vec3> motio
   deflate(motion);
 }
 
-/// The cycle stands on the left, so that the residual of GMRES is about the error in x.
-void MultigridSolver::iterate(std::span<const Vec3> b) {
-  std::vector<Vec3> forces(b.size());
-  std::vector<Vec3> error(b.size());
-  std::vector<Vec3> change(b.size());
-  const auto product = [&](std::span<const double> x, std::span<double> y) {
-    multiply(triples_view(x), forces);
-    precondition(forces, triples(y));
-  };
-  for (int round = 0; round < max_rounds; ++round) {
-    // The best multiple of the guess, which may be none.
-    multiply(solution_, forces);
-    const double energy = inner(solution_, forces);
-    const double share = energy > 0 ? inner(solution_, b) / energy : 0;
-    for (std::size_t i = 0; i < b.size(); ++i) {
-      solution_[i] = share * solution_[i];
-      forces[i] = b[i] - share * forces[i];
-    }
-    precondition(forces, error);
-    const double size = std::sqrt(inner(error, error));
-    const double allowed = accuracy_ * std::max(size, std::sqrt(inner(solution_, solution_)));
-    if (!std::isfinite(size)) fail("met a number that is not finite");
-    if (size <= allowed) return;
-
-    const double reduction = std::max(allowed / size, finest_reduction);
-    const Gmres::Result result =
-        gmres_.solve(product, flat_view(error), reduction, max_cycles, flat(change));
-    if (!(result.reduction <= reduction))
-      fail(fmt::format("did not converge in {} cycles", result.iterations));
-    add_multiple(1, change, solution_);
-    if (reduction > finest_reduction) return;
-  }
+Convergence MultigridSolver::iterate(std::span<const Vec3> b, double accuracy,
+                                     std::span<Vec3> x) const {
+  const SymmetricSystem system{[&](auto motion, auto forces) { multiply(motion, forces); },
+                               [&](auto forces, auto motion) { precondition(forces, motion); }};
+  return conjugate_gradients(system, b, accuracy, max_cycles, ranks_, x);
 }
 
-void MultigridSolver::fail(std::string_view what) const {
+bool MultigridSolver::seems_positive_definite() const {
+  std::vector<Vec3> forces(nodes_.own());
+  for (std::size_t i = 0; i < 3 * forces.size(); ++i)
+    flat(forces)[i] = scrambled_share(ids_[i / 3], i % 3) * std::sqrt(flat_view(diagonal_)[i]);
+  clear_held(forces);
+  balance(forces);
+  std::vector<Vec3> motion(forces.size());
+  return iterate(forces, probing_accuracy, motion) != Convergence::not_positive;
+}
+
+void MultigridSolver::require(Convergence convergence) const {
+  if (convergence == Convergence::reached) return;
   throw RunError(fmt::format(
       "{}: multigrid {}. Check the units of its material and loads, and the shapes of its "
-      "elements. Or shorten Time/Step, or set Parallel/Split Bodies to Never.",
-      name_, what));
+      "elements. Or start anew with a shorter Time/Step, or with Parallel/Split Bodies = Never.",
+      name_,
+      convergence == Convergence::too_slow
+          ? fmt::format("did not converge in {} cycles", max_cycles)
+      : convergence == Convergence::not_finite ? "met a number that is not finite"
+                                               : "met a motion that takes no energy"));
 }
 
 void MultigridSolver::solve(std::span<const Vec3> forces, std::span<Vec3> changes) {
@@ -252,7 +238,8 @@ void MultigridSolver::solve(std::span<const Vec3> forces, std::span<Vec3> change
     rhs_ = b;
     const auto amounts = balance(b);
     deflate(solution_);
-    if (!trusts) iterate(b);
+    if (!trusts) require(iterate(b, accuracy_, solution_));
+    deformation_ = solution_;
     for (std::size_t m = 0; m < modes_.size(); ++m)
       add_multiple(amounts[m], modes_[m].motion, solution_);
     is_solved_ = !trusts;
@@ -266,9 +253,11 @@ void MultigridSolver::start_from(std::span<const Vec3> guess) {
   is_solved_ = false;
 }
 
+/// The rigid motion is left out, as the round-off in its product would swamp that of the rest.
 void MultigridSolver::find_imbalance(std::span<Vec3> imbalance) const {
-  multiply(solution_, imbalance);
+  multiply(deformation_, imbalance);
   for (std::size_t i = 0; i < rhs_.size(); ++i) imbalance[i] = rhs_[i] - imbalance[i];
+  balance(imbalance);
 }
 
 }  // namespace cairn

@@ -5,18 +5,17 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "linear/block_overlap.hpp"
-#include "linear/gmres.hpp"
+#include "linear/conjugate_gradients.hpp"
 #include "linear/matrix_sum.hpp"
 #include "linear/nodal_rows.hpp"
 #include "linear/v_cycle.hpp"
 
 namespace cairn {
 
-/// Solves A x = b for one solid whose elements are shared among all ranks, by GMRES with multigrid.
+/// Solves A x = b for one solid whose elements are shared among all ranks, by multigrid.
 ///
 /// A rank has the nodes of its elements, and owns the first of them. Its matrix and its forces are
 /// its elements' *parts* of the sums. A solution is *whole*: the same on all ranks that have a
@@ -25,14 +24,17 @@ namespace cairn {
 class MultigridSolver {
  public:
   /// `ids` number the rank's nodes as `nodes` does. `held` is empty, or flags each of their
-  /// unknowns. `accuracy` is the error that a solution may have, over its size. Errors start with
-  /// `name`.
+  /// unknowns. `accuracy` is the error that a solution may have over its size, both by the root of
+  /// their energy. Errors start with `name`.
   MultigridSolver(std::vector<long long> ids, RankRuns nodes, std::span<const char> held,
                   double accuracy, std::string name, const Communicator& ranks);
 
   /// Takes this rank's part of A, with full blocks, and the places of its nodes. Returns false if A
   /// is seen not to be positive definite, and solve() must then wait for one that is.
   [[nodiscard]] bool assign(const SparseRows& part, std::span<const Vec3> places);
+
+  /// A surer test than that of assign(), at the cost of a rough solve.
+  [[nodiscard]] bool seems_positive_definite() const;
 
   /// From the parts of b to the whole x, which is zero where held. It starts from solution().
   /// Throws a RunError if it does not converge.
@@ -82,9 +84,10 @@ class MultigridSolver {
   void deflate(std::span<Vec3> motion) const;
   /// motion ≈ A⁻¹ forces, without the free modes in either.
   void precondition(std::span<Vec3> forces, std::span<Vec3> motion) const;
-  [[noreturn]] void fail(std::string_view what) const;
-  /// Improves solution(), for a b on which the free modes do no work.
-  void iterate(std::span<const Vec3> b);
+  /// Improves x, for a b on which the free modes do no work.
+  [[nodiscard]] Convergence iterate(std::span<const Vec3> b, double accuracy,
+                                    std::span<Vec3> x) const;
+  void require(Convergence convergence) const;
 
   std::vector<long long> ids_;
   RankRuns nodes_;
@@ -93,7 +96,6 @@ class MultigridSolver {
   std::string name_;
   Communicator ranks_;
   BlockOverlap overlap_;
-  Gmres gmres_;
 
   std::vector<GridLevel> levels_;
   std::optional<NodalRows> rows_;
@@ -103,7 +105,8 @@ class MultigridSolver {
 
   std::vector<Vec3> rhs_;
   std::vector<Vec3> solution_;
-  bool is_solved_ = false;  ///< for rhs_
+  std::vector<Vec3> deformation_;  ///< the last solution, less its free rigid motion
+  bool is_solved_ = false;         ///< for rhs_
   bool trusts_guess_ = false;
 };
 

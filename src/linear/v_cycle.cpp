@@ -2,9 +2,11 @@
 
 #include <Amesos2.hpp>
 #include <Ifpack2_Relaxation.hpp>
+#include <Teuchos_CommHelpers.hpp>
 #include <Tpetra_CrsMatrix.hpp>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "core/trilinos.hpp"
 #include "linear/nodal_rows.hpp"
@@ -26,6 +28,68 @@ Teuchos::RCP<Smoother> smoother_of(const Teuchos::RCP<const CrsMatrix>& matrix, 
   smoother->initialize();
   return smoother;
 }
+
+/// The factors of the last level, on the first rank. Amesos2 would gather the matrix itself, but
+/// version 13.2 then mixes up the rows of MueLu's maps.
+class GatheredFactors {
+ public:
+  explicit GatheredFactors(Teuchos::RCP<const CrsMatrix> matrix)
+      : matrix_(std::move(matrix)),
+        to_first_(matrix_->getRowMap(), on_first_rank(*matrix_->getRowMap())),
+        rhs_(own_size(*to_first_.getTargetMap())),
+        solution_(rhs_.size()),
+        local_(local_map(rhs_.size())) {}
+
+  /// Whether the matrix is regular. Collective.
+  [[nodiscard]] bool compute() {
+    const auto whole = to_first_.getTargetMap();
+    const auto sum = Tpetra::importAndFillCompleteCrsMatrix(matrix_, to_first_, whole, whole);
+    int failures = 0;
+    try {
+      if (!rhs_.empty()) {
+        factors_ = Amesos2::create<CrsMatrix, MultiVector>(
+            "KLU2", Teuchos::rcp(new CrsMatrix(sum->getLocalMatrixDevice(), local_, local_, local_,
+                                               local_)));
+        factors_->symbolicFactorization().numericFactorization();
+      }
+    } catch (const std::runtime_error&) {
+      failures = 1;
+    }
+    Teuchos::broadcast(*whole->getComm(), 0, &failures);
+    return failures == 0;
+  }
+
+  void solve(const MultiVector& b, MultiVector& x) {
+    const auto whole = to_first_.getTargetMap();
+    as_vectors(whole, std::span(rhs_))->doImport(b, to_first_, Tpetra::INSERT);
+    if (!rhs_.empty())
+      factors_->solve(as_vectors(local_, std::span(solution_)).get(),
+                      as_vectors(local_, std::span(rhs_)).get());
+    x.doExport(*as_vectors(whole, std::span(solution_)), to_first_, Tpetra::INSERT);
+  }
+
+ private:
+  static Teuchos::RCP<const Map> on_first_rank(const Map& map) {
+    const auto& ranks = *map.getComm();
+    const auto own = static_cast<long long>(own_size(map));
+    long long end = 0;
+    Teuchos::scan(ranks, Teuchos::REDUCE_SUM, own, Teuchos::outArg(end));
+    std::vector<long long> parts(map.getGlobalNumElements());
+    for (int i = 0; i < own; ++i) parts[end - own + i] = map.getGlobalElement(i);
+    std::vector<long long> ids(parts.size());
+    Teuchos::reduceAll(ranks, Teuchos::REDUCE_SUM, static_cast<int>(ids.size()), parts.data(),
+                       ids.data());
+    ids.resize(ranks.getRank() == 0 ? ids.size() : 0);
+    return Teuchos::rcp(new Map(parts.size(), Teuchos::arrayViewFromVector(ids), 0, map.getComm()));
+  }
+
+  Teuchos::RCP<const CrsMatrix> matrix_;
+  Tpetra::Import<int, long long, TpetraNode> to_first_;
+  std::vector<double> rhs_;
+  std::vector<double> solution_;
+  Teuchos::RCP<const Map> local_;
+  Teuchos::RCP<Amesos2::Solver<CrsMatrix, MultiVector>> factors_;
+};
 
 }  // namespace
 
@@ -50,7 +114,7 @@ struct VCycle::Parts {
     auto& [prolongator, rhs, solution] = transfers[level];
     prolongator->apply(residual, rhs, Teuchos::TRANS);
     if (level == middles.size()) {
-      coarsest->solve(&solution, &rhs);
+      coarsest->solve(rhs, solution);
     } else {
       Middle& next = middles[level];
       next.down->apply(rhs, solution);
@@ -67,7 +131,7 @@ struct VCycle::Parts {
   std::vector<Vec3> finest_residual;
   std::vector<Transfer> transfers;
   std::vector<Middle> middles;
-  Teuchos::RCP<Amesos2::Solver<CrsMatrix, MultiVector>> coarsest;
+  std::unique_ptr<GatheredFactors> coarsest;
 };
 
 VCycle::VCycle(const std::vector<GridLevel>& levels) : parts_(std::make_unique<Parts>()) {
@@ -83,8 +147,7 @@ VCycle::VCycle(const std::vector<GridLevel>& levels) : parts_(std::make_unique<P
     parts_->middles.push_back(
         {matrix, smoother_of(matrix, true), smoother_of(matrix, false), MultiVector(map, 1)});
   }
-  parts_->coarsest = Amesos2::create<CrsMatrix, MultiVector>("KLU2", levels.back().matrix);
-  parts_->coarsest->symbolicFactorization();
+  parts_->coarsest = std::make_unique<GatheredFactors>(levels.back().matrix);
 }
 
 VCycle::~VCycle() = default;
@@ -95,19 +158,13 @@ bool VCycle::compute() {
     level.down->compute();
     level.up->compute();
   }
-  try {
-    parts_->coarsest->numericFactorization();
-  } catch (const std::runtime_error&) {
-    return false;  // Amesos2 tells all ranks
-  }
-  return true;
+  return parts_->coarsest->compute();
 }
 
 void VCycle::apply(std::span<const Vec3> b, std::span<Vec3> x) const {
   const auto solution = as_vectors(parts_->map, flat(x));
   std::optional<NodalRows>& finest = parts_->finest;
-  if (!finest)
-    return parts_->coarsest->solve(solution.get(), as_vectors(parts_->map, flat_view(b)).get());
+  if (!finest) return parts_->coarsest->solve(*as_vectors(parts_->map, flat_view(b)), *solution);
   finest->sweep_forward(b, x, parts_->finest_residual);
   parts_->correct(0, *as_vectors(parts_->map, flat(parts_->finest_residual)), *solution);
   finest->sweep_backward(b, x);

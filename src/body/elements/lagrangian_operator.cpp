@@ -148,7 +148,8 @@ class LagrangianOperator final : public FeStepOperator {
     std::vector<Vec3> shape = mesh_.nodes;
     for (std::size_t i = 0; i < shape.size(); ++i) shape[i] += displacements[i];
     const BodyPattern& pattern = elements_.pattern();
-    return multigrid_->assign({pattern.row_starts, pattern.columns, member.values}, shape);
+    return multigrid_->assign({pattern.row_starts, pattern.columns, member.values}, shape) &&
+           multigrid_->seems_positive_definite();
   }
 
   /// Returns what is wrong, or null.

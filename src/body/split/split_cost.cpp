@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace cairn {
 
@@ -30,10 +31,27 @@ double MeshCount::factor_work(double steps, int ranks) const {
 double MeshCount::multigrid_work(double steps, int ranks) const {
   constexpr double overhead = 300;  // of each body's messages and coarse levels, in nodes
   const auto [least, greatest] = std::ranges::minmax(size.components);
-  const double cycles = 250 * std::sqrt(greatest / least);  // a thin body takes more
+  const double cycles = 250 * std::sqrt(greatest / least) * flatness;  // a thin body takes more
   const double hierarchy = 300;
   const double step = is_lagrangian ? hierarchy + 3 * cycles : cycles;
   return copies * (nodes / ranks + overhead) * (hierarchy + steps * step);
+}
+
+double flatness_of(const Mesh& mesh) {
+  double sum = 0;
+  for (const Element& element : mesh.elements) {
+    double least = std::numeric_limits<double>::infinity();
+    double greatest = 0;
+    for (int i = 0; i < corner_count(element.type); ++i) {
+      for (int j = 0; j < i; ++j) {
+        const double square = squared_norm(mesh.nodes[element[i]] - mesh.nodes[element[j]]);
+        least = std::min(least, square);
+        greatest = std::max(greatest, square);
+      }
+    }
+    sum += std::max(1.0, std::sqrt(greatest / least / 3));
+  }
+  return sum / static_cast<double>(mesh.elements.size());
 }
 
 }  // namespace cairn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vec3.hpp"
+#include "mesh/mesh.hpp"
 
 namespace cairn {
 
@@ -11,6 +11,7 @@ struct MeshCount {
   Vec3 size{};       ///< of its bounds
   double copies = 1;
   bool is_lagrangian = false;
+  double flatness = 1;  ///< of its elements; see flatness_of()
 
   // The bytes of all their matrices, if they are whole and if they are split:
   [[nodiscard]] double factor_bytes() const;
@@ -25,5 +26,8 @@ struct MeshCount {
   /// The nodes along an edge of the cube whose factors are as wide.
   [[nodiscard]] double breadth() const;
 };
+
+/// The mean of the elements' length over their thickness, and 1 for a mesh of cubes.
+[[nodiscard]] double flatness_of(const Mesh& mesh);
 
 }  // namespace cairn

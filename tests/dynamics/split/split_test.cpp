@@ -94,6 +94,20 @@ TEST(SplitBodies, KeepTheirMomentaAsTheyTumble) {
   }
 }
 
+// The cycle hardly sees the bending of so thin a plate.
+TEST(SplitBodies, BendAsAThinPlateDoes) {
+  Model model = split_world(1);
+  model.materials["stone"].poisson_ratio = 0;
+  model.materials["stone"].young_modulus = 1e12;
+  model.groups = {block("plate", {0.5, 0.5, 0.002}, {8, 8, 1}, {}, ElementType::hex20)};
+  model.loads = {held("plate", "xmin", {true, true, true})};
+  model.probes = {{.name = "tip", .group = "plate", .point = Vec3{0.25, 0, 0}}};
+  Simulation simulation(model);
+  run_to(simulation, 2);
+  const double sag = 1.5 * 1000 * 10 * 0.0625 / (1e12 * 4e-6);  // 3 ρ g L⁴ / 2 E t²
+  EXPECT_NEAR(simulation.probes()[0].displacement[2], -sag, 0.01 * sag);
+}
+
 TEST(SplitBodies, HangAsABarDoesUnderTheirWeightAndAForce) {
   for (const Formulation formulation : formulations) {
     Model model = split_world(0.5);
