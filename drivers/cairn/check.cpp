@@ -165,6 +165,10 @@ std::string load_text(const Load& load) {
       if (load.components[axis]) text += "xyz"[axis];
     }
   }
+  if (!load.has_set()) {
+    if (load.point) text += fmt::format(" at ({:.6g})", fmt::join(load.point->components, ", "));
+    return fmt::format("  {}: {} on each body of {}\n", load.name, text, in_quotes(load.group));
+  }
   return fmt::format("  {}: {} on {} set {} of {}\n", load.name, text,
                      load.side_set.empty() ? "node" : "side",
                      in_quotes(load.side_set + load.node_set), in_quotes(load.group));

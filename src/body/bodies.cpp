@@ -1,6 +1,7 @@
 #include "body/bodies.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "body/affine/pseudo_rigid_batch.hpp"
 #include "body/affine/rigid_batch.hpp"
@@ -70,6 +71,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state, do
   add_body(record.identity, true);
   const Body& body = all().back();
   if (!body.prototype->is_affine()) {
+    arrays_.pushes.resize(all().size());
     arrays_.resultants.resize(all().size());
     arrays_.resultants.back().resize(body.prototype->properties().loads.size());
   }
@@ -199,7 +201,8 @@ void Bodies::compute_free_velocity(const StepContext& step) {
   // These come first, as a failure of any other may be on one rank alone.
   for (auto& [id, body] : split_) {
     const auto skin = skins_.find(id);
-    body.compute_free_velocity(step, skin != skins_.end() ? &motions()[skin->second] : nullptr);
+    body.compute_free_velocity(
+        step, skin != skins_.end() ? std::exchange(arrays_.pushes[skin->second], {}) : Push{});
   }
   library_.factorise_for(step.length);
   for (const auto& batch : batches_) batch->compute_free_velocity(step);
@@ -228,10 +231,11 @@ bool Bodies::shed_surpluses(double h) {
   return has_shifts_;
 }
 
-void Bodies::push(int body, const Vec3& impulse, const Vec3& angular_impulse) {
-  RigidMotion& motion = arrays_.motions[body];
-  motion.velocity += impulse / all()[body].prototype->inertia().mass;
-  motion.angular_momentum += angular_impulse;
+void Bodies::push(int body, const Push& push) {
+  const Prototype& prototype = *all()[body].prototype;
+  if (!prototype.is_supported() && !prototype.is_skin())
+    return push.give_to(arrays_.motions[body], prototype.inertia().mass);
+  arrays_.pushes[body] = push;
 }
 
 void Bodies::prepare_responses(double h) {

@@ -59,8 +59,8 @@ class Bodies {
   void apply(std::span<const Vec3> impulses, double h);
   bool shed_surpluses(double h);
 
-  /// Adds to the momenta of an owned body without supports, before compute_free_velocity().
-  void push(int body, const Vec3& impulse, const Vec3& angular_impulse);
+  /// Once at most for an owned body, before compute_free_velocity().
+  void push(int body, const Push& push);
 
   /// Readies apply_inverse() before the first step, as compute_free_velocity() does in each.
   void prepare_responses(double h);

@@ -56,6 +56,17 @@ struct Body {
   }
 };
 
+struct Push {
+  Vec3 impulse{};
+  Vec3 angular_impulse{};  ///< about the centre of mass
+
+  /// A free body takes it at once, and does not deform.
+  void give_to(RigidMotion& motion, double mass) const {
+    motion.velocity += impulse / mass;
+    motion.angular_momentum += angular_impulse;
+  }
+};
+
 /// What every kind of body has. Each array holds the owned bodies, and some then hold the ghosts.
 struct BodyArrays {
   // Ghosts included:
@@ -67,6 +78,8 @@ struct BodyArrays {
   std::vector<RigidMotion> motions;
   /// Of BodyProperties::loads, over the last step, for the finite-element bodies, which come first.
   std::vector<std::vector<Resultant>> resultants;
+  /// For the same bodies, the impulses that wait to be spread over their mass in the coming step.
+  std::vector<Push> pushes;
   std::vector<Vec3> velocities;       ///< nodal
   std::vector<Vec3> free_velocities;  ///< nodal
   std::vector<Vec3> arcs;             ///< nodal, and empty in a model of round bodies

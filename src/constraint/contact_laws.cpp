@@ -13,6 +13,7 @@ ContactLaw ContactLaw::of(const ContactSettings& settings, const ContactPair& pa
   const auto own = settings.initial_overlap_of_pairs.find(pair.name);
   law.initial_overlap =
       own != settings.initial_overlap_of_pairs.end() ? own->second : settings.initial_overlap;
+  law.collide = pair.collide.value_or(settings.collide);
   return law;
 }
 

@@ -17,6 +17,7 @@ struct ContactLaw {
   CAIRN_CONTACT_LAW_NUMBERS(CAIRN_MEMBER)
 #undef CAIRN_MEMBER
   InitialOverlap initial_overlap = InitialOverlap::automatic;
+  bool collide = true;
 
   /// The law of all contacts, or that of a pair.
   [[nodiscard]] static ContactLaw of(const ContactSettings& settings, const ContactPair& pair = {});

@@ -24,6 +24,7 @@ struct ContactPair {
 #define CAIRN_MEMBER(member, ...) std::optional<double> member{};
   CAIRN_CONTACT_LAW_NUMBERS(CAIRN_MEMBER)
 #undef CAIRN_MEMBER
+  std::optional<bool> collide{};
 };
 
 enum class JointType {
@@ -61,6 +62,7 @@ struct ContactSettings {
   InitialOverlap initial_overlap = InitialOverlap::automatic;
   /// In place of that, by the name of one of `pairs`.
   std::map<std::string, InitialOverlap> initial_overlap_of_pairs{};
+  bool collide = true;  ///< otherwise bodies pass through each other
 };
 
 }  // namespace cairn

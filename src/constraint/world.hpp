@@ -8,6 +8,7 @@
 #include "body/bodies.hpp"
 #include "body/obstacles/obstacle.hpp"
 #include "constraint/contact.hpp"
+#include "constraint/contact_laws.hpp"
 #include "constraint/ghost_exchange.hpp"
 #include "core/communicator.hpp"
 #include "geometry/shape_pairs.hpp"
@@ -20,6 +21,11 @@ struct World {
   std::span<const Obstacle> obstacles;
   GhostExchange& ghosts;
   Communicator ranks;
+  const ContactLaws* laws = nullptr;  ///< without them, all groups collide
+
+  [[nodiscard]] bool collide(int group, int other) const {
+    return laws == nullptr || laws->between(group, other).collide;
+  }
 
   /// The group of the first body, and of its partner.
   [[nodiscard]] std::pair<int, int> groups_of(const ContactPartners& pair) const {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "body/loads/group_load.hpp"
 #include "constraint/contact_options.hpp"
 #include "constraint/history/contact_history.hpp"
 #include "constraint/joints/joints.hpp"
@@ -31,6 +32,7 @@ struct Scene {
   PairOwnership ownership;
   Ghosts ghosts;
   World world;
+  std::vector<GroupLoad> group_loads;
 
   // What constrains it, from step to step:
   ContactLaws laws;

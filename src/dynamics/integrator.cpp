@@ -15,9 +15,9 @@ Integrator::Integrator(Scene& scene, const Model& model, std::vector<StepObserve
       solver_(model.solver, scene),
       remover_(scene.contacts, scene.joints, model.solver),
       observers_(std::move(observers)),
-      is_driven_(!model.joints.empty() || std::ranges::any_of(model.loads, [](const Load& load) {
-        return load.type != LoadType::fixed;
-      })) {}
+      is_driven_(!model.joints.empty() || !model.gravity_signal.empty() ||
+                 std::ranges::any_of(
+                     model.loads, [](const Load& load) { return load.type != LoadType::fixed; })) {}
 
 SolveReport Integrator::evaluate(const StepContext& step) {
   Scene& scene = scene_;
@@ -26,9 +26,10 @@ SolveReport Integrator::evaluate(const StepContext& step) {
 
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(step);
   scene.bodies.advance(h / 2);  // q += h/2 u
-  if (!forces_.empty()) {
-    scene.ranks.agree_on_failure(
-        [&] { external_impulses_ = apply_external_forces(forces_, step, scene.bodies); });
+  if (!forces_.empty() || !scene.group_loads.empty()) {
+    scene.ranks.agree_on_failure([&] {
+      external_impulses_ = apply_external_forces(scene.group_loads, forces_, step, scene.bodies);
+    });
   }
   scene.ranks.agree_on_failure(
       [&] { scene.bodies.compute_free_velocity(step); });  // b = u + h A⁻¹ f

@@ -149,9 +149,10 @@ struct Group {
   std::optional<double> until{};  ///< the time at which an obstacle goes away
 };
 
-enum class LoadType { fixed, pressure, force, velocity };
+enum class LoadType { fixed, pressure, force, velocity, moment, acceleration };
 
-/// A support or a load, on each body of a finite-element group that has a part of the set.
+/// A support or a load, on each body of a finite-element group that has a part of the set. A force
+/// without a set, a moment or an acceleration acts on each body of any moving group.
 struct Load {
   std::string name{};
   std::string group{};
@@ -165,6 +166,10 @@ struct Load {
   double value = 0;      ///< the pressure; positive where it pushes in
   Vec3 vector{};         ///< the velocity, or the total force on the set of one copy of the shape
   std::string signal{};  ///< scales the value or the vector; empty for none
+  /// Of a force without a set: where it acts on the group's first body, in space at the start.
+  std::optional<Vec3> point{};
+
+  [[nodiscard]] bool has_set() const { return !side_set.empty() || !node_set.empty(); }
 };
 
 /// It holds, in each group, the body that starts nearest to its point.
@@ -227,6 +232,7 @@ struct Model {
   std::vector<Sink> sinks{};
   std::vector<Gauge> gauges{};
   std::vector<Probe> probes{};
+  std::string gravity_signal{};  ///< scales the gravity; empty for none
 };
 
 }  // namespace cairn

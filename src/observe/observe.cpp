@@ -98,6 +98,11 @@ std::vector<LoadState> observe_loads(const Scene& scene, int load_count) {
       sums[2 * loads[l].index + 1] += bodies.resultants(b)[l].moment;
     }
   }
+  for (const GroupLoad& load : scene.group_loads) {
+    if (load.index < 0) continue;
+    sums[2 * load.index] += load.total.force;
+    sums[2 * load.index + 1] += load.total.moment;
+  }
   if (!sums.empty()) scene.ranks.sum_each(flat(sums));
   std::vector<LoadState> states(load_count);
   for (int l = 0; l < load_count; ++l) states[l] = {sums[2 * l], sums[2 * l + 1]};

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// The impulses of a program's external forces on an owned body, in one step.
+/// The impulses of group loads and of a program's own forces on an owned body, in one step.
 struct ExternalImpulse {
   int body = 0;
   Vec3 impulse{};

@@ -1,22 +1,49 @@
 #include "setup/body_loads.hpp"
 
+#include <fmt/core.h>
+#include <algorithm>
+
 #include "core/error.hpp"
+#include "setup/body_templates.hpp"
 
 namespace cairn {
 namespace {
 
 /// A force is still the total.
-BodyLoad body_load(const Model& model, int index, const Mesh& mesh) {
+BodyLoad body_load(const Model& model, int index, const Label& set) {
   const Load& load = model.loads[index];
   BodyLoad made{.index = index, .on_sides = !load.side_set.empty(), .components = load.components};
-  made.set = made.on_sides ? find_side_set(mesh, load.side_set)->label
-                           : find_node_set(mesh, load.node_set)->label;
+  made.set = set;
   if (load.type == LoadType::pressure) made.kind = BodyLoad::Kind::pressure;
   if (load.type == LoadType::force) made.kind = BodyLoad::Kind::force;
   made.pressure = load.value;
   if (load.type != LoadType::fixed) made.vector = load.vector;
   if (!load.signal.empty()) made.signal = model.signals.at(load.signal);
   return made;
+}
+
+Label named_set(const Load& load, const Mesh& mesh) {
+  return load.side_set.empty() ? find_node_set(mesh, load.node_set)->label
+                               : find_side_set(mesh, load.side_set)->label;
+}
+
+/// Gives the mesh a set of the node that is nearest to a load's point.
+Label add_set_at(const Vec3& point, const Load& load, const Group& group, Mesh& mesh) {
+  constexpr double slack = 0.05;  // of the body's size, for coordinates that were rounded
+  const Vec3 own = transpose_times(rotation_of(group), point - group.position);
+  const BoundingBox box = BoundingBox::around(mesh.nodes);
+  if (!box.grown(slack * norm(box.upper - box.lower)).overlaps({own, own})) {
+    throw InputError("Loads/" + load.name + "/Point",
+                     fmt::format("{{{:.6g}, {:.6g}, {:.6g}}} is outside the group's first body",
+                                 point[0], point[1], point[2]),
+                     "Give a point of that body, where it is at the start");
+  }
+  const auto nearest = std::ranges::min_element(
+      mesh.nodes, {}, [&](const Vec3& node) { return squared_norm(node - own); });
+  NodeSet& set = mesh.node_sets.emplace_back();
+  set.label = {-1, "Loads/" + load.name};
+  set.nodes.push_back(static_cast<int>(nearest - mesh.nodes.begin()));
+  return set.label;
 }
 
 }  // namespace
@@ -27,19 +54,30 @@ const Mesh& labelled_mesh(const Group& group, const Solid& any_piece) {
 }
 
 std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& group,
-                                              std::span<const Solid> pieces) {
+                                              std::span<Solid> pieces) {
   std::vector<std::vector<BodyLoad>> loads(pieces.size());
   for (int l = 0; l < std::ssize(model.loads); ++l) {
-    if (model.loads[l].group != group.name) continue;
-    BodyLoad load = body_load(model, l, labelled_mesh(group, pieces.front()));
+    const Load& given = model.loads[l];
+    if (given.group != group.name) continue;
+    if (given.point && pieces.size() > 1) {
+      throw InputError("Loads/" + given.name + "/Point",
+                       fmt::format("the group's mesh has {} separate bodies", pieces.size()),
+                       "Give the body to be pushed a group of its own, by Blocks");
+    }
+    const bool is_on_node = given.point && group.kinematics == Kinematics::finite_element;
+    if (!given.has_set() && !is_on_node) continue;
+    BodyLoad load = body_load(
+        model, l,
+        is_on_node ? add_set_at(given.point.value(), given, group, std::get<Mesh>(pieces.front()))
+                   : named_set(given, labelled_mesh(group, pieces.front())));
     if (load.kind == BodyLoad::Kind::support && group.pour) {
-      throw InputError("Loads/" + model.loads[l].name + "/Group",
+      throw InputError("Loads/" + given.name + "/Group",
                        "its bodies are poured, so they have no place to be held at",
                        "Place them with an Array, or remove the support");
     }
 
     if (load.kind == BodyLoad::Kind::support && group.placements) {
-      throw InputError("Loads/" + model.loads[l].name + "/Group",
+      throw InputError("Loads/" + given.name + "/Group",
                        "its bodies have Placements, which supports cannot follow",
                        "Place them with Position and an Array, or remove the support");
     }

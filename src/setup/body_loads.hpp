@@ -13,8 +13,9 @@ namespace cairn {
 [[nodiscard]] const Mesh& labelled_mesh(const Group& group, const Solid& any_piece);
 
 /// For each of the `pieces` of a group's shape, the model's loads whose sets it has a part of.
-/// Throws an InputError if a poured group has a support.
+/// A force at a point gets a set there. Throws an InputError for a load that cannot follow the
+/// group.
 [[nodiscard]] std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& group,
-                                                            std::span<const Solid> pieces);
+                                                            std::span<Solid> pieces);
 
 }  // namespace cairn

@@ -8,6 +8,7 @@
 #include "distribution/migration.hpp"
 #include "parallel/partition.hpp"
 #include "setup/connections.hpp"
+#include "setup/group_loads.hpp"
 #include "setup/populate.hpp"
 #include "setup/splitting.hpp"
 
@@ -50,6 +51,7 @@ Population::Population(const Model& model, Scene& scene) {
       for (const BodyTemplate& one : templates_[g])
         variants_.try_emplace({g, one.prototype}, one.variant);
     }
+    scene.group_loads = group_loads_of(model, templates_);
     scene.joints.assign(connections_of(model, templates_, scene.obstacles));
     const BodyKinds& kinds = scene.bodies.kinds();
     long long grains = 0;
@@ -85,7 +87,8 @@ std::vector<long long> Population::bodies_to_split(const Model& model, const Sce
     const BoundingBox box = BoundingBox::around(nodes);
     meshes.push_back(
         {1.0 * std::ssize(nodes), box.upper - box.lower, 1.0 * std::ssize(bodies),
-         scene.library.properties(prototype).formulation == Formulation::total_lagrangian});
+         scene.library.properties(prototype).formulation == Formulation::total_lagrangian,
+         flatness_of(scene.library.mesh(prototype))});
   }
   const std::vector<char> splits = choose_splits(model, meshes, scene.ranks.size());
   std::vector<long long> chosen;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "body/elements/element_batch.hpp"
 
@@ -18,6 +19,7 @@ class SupportedBatch final : public ElementBatch {
         supports_(shared.supports()),
         origins_(count),
         spins_(count),
+        inverse_inertias_(count),
         shapes_(loads.size()),
         step_impulses_(loads.size()),
         step_changes_(loads.size()) {}
@@ -59,6 +61,7 @@ class SupportedBatch final : public ElementBatch {
         step_impulses_[node] = h * (loads[node] + inertia.node_masses[i] * step.gravity);
       }
     });
+    for (int m = 0; m < count(); ++m) spread_push(m);
 
     loads = step_impulses_;
     if (std::ranges::any_of(step_changes_, [](const Vec3& change) { return change != Vec3{}; })) {
@@ -181,7 +184,21 @@ class SupportedBatch final : public ElementBatch {
     }
     inertia.sharers.add_up(angular_momentum, second_moment);
     motion_of(member).angular_momentum = angular_momentum;
-    spins_[member] = inverse(inertia_from(second_moment)) * angular_momentum;
+    inverse_inertias_[member] = inverse(inertia_from(second_moment));
+    spins_[member] = inverse_inertias_[member] * angular_momentum;
+  }
+
+  /// Adds the impulses that would give the member a rigid motion, if it were free.
+  void spread_push(int member) {
+    const auto [impulse, angular_impulse] = std::exchange(arrays().pushes[index_of(member)], {});
+    if (impulse == Vec3{} && angular_impulse == Vec3{}) return;
+    const Vec3 spin = inverse_inertias_[member] * angular_impulse;
+    const auto moments = own(changes, member);
+    prototype.elements().mass().multiply(own(shapes_, member), moments);
+    for (std::size_t i = 0; i < arms.size(); ++i) {
+      own(step_impulses_, member)[i] +=
+          inertia.node_masses[i] / inertia.mass * impulse + cross(spin, moments[i]);
+    }
   }
 
   void check_turns(double time) const {
@@ -201,6 +218,7 @@ class SupportedBatch final : public ElementBatch {
   const Supports& supports_;
   std::vector<Vec3> origins_;  ///< c₀ of each member
   std::vector<Vec3> spins_;
+  std::vector<Mat3> inverse_inertias_;
 
   // Nodal:
   /// Where the forces balance, from the centre of mass. For Hooke's law that is X.

@@ -79,13 +79,15 @@ void SplitBody::advance(double duration) {
   publish_motion();
 }
 
-void SplitBody::compute_free_velocity(const StepContext& step, const RigidMotion* pushed) {
+void SplitBody::compute_free_velocity(const StepContext& step, Push push) {
   if (std::exchange(factorised_step_, step.length) != step.length)
     prototype_.factorise_for(step.length);
-  RigidMotion& motion = arrays_.motions.front();
-  motion.velocity = pushed != nullptr ? pushed->velocity : Vec3{};
-  motion.angular_momentum = pushed != nullptr ? pushed->angular_momentum : Vec3{};
-  prototype_.inertia().sharers.add_up(motion.velocity, motion.angular_momentum);
+  prototype_.inertia().sharers.add_up(push);
+  if (prototype_.is_supported()) {
+    arrays_.pushes = {push};
+  } else {
+    push.give_to(arrays_.motions.front(), prototype_.inertia().mass);
+  }
 
   // No guess outlasts a step, so a checkpoint needs none.
   std::vector<Vec3> guess(piece_.nodes.own());

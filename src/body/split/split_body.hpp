@@ -32,8 +32,8 @@ struct SplitNode {
 ///
 /// Each rank steps its piece by the batch that a whole body would have. The rest of the model sees
 /// the *skin*: a body of the surface's nodes alone, which one rank owns and others have ghosts of.
-/// So the cuts are no surface. A function that is not const is collective. In its argument for the
-/// skin's nodes, the owner passes their values, and the other ranks pass none.
+/// So the cuts are no surface. A function that is not const is collective. In its argument for a
+/// push or for the skin's nodes, the owner passes their values, and the other ranks pass none.
 class SplitBody {
  public:
   /// What every rank knows after each stage.
@@ -60,8 +60,7 @@ class SplitBody {
 
   // The stages of a step; see Batch.
   void advance(double duration);
-  /// The skin's owner passes its motion, which a program's loads may have pushed.
-  void compute_free_velocity(const StepContext& step, const RigidMotion* pushed);
+  void compute_free_velocity(const StepContext& step, Push push);
   void apply_inverse(Response response, std::span<Vec3> skin);
   void apply(std::span<const Vec3> skin, double h);
   bool shed_surpluses(double h);

@@ -251,7 +251,10 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
     if (body.identity.contact_rank != world_.ranks.rank()) return;
     const BoundingBox box = body.bounds().grown(obstacle_distance(b));
     const auto add = [&](int o) {
-      if (joined_.pass_through({body.identity.id, -1 - world_.obstacles[o].group()})) return;
+      const int group = world_.obstacles[o].group();
+      if (joined_.pass_through({body.identity.id, -1 - group}) ||
+          !world_.collide(body.identity.group, group))
+        return;
       found.push_back({{body.identity.id, -1 - o}, b});
     };
     // A body inside a drum is within its bounds, but mostly far from its facets.
@@ -347,6 +350,7 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
     const auto [first, second] = found[p];
     const bool goes =
         joined_.pass_through(key_of(found[p])) ||
+        !world_.collide(all[found[p].first].identity.group, all[found[p].second].identity.group) ||
         are_distant_spheres(all[first], all[second], padding(first) + padding(second));
     stays[p] = goes ? 0 : 1;
   });

@@ -185,6 +185,7 @@ Doubts support_doubts(const Model& model, const PreflightEstimate& estimate) {
 
 Doubts signal_doubts(const Model& model) {
   std::set<std::string> used;
+  used.insert(model.gravity_signal);
   for (const Load& load : model.loads) used.insert(load.signal);
   for (const Group& group : model.groups) {
     const Motion& motion = group.motion;

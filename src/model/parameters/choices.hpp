@@ -34,9 +34,12 @@ inline constexpr std::array element_choices{Choice<ElementType>{"HEX8", ElementT
                                             Choice<ElementType>{"WEDGE6", ElementType::wedge6},
                                             Choice<ElementType>{"PYRAMID5", ElementType::pyramid5}};
 
-inline constexpr std::array load_choices{
-    Choice<LoadType>{"Fixed", LoadType::fixed}, Choice<LoadType>{"Pressure", LoadType::pressure},
-    Choice<LoadType>{"Force", LoadType::force}, Choice<LoadType>{"Velocity", LoadType::velocity}};
+inline constexpr std::array load_choices{Choice<LoadType>{"Fixed", LoadType::fixed},
+                                         Choice<LoadType>{"Pressure", LoadType::pressure},
+                                         Choice<LoadType>{"Force", LoadType::force},
+                                         Choice<LoadType>{"Velocity", LoadType::velocity},
+                                         Choice<LoadType>{"Moment", LoadType::moment},
+                                         Choice<LoadType>{"Acceleration", LoadType::acceleration}};
 
 inline constexpr std::array contact_choices{
     Choice<ContactMethod>{"Mortar", ContactMethod::mortar},

@@ -18,6 +18,7 @@ void describe_pair(ParameterVisitor& visit, ContactPair& pair,
   if (overlaps.contains(pair.name)) overlap = overlaps[pair.name];
   visit.choice("Initial Overlap", overlap, overlap_choices, optional(), inherited);
   if (overlap) overlaps[pair.name] = *overlap;
+  visit.choice("Collide", pair.collide, yes_or_no, optional(), inherited);
 }
 
 }  // namespace
@@ -43,6 +44,8 @@ void describe_contact(ParameterVisitor& visit, ContactSettings& contact) {
         "What becomes of an overlap at the start. Automatic moves the bodies apart, and where they "
         "cannot move it takes the overlap up as strain, less the error of faceting. With "
         "Interference it all becomes strain, and with Ignore it counts as touching.");
+    visit.choice("Collide", contact.collide, yes_or_no, defaulted(),
+                 "With No, bodies pass through each other. Joints still hold.");
     visit.each("Pairs", contact.pairs,
                "The law between two groups. What it leaves out stays as under Contact.",
                [&](ParameterVisitor& /*same*/, ContactPair& pair) {

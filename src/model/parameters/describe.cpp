@@ -62,19 +62,26 @@ void describe_signal(ParameterVisitor& visit, Signal& signal) {
 
 void describe_load(ParameterVisitor& visit, Load& load) {
   visit("Group", load.group, required(),
-        "A name under Bodies, whose Kinematics is Finite Element.");
+        "A name under Bodies. With a set, its Kinematics must be Finite Element.");
   visit("Side Set", load.side_set, optional(),
         "A name, in any letter case, or an id. A Box has xmin, xmax, ymin, ymax, zmin and zmax.");
   visit("Node Set", load.node_set, optional(), "In place of Side Set, for any Type but Pressure.");
   visit.choice("Type", load.type, load_choices, required(),
-               "Fixed and Velocity are supports, which hold the set's nodes still or move them.");
+               "Fixed and Velocity are supports, which hold the set's nodes still or move them. A "
+               "Force without a set, a Moment and an Acceleration act on each body of the group.");
   visit("Components", load.components, defaulted().where(is("Type", {"Fixed", "Velocity"})),
         "The axes of space along which the nodes are held, such as xz.");
   visit("Value", load.value, required().where(is("Type", {"Pressure"})),
         "Force per area; positive where it pushes in.");
-  visit("Vector", load.vector, required().where(is("Type", {"Force", "Velocity"})),
-        "The total force on the set, for each copy of the shape, or the velocity of its nodes.");
-  visit("Signal", load.signal, optional().where(is("Type", {"Pressure", "Force", "Velocity"})),
+  visit("Vector", load.vector,
+        required().where(is("Type", {"Force", "Velocity", "Moment", "Acceleration"})),
+        "The total force on the set, for each copy of the shape, or the velocity of its nodes. "
+        "Without a set, the force, moment or acceleration of each body.");
+  visit("Point", load.point, optional().where(is("Type", {"Force"})),
+        "In place of a set: where the force acts on the group's first body, in space at the start. "
+        "By default it is spread over each body's mass.");
+  visit("Signal", load.signal,
+        optional().where(is("Type", {"Pressure", "Force", "Velocity", "Moment", "Acceleration"})),
         "A name under Signals, which scales Value or Vector.");
 }
 
@@ -149,6 +156,8 @@ void describe_parallel(ParameterVisitor& visit, ParallelSettings& parallel) {
 
 void describe(ParameterVisitor& visit, Model& model) {
   visit("Gravity", model.gravity, defaulted(), "The acceleration of free fall.");
+  visit("Gravity Signal", model.gravity_signal, optional(),
+        "A name under Signals, which scales Gravity.");
   visit.section("Time", defaulted(), "The run starts at time 0.", [&] {
     visit("Step", model.time.step, required(positive), "The time step h.");
     visit("End", model.time.end, required(not_negative).on_restart(may_change),
@@ -164,7 +173,7 @@ void describe(ParameterVisitor& visit, Model& model) {
              "A group of one or many bodies. Bodies are numbered in the deck's order.",
              describe_group);
   visit.each("Loads", model.loads,
-             "A support or a load, on each body of a group that has a part of a set.",
+             "A support or a load, on a set of a group's mesh or on each of its bodies.",
              describe_load);
   visit.each("Joints", model.joints,
              "It holds, in each of its groups, the body that starts nearest to its point.",

@@ -25,7 +25,7 @@ std::shared_ptr<const Mesh> require_elements(const std::string& path, const Grou
         path, fmt::format("the bodies of {} have no nodes to hold or load", in_quotes(group.name)),
         group.kinematics == Kinematics::obstacle
             ? "Name a group whose Kinematics is Finite Element, or drive the obstacle by its Motion"
-            : "Set their Kinematics to Finite Element");
+            : "Set their Kinematics to Finite Element, or give a Force without a set");
   }
   if (const auto* shape = std::get_if<MeshShape>(&group.shape)) return shape->mesh;
   return std::make_shared<const Mesh>(box_mesh({1, 1, 1}, {1, 1, 1}));
@@ -124,12 +124,39 @@ void check_values(const std::string& path, const Load& load, const Model& model)
   if (load.value != 0 && load.type != LoadType::pressure) {
     throw InputError(path + "/Value", "it applies only where Type is Pressure", "Remove it");
   }
-  if (load.vector != Vec3{} && load.type != LoadType::force && load.type != LoadType::velocity) {
-    throw InputError(path + "/Vector", "it applies only where Type is Force or Velocity",
+  if (load.vector != Vec3{} && (load.type == LoadType::fixed || load.type == LoadType::pressure)) {
+    throw InputError(path + "/Vector",
+                     "it applies only where Type is Force, Velocity, Moment or Acceleration",
                      "Remove it");
+  }
+  if (load.point && (load.type != LoadType::force || load.has_set())) {
+    throw InputError(path + "/Point", "it applies only to a Force without a set", "Remove it");
   }
   check_components(path, load);
   if (!load.signal.empty()) require_entry(path + "/Signal", load.signal, model.signals, "Signals");
+}
+
+bool is_on_bodies(const Load& load) {
+  return load.type == LoadType::moment || load.type == LoadType::acceleration ||
+         (load.type == LoadType::force && !load.has_set());
+}
+
+void check_load_on_bodies(const std::string& path, const Load& load, const Group& group) {
+  if (group.kinematics == Kinematics::obstacle) {
+    throw InputError(path + "/Group",
+                     in_quotes(group.name) + " is an obstacle, which no load moves",
+                     "Name a group of moving bodies, or drive the obstacle by its Motion");
+  }
+  if (load.has_set()) {
+    throw InputError(path + (load.side_set.empty() ? "/Node Set" : "/Side Set"),
+                     "a Moment or an Acceleration acts on whole bodies",
+                     "Remove the set, or use a Force or a Pressure");
+  }
+  if (load.point && (group.pour || group.placements)) {
+    throw InputError(path + "/Point",
+                     "the group's bodies are poured or have Placements, so they have no one place",
+                     "Remove it, or place them with Position and an Array");
+  }
 }
 
 /// The first support that holds each node of a group along each axis.
@@ -159,12 +186,19 @@ void add_support(const std::string& path, const Load& load, const std::vector<in
 }  // namespace
 
 void validate_loads(const Model& model) {
+  if (!model.gravity_signal.empty())
+    require_entry("Gravity Signal", model.gravity_signal, model.signals, "Signals");
   const GroupsByName groups = groups_by_name(model);
   std::set<std::string> names;
   std::map<std::string, Holders> holders;
   for (const Load& load : model.loads) {
     const std::string path = require_new_name("Loads", load.name, names, "loads");
     const Group& group = *require_entry(path + "/Group", load.group, groups, "Bodies");
+    if (is_on_bodies(load)) {
+      check_load_on_bodies(path, load, group);
+      check_values(path, load, model);
+      continue;
+    }
     const auto mesh = require_elements(path + "/Group", group);
     const std::vector<int> nodes = require_set(path, load, *mesh);
     check_values(path, load, model);

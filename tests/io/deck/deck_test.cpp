@@ -229,7 +229,7 @@ TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
   using testing::FieldsAre;
   const auto pair = [](const auto&... first) {
     const auto none = std::nullopt;
-    return FieldsAre(first..., none, none, none, none, none, none, none);
+    return FieldsAre(first..., none, none, none, none, none, none, none, none);
   };
   EXPECT_THAT(model.contact.pairs,
               ElementsAre(pair("p", ElementsAre("egg", "floor"), 0.0, std::nullopt),
@@ -250,13 +250,17 @@ TEST_F(DeckTest, PutsLoadsAndElementsInTheirPlaces) {
   using enum LoadType;
   using testing::FieldsAre;
   const std::array all{true, true, true};
-  EXPECT_THAT(
-      model.loads,
-      ElementsAre(FieldsAre("hold", "beam", "", "xmin", fixed, std::array{true, false, true}, 0,
-                            Vec3{}, ""),
-                  FieldsAre("press", "beam", "6", "", pressure, all, 2, Vec3{}, "b"),
-                  FieldsAre("push", "beam", "YMAX", "", force, all, 0, Vec3(3, 4, 5), ""),
-                  FieldsAre("drag", "beam", "xmax", "", velocity, all, 0, Vec3(6, 7, 8), "")));
+  const auto fields = [](const Load& load) {
+    return std::tie(load.name, load.group, load.side_set, load.node_set, load.type, load.components,
+                    load.value, load.vector, load.signal);
+  };
+  const auto load = [&](auto... values) { return testing::ResultOf(fields, FieldsAre(values...)); };
+  EXPECT_THAT(model.loads,
+              ElementsAre(load("hold", "beam", "", "xmin", fixed, std::array{true, false, true}, 0,
+                               Vec3{}, ""),
+                          load("press", "beam", "6", "", pressure, all, 2, Vec3{}, "b"),
+                          load("push", "beam", "YMAX", "", force, all, 0, Vec3(3, 4, 5), ""),
+                          load("drag", "beam", "xmax", "", velocity, all, 0, Vec3(6, 7, 8), "")));
 }
 
 TEST_F(DeckTest, ReadsComponentsAsPeopleTypeThem) {
@@ -546,7 +550,7 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
       {"Loads/hold/Components=xw", "'xw' is not a set of axes"},
       {"Loads/hold/Components=xx", "'xx' is not a set of axes"},
       {"Loads/hold/Components={}", "holds nothing"},
-      {"Loads/hold/Signal=a", "applies only where Type is Pressure, Force or Velocity"},
+      {"Loads/hold/Signal=a", "applies only where Type is Pressure, Force, Velocity"},
       {"Loads/push/Components=x", "applies only where Type is Fixed or Velocity"},
       {"Loads/push/Value=1", "applies only where Type is Pressure"},
       {"Loads/push/Side Set=ymx", "The nearest known name is 'ymax'"},
