@@ -64,6 +64,7 @@ cairn_test(constraint QUICK LIBRARIES cairn_setup OpenMP::OpenMP_CXX RANKS 1 2 3
 cairn_test(model QUICK LIBRARIES cairn_model)
 cairn_test(dynamics/step QUICK LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(dynamics/split LIBRARIES cairn_dynamics RANKS 1 2 3)
+cairn_test(dynamics/stages LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
   # Many steps or sweeps of a few bodies, in which ranks mostly wait for each other.
   LONG_ON_RANKS

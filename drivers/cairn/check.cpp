@@ -19,6 +19,7 @@
 #include "mesh/generators.hpp"
 #include "mesh/label_text.hpp"
 #include "model/parameters/choices.hpp"
+#include "model/timeline.hpp"
 #include "warnings.hpp"
 
 namespace cairn {
@@ -153,7 +154,7 @@ std::string elements_text(const Group& group) {
 
 std::string load_text(const Load& load) {
   std::string text(choice_name(load_choices, load.type));
-  if (load.type == LoadType::pressure) {
+  if (load.type == LoadType::pressure || load.type == LoadType::pretension) {
     text += fmt::format(" {:.6g}", load.value);
   } else if (load.type != LoadType::fixed) {
     text += fmt::format(" ({:.6g})", fmt::join(load.vector.components, ", "));
@@ -230,6 +231,27 @@ std::string motions_text(const Model& model, const PreflightEstimate& estimate) 
   return text;
 }
 
+std::string stages_text(const Model& model) {
+  std::string text = model.stages.empty() ? "" : "\nstages\n";
+  double start = 0;
+  for (const Stage& stage : model.stages) {
+    text += fmt::format("  {}: {}, from time {:.6g} to {:.6g}, in steps of {}{:.6g}\n", stage.name,
+                        choice_name(stage_choices, stage.type), start, start + stage.duration,
+                        stage.is_static() ? "up to " : "", step_of(stage));
+    start += stage.duration;
+  }
+  return text;
+}
+
+std::string interfaces_text(const std::vector<InterfaceState>& interfaces) {
+  double area = 0;
+  for (const InterfaceState& one : interfaces) area += one.area;
+  return interfaces.empty()
+             ? ""
+             : fmt::format("\nfaces that touch at the start: {} pairs, with an area of {:.6g}\n",
+                           interfaces.size(), area);
+}
+
 std::string bytes_text(double bytes) {
   return bytes < 995e6 ? fmt::format("{:.0f} MB", 10 * std::round(bytes / 1e7))
                        : fmt::format("{:.1f} GB", bytes / 1e9);
@@ -255,17 +277,23 @@ std::string description(const Model& model, const Simulation& simulation,
                         const PreflightEstimate& estimate, double memory) {
   const std::vector<GroupState> groups = simulation.groups();
   const RunStatistics totals = simulation.statistics();
+  const std::string interfaces = interfaces_text(simulation.interfaces());
   double mass = 0;
   for (const GroupState& group : groups) mass += group.mass;
   return group_table(model, groups) + elements_and_loads(model) +
          joints_text(model, simulation.joints()) + signals_text(model) +
-         motions_text(model, estimate) +
+         motions_text(model, estimate) + stages_text(model) + interfaces +
+         (totals.split_bodies > 0
+              ? fmt::format("\nsplit among the ranks and solved by multigrid: {} bodies\n",
+                            totals.split_bodies)
+              : "") +
          fmt::format(
              "\nmoving bodies       {}\nmass                {:.6g}\ndegrees of freedom  {}\n"
-             "steps               {} of {}, to time {}\ninitial overlaps    {}\nmemory             "
+             "steps               {}{}, to time {}\ninitial overlaps    {}\nmemory             "
              " about {} on one rank\n",
-             totals.bodies, mass, totals.dofs, simulation.total_steps(), model.time.step,
-             model.time.end, overlaps_text(simulation.starting_overlaps()), bytes_text(memory));
+             totals.bodies, mass, totals.dofs, simulation.total_steps(),
+             model.stages.empty() ? fmt::format(" of {}", model.time.step) : " or more",
+             time_of(model).end, overlaps_text(simulation.starting_overlaps()), bytes_text(memory));
 }
 
 /// It is given before the model is built, which may already take too much.

@@ -7,6 +7,8 @@
 
 #include "io/checkpoint/model_record.hpp"
 #include "io/results/first_rank.hpp"
+#include "io/results/layout.hpp"
+#include "model/timeline.hpp"
 
 namespace cairn {
 
@@ -20,6 +22,12 @@ Start::Start(const Deck& deck, const RunOptions& options, const Communicator& ra
       if (!checkpoint_) return;
       const ModelRecord saved = ModelRecord::parse(checkpoint_->model);
       record.require_model_of(saved, checkpoint_->folder.string());
+      for (std::size_t l = 0; l < deck.model.loads.size(); ++l) {
+        const std::string& name = deck.model.loads[l].name;
+        if (!saved.value("Loads/" + name + "/Type"))
+          new_tables_.push_back(
+              fmt::format("{}/{}.csv", layout::loads, layout::safe_stem(name, l)));
+      }
       saved_picture_interval_ =
           std::strtod(saved.value("Output/Interval").value_or("0").c_str(), nullptr);
     });
@@ -43,7 +51,8 @@ Simulation Start::build_simulation(const SetupWatcher& watcher) const {
   if (!checkpoint_) return cairn::build_simulation(deck_, ranks_, Factorising::at_once, watcher);
   const TimeSettings& time = deck_.model.time;
   const double reached = checkpoint_->manifest.time;
-  if (time.end / time.step - 1e-6 <= static_cast<double>(checkpoint_->manifest.step - 1)) {
+  if (deck_.model.stages.empty() &&
+      time.end / time.step - 1e-6 <= static_cast<double>(checkpoint_->manifest.step - 1)) {
     throw deck_.locate({"Time/End",
                         fmt::format("it is {}, but the checkpoint {} is at time {:.6g} already",
                                     time.end, checkpoint_->folder.string(), reached),
@@ -62,7 +71,7 @@ Checkpointer Start::checkpointer(const Simulation& simulation, Recorder& recorde
           simulation,
           recorder,
           deck_.output.checkpoint_interval,
-          deck_.model.time.step,
+          time_of(deck_.model).step,
           checkpoint_.has_value()};
 }
 
@@ -75,13 +84,16 @@ void Start::open_results(const Simulation& simulation, Recorder& recorder) const
   if (!checkpoint_) return recorder.start(deck_.xml);
 
   // A run that ends takes a last picture, which an unbroken one may not have.
-  const double h = deck_.model.time.step;
-  const bool keeps_picture = simulation.steps() == simulation.total_steps() ||
-                             Schedule(saved_picture_interval_, h).is_due(simulation.steps());
-  warn(recorder.resume(deck_.xml,
-                       {.step = simulation.steps(),
-                        .time = simulation.time(),
-                        .last_picture = simulation.time() - (keeps_picture ? 0 : h / 2)}));
+  const double h = time_of(deck_.model).step;
+  const bool keeps_picture =
+      simulation.steps() == simulation.total_steps() || simulation.ends_stage() ||
+      Schedule(saved_picture_interval_, h).is_due(simulation.last_time(), simulation.time());
+  warn(recorder.resume(
+      deck_.xml, {.step = simulation.steps(),
+                  .time = simulation.time(),
+                  .last_picture = keeps_picture ? simulation.time()
+                                                : (simulation.last_time() + simulation.time()) / 2,
+                  .new_tables = new_tables_}));
 }
 
 void Start::warn(const std::vector<std::string>& sentences) const {

@@ -37,6 +37,7 @@ class Start {
 
   // On rank 0:
   std::string model_;
+  std::vector<std::string> new_tables_;  ///< of the loads that come with added stages
   double saved_picture_interval_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "commands.hpp"
 #include "core/error.hpp"
 #include "core/failure.hpp"
+#include "core/names.hpp"
 #include "core/timer.hpp"
 #include "dynamics/simulation.hpp"
 #include "io/check/memory_estimate.hpp"
@@ -72,6 +73,8 @@ RunStatus take_steps(Simulation& simulation, Recorder& recorder, Checkpointer& c
     if (step.forced_overlap && !std::exchange(has_warned, true) && ranks.rank() == 0) {
       std::cerr << forced_overlap_warning(step);
     }
+    if (step.collapsed) break;
+    progress.expect(simulation.total_steps());
     progress.update(simulation.steps(), simulation.time(), watch.seconds());
   }
   return RunStatus::finished;
@@ -90,6 +93,12 @@ void print_closing_message(const RunSummary& summary, double stepping_seconds,
 
 void print_warnings(const RunSummary& summary) {
   std::cerr << verdict_warnings(summary.verdicts);
+  if (summary.status == RunStatus::collapsed) {
+    std::cerr << fmt::format(
+        "cairn: the structure collapses in the stage {}. Its last equilibrium is at time {:.6g}, "
+        "and mechanism.pvd shows how it falls.\n",
+        in_quotes(summary.stages.back().name), summary.time);
+  }
   if (summary.status == RunStatus::interrupted) {
     std::cerr << fmt::format(
         "cairn: interrupted at time {:.6g}. The results so far are saved, "

@@ -1,5 +1,6 @@
 """Writes a deck from nested dictionaries, and runs it."""
 
+import csv
 import json
 import subprocess
 from collections.abc import Mapping
@@ -36,22 +37,40 @@ def smooth_ramp(start: float, end: float) -> Deck:
             "Values": [s * s * (3 - 2 * s) for s in shares]}
 
 
-def run_cairn(program: Path, folder: Path, material: Deck, grids: Mapping[str, Grid],
-              deck: Deck, ranks: int = 1) -> tuple[Path, dict[str, Any]]:
-    """Runs `deck` with a finite-element body for each grid. Gives the results and their summary."""
+def run_deck(program: Path, folder: Path, deck: Deck, ranks: int = 1,
+             restarts: bool = False) -> tuple[Path, dict[str, Any]]:
+    """Gives the results and their summary."""
     folder.mkdir(parents=True, exist_ok=True)
-    bodies = {}
-    for name, grid in grids.items():
-        write_exodus(folder / f"{name}.exo", grid)
-        bodies[name] = {"Kinematics": "Finite Element", "Mesh": f"{name}.exo", "Material": "solid"}
-    root = parameter_list("Cairn", {"Materials": {"solid": material}, "Bodies": bodies,
-                                    "Output": {"Interval": deck["Time"]["End"]}, **deck})
+    root = parameter_list("Cairn", deck)
     ElementTree.indent(root)
     ElementTree.ElementTree(root).write(folder / "deck.xml")
 
     results = folder / "results"
     status = subprocess.run([*launcher(ranks), program, "run", folder / "deck.xml", "--output",
-                             results, "--overwrite", "--quiet"], check=False).returncode
+                             results, "--restart" if restarts else "--overwrite", "--quiet"],
+                            check=False).returncode
     if status != 0:
         raise RuntimeError(f"cairn ended with status {status} on {folder.name}")
     return results, json.loads((results / "summary.json").read_text())
+
+
+def meshed_bodies(folder: Path, material: Deck, grids: Mapping[str, Grid]) -> Deck:
+    """The part of a deck in `folder` that has a finite-element body for each grid."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, grid in grids.items():
+        write_exodus(folder / f"{name}.exo", grid)
+    return {"Materials": {"solid": material},
+            "Bodies": {name: {"Kinematics": "Finite Element", "Mesh": f"{name}.exo",
+                              "Material": "solid"} for name in grids}}
+
+
+def run_cairn(program: Path, folder: Path, material: Deck, grids: Mapping[str, Grid],
+              deck: Deck, ranks: int = 1) -> tuple[Path, dict[str, Any]]:
+    """Runs `deck` with those bodies, and with a picture at its end."""
+    return run_deck(program, folder, {**meshed_bodies(folder, material, grids),
+                                      "Output": {"Interval": deck["Time"]["End"]}, **deck}, ranks)
+
+
+def last_row(table: Path) -> dict[str, float]:
+    with table.open() as lines:
+        return {name: float(value) for name, value in list(csv.DictReader(lines))[-1].items()}

@@ -62,6 +62,20 @@ class Batch {
     motion.angular_momentum = turn * motion.angular_momentum;
   }
 
+  /// u *= share. It leaves the rest to place().
+  void slow_down(int member, double share) {
+    RigidMotion& motion = motion_of(member);
+    motion.velocity = share * motion.velocity;
+    motion.angular_momentum = share * motion.angular_momentum;
+    scale_rates(member, share);
+  }
+  /// Ends a static step: q += duration · u, and then u = 0. Each frame follows a screw, so that
+  /// bodies which move as one stay together exactly.
+  void settle(double duration);
+  /// Turns the bolts towards the tensions of a static step, unless they are within `tolerance` of
+  /// them. Returns the greatest relative misfit before that.
+  virtual double tighten_bolts(const StepContext& /*step*/, double /*tolerance*/) { return 0; }
+
   // One point of any member, at the half step. `changes` is in a frame of the batch's choice.
 
   /// Says which entries of the nodal arrays the step's contacts act on, on any rank.
@@ -70,9 +84,9 @@ class Batch {
   [[nodiscard]] virtual const ContactCompliance* contact_compliance(int /*member*/) const {
     return nullptr;
   }
-  /// Prepares the three functions below for a body that has moved, in a step of length h.
+  /// Prepares the three functions below for a body that has moved.
   /// compute_free_velocity() does so for the owned members.
-  virtual void prepare_response(const Body& /*body*/, double /*h*/) {}
+  virtual void prepare_response(const Body& /*body*/, const Pace& /*pace*/) {}
   /// The change of the point's velocity for an impulse there, both in the rows of `frame`.
   [[nodiscard]] virtual Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
                                            const Mat3& frame) const = 0;
@@ -106,6 +120,11 @@ class Batch {
   [[nodiscard]] int count() const { return count_; }
 
  protected:
+  /// Of the deformation.
+  virtual void scale_rates(int /*member*/, double /*share*/) {}
+  /// Makes the present deformation that of the last step's start too.
+  virtual void forget_last_step() {}
+
   [[nodiscard]] BodyArrays& arrays() const { return arrays_; }
   [[nodiscard]] int index_of(int member) const { return first_ + member; }
   [[nodiscard]] const Body& body_of(int member) const { return arrays_.bodies[first_ + member]; }

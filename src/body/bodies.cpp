@@ -204,7 +204,7 @@ void Bodies::compute_free_velocity(const StepContext& step) {
     body.compute_free_velocity(
         step, skin != skins_.end() ? std::exchange(arrays_.pushes[skin->second], {}) : Push{});
   }
-  library_.factorise_for(step.length);
+  library_.factorise_for(step.pace());
   for (const auto& batch : batches_) batch->compute_free_velocity(step);
 }
 
@@ -231,6 +231,26 @@ bool Bodies::shed_surpluses(double h) {
   return has_shifts_;
 }
 
+void Bodies::slow_down(const std::function<double(const Prototype&)>& share_of) {
+  for (auto& [id, body] : split_)
+    body.slow_down(share_of(library_.prototype(body.identity().prototype)));
+  for (const Body& body : owned())
+    batches_[body.batch]->slow_down(body.member, share_of(*body.prototype));
+  place();
+}
+
+void Bodies::settle(double duration) {
+  for (auto& [id, body] : split_) body.settle(duration);
+  for (const auto& batch : batches_) batch->settle(duration);
+}
+
+double Bodies::tighten_bolts(const StepContext& step, double tolerance) {
+  double misfit = 0;
+  for (const auto& batch : batches_)
+    misfit = std::max(misfit, batch->tighten_bolts(step, tolerance));
+  return misfit;
+}
+
 void Bodies::push(int body, const Push& push) {
   const Prototype& prototype = *all()[body].prototype;
   if (!prototype.is_supported() && !prototype.is_skin())
@@ -238,15 +258,15 @@ void Bodies::push(int body, const Push& push) {
   arrays_.pushes[body] = push;
 }
 
-void Bodies::prepare_responses(double h) {
+void Bodies::prepare_responses(const Pace& pace) {
   for (const Body& body : owned()) {
-    if (body.prototype->is_affine()) batches_[body.batch]->prepare_response(body, h);
+    if (body.prototype->is_affine()) batches_[body.batch]->prepare_response(body, pace);
   }
 }
 
-void Bodies::prepare_ghost_responses(double h) {
+void Bodies::prepare_ghost_responses(const Pace& pace) {
   for (const Body& ghost : all().subspan(starts_.size()))
-    batches_[ghost.batch]->prepare_response(ghost, h);
+    batches_[ghost.batch]->prepare_response(ghost, pace);
 }
 
 void Bodies::expect_contacts(std::span<const char> used) const {

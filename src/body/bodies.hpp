@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -59,13 +60,21 @@ class Bodies {
   void apply(std::span<const Vec3> impulses, double h);
   bool shed_surpluses(double h);
 
+  // For a static step; see Batch.
+  void slow_down(double share) {
+    slow_down([share](const Prototype& /*any*/) { return share; });
+  }
+  void slow_down(const std::function<double(const Prototype&)>& share_of);
+  void settle(double duration);
+  double tighten_bolts(const StepContext& step, double tolerance);
+
   /// Once at most for an owned body, before compute_free_velocity().
   void push(int body, const Push& push);
 
   /// Readies apply_inverse() before the first step, as compute_free_velocity() does in each.
-  void prepare_responses(double h);
+  void prepare_responses(const Pace& pace);
   /// The same for the ghosts, once they have moved.
-  void prepare_ghost_responses(double h);
+  void prepare_ghost_responses(const Pace& pace);
 
   /// See Batch. It is for the ghosts too.
   void expect_contacts(std::span<const char> used) const;

@@ -25,7 +25,7 @@ Solid centred(Solid solid, const BodyProperties& properties) {
 }  // namespace
 
 Prototype::Prototype(const Solid& solid, const BodyProperties& properties,
-                     std::optional<double> time_step)
+                     const std::optional<Pace>& pace)
     : properties_(properties),
       collision_shape_(centred(solid, properties), properties.kinematics),
       volume_(mass_properties(solid, 1).mass) {
@@ -36,10 +36,11 @@ Prototype::Prototype(const Solid& solid, const BodyProperties& properties,
   const Mesh& mesh = collision_shape_.mesh();  // it has its own order of the nodes
   inertia_ = mass_properties(mesh, properties_.materials());
   describe_mesh();
+  if (pace) supports_.enter(pace->stage);
   std::optional<StepWeights> weights;
   // An explicit body's matrix is M for any step, and its stable step is found with that.
-  if (time_step || properties.scheme == Scheme::fully_explicit)
-    weights = properties_.step_weights(time_step.value_or(0));
+  if (pace || properties.scheme == Scheme::fully_explicit)
+    weights = properties_.step_weights(pace.value_or(0));
   elements_ = std::make_unique<ElementModel>(
       mesh, inertia_, properties_.materials(), weights, [&](const BodyMatrix& matrix) {
         return make_compliance(matrix, collision_shape_.surface(), supports_.held(), mesh.nodes);
@@ -57,7 +58,7 @@ Prototype::Prototype(const Mesh& mesh, const BodyProperties& properties)
 }
 
 Prototype::Prototype(const Prototype& skin, MeshPiece& piece, const SplitSettings& settings,
-                     std::optional<double> time_step)
+                     const std::optional<Pace>& pace)
     : properties_(skin.properties_),
       collision_shape_(std::move(piece.mesh)),
       volume_(skin.volume_),
@@ -77,12 +78,14 @@ Prototype::Prototype(const Prototype& skin, MeshPiece& piece, const SplitSetting
                                                  settings.accuracy, settings.name, piece.ranks);
   elements_ = std::make_unique<ElementModel>(mesh, inertia_, properties_.materials(), std::nullopt,
                                              ElementModel::Inverter());
-  if (time_step) factorise_for(*time_step);
+  if (pace) factorise_for(*pace);
 }
 
-void Prototype::factorise_for(double time_step) {
+void Prototype::factorise_for(const Pace& pace) {
+  const bool holds_others = supports_.enter(pace.stage);
   if (!elements_) return;
-  elements_->set_weights(properties_.step_weights(time_step));
+  elements_->set_weights(properties_.step_weights(pace), holds_others);
+  if (multigrid_) multigrid_->hold(supports_.held());
   if (!multigrid_ || is_lagrangian()) return;  // which has another A at each step
   const BodyMatrix part = elements_->sum_step_matrix();
   if (!multigrid_->assign(rows_of(*part.tpetra()), collision_shape_.mesh().nodes)) {
@@ -97,6 +100,10 @@ void Prototype::describe_mesh() {
   const Mesh& mesh = collision_shape_.mesh();
   applied_loads_ = {mesh, properties_.loads, inertia_.sharers};
   supports_ = {mesh, properties_.loads, inertia_.sharers};
+  for (const BodyLoad& load : properties_.loads) {
+    if (load.kind == BodyLoad::Kind::pretension)
+      bolt_.emplace(mesh, inertia_, properties_.materials().front(), load);
+  }
   if (is_lagrangian())
     lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
 }

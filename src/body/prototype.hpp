@@ -9,6 +9,7 @@
 #include "body/elements/element_model.hpp"
 #include "body/kinematics.hpp"
 #include "body/loads/applied_loads.hpp"
+#include "body/loads/bolt.hpp"
 #include "body/loads/supports.hpp"
 #include "body/mass_properties.hpp"
 #include "material/material.hpp"
@@ -36,15 +37,16 @@ struct BodyProperties {
     return block_materials.empty() ? std::span(&material, 1) : std::span(block_materials);
   }
 
-  [[nodiscard]] StepWeights step_weights(double time_step) const {
+  [[nodiscard]] StepWeights step_weights(const Pace& pace) const {
     if (scheme == Scheme::fully_explicit) return {0, 0};
-    return {time_step / 2, time_step * time_step / 4};
+    const double h = pace.length;
+    return pace.is_static ? StepWeights{0, h * h} : StepWeights{h / 2, h * h / 4};
   }
 
   /// c of the step's matrix A = M + c K, for a body of one material.
-  [[nodiscard]] double stiffness_weight(double time_step) const {
-    if (scheme == Scheme::fully_explicit) return 0;
-    return material.damping * time_step / 2 + time_step * time_step / 4;
+  [[nodiscard]] double stiffness_weight(const Pace& pace) const {
+    const StepWeights weights = step_weights(pace);
+    return material.damping * weights.damping + weights.stiffness;
   }
 };
 
@@ -55,21 +57,21 @@ inline constexpr int affine_nodes = 4;
 /// supports, that frame has the axes of space.
 class Prototype {
  public:
-  /// `solid` may be anywhere in space. Finite elements need a mesh. Without a `time_step`, an
+  /// `solid` may be anywhere in space. Finite elements need a mesh. Without a `pace`, an
   /// implicit body is not factorised until factorise_for().
-  Prototype(const Solid& solid, const BodyProperties& properties, std::optional<double> time_step);
+  Prototype(const Solid& solid, const BodyProperties& properties, const std::optional<Pace>& pace);
   /// The skin of a split body: what contacts see of it. It has no matrices, and keeps the whole
   /// mesh only until keep_only_skin().
   Prototype(const Mesh& mesh, const BodyProperties& properties);
   /// One rank's piece of such a body, which it takes the mesh and the loads from. Collective.
   Prototype(const Prototype& skin, MeshPiece& piece, const SplitSettings& settings,
-            std::optional<double> time_step);
+            const std::optional<Pace>& pace);
   Prototype(const Prototype&) = delete;
   Prototype& operator=(const Prototype&) = delete;
   ~Prototype();
 
-  /// Makes the factors of A those for steps of another length. It is collective for a piece.
-  void factorise_for(double time_step);
+  /// Makes the factors of A those for other steps. It is collective for a piece.
+  void factorise_for(const Pace& pace);
   void keep_only_skin();
 
   [[nodiscard]] const BodyProperties& properties() const { return properties_; }
@@ -101,6 +103,8 @@ class Prototype {
 
   [[nodiscard]] bool is_supported() const { return !supports_.empty(); }
   [[nodiscard]] const Supports& supports() const { return supports_; }
+  /// Null without a pretension.
+  [[nodiscard]] const Bolt* bolt() const { return bolt_ ? &*bolt_ : nullptr; }
   [[nodiscard]] const AppliedLoads& applied_loads() const { return applied_loads_; }
 
   /// A body's entries in the nodal arrays, and the first of them that contacts can act on.
@@ -123,6 +127,7 @@ class Prototype {
   MassProperties inertia_;
   AppliedLoads applied_loads_;
   Supports supports_;
+  std::optional<Bolt> bolt_;
   int dropped_nodes_ = 0;  ///< inside a skin
   std::unique_ptr<Compliance> skin_compliance_;
   std::unique_ptr<MultigridSolver> multigrid_;

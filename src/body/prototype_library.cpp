@@ -126,11 +126,11 @@ void PrototypeLibrary::make_skin(int index) {
 
 void PrototypeLibrary::keep_only_skin(int index) { entries_[index].built->keep_only_skin(); }
 
-void PrototypeLibrary::factorise_for(double time_step) {
-  if (std::exchange(factorised_step_, time_step) == time_step) return;
+void PrototypeLibrary::factorise_for(const Pace& pace) {
+  if (std::exchange(factorised_step_, pace) == pace) return;
   for (Entry& entry : entries_) {
     entry.history.clear();
-    if (entry.built) entry.built->factorise_for(time_step);
+    if (entry.built) entry.built->factorise_for(pace);
   }
 }
 

@@ -29,10 +29,10 @@ struct BodyKinds {
 class PrototypeLibrary {
  public:
   /// Without a first step, the prototypes wait for factorise_for().
-  explicit PrototypeLibrary(std::optional<double> first_step) : factorised_step_(first_step) {}
+  explicit PrototypeLibrary(const std::optional<Pace>& first_step) : factorised_step_(first_step) {}
 
   /// Makes the factors of A those for steps of this length, unless they are.
-  void factorise_for(double time_step);
+  void factorise_for(const Pace& pace);
 
   [[nodiscard]] bool is_factorised() const { return factorised_step_.has_value(); }
 
@@ -90,7 +90,7 @@ class PrototypeLibrary {
     std::vector<int> history{};  ///< to replay
   };
 
-  std::optional<double> factorised_step_;
+  std::optional<Pace> factorised_step_;
   std::vector<Entry> entries_;
   std::multimap<double, int> by_spread_;  ///< narrows the search for a match
   bool is_divided_ = false;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
+
+#include "constraint/interfaces/bond_law.hpp"
 
 namespace cairn {
 
@@ -14,6 +17,14 @@ ContactLaw ContactLaw::of(const ContactSettings& settings, const ContactPair& pa
   law.initial_overlap =
       own != settings.initial_overlap_of_pairs.end() ? own->second : settings.initial_overlap;
   law.collide = pair.collide.value_or(settings.collide);
+  law.is_tied = pair.tied.value_or(settings.tied && !pair.interface.is_given());
+  if (law.is_tied) return law;
+#define CAIRN_INHERIT(member, ...) \
+  law.interface.member = pair.interface.member ? pair.interface.member : settings.interface.member;
+  CAIRN_INTERFACE_NUMBERS(CAIRN_INHERIT)
+#undef CAIRN_INHERIT
+  law.peak_friction =
+      std::exchange(law.friction, law.interface.residual_friction.value_or(law.friction));
   return law;
 }
 
@@ -29,6 +40,12 @@ ContactLaws::ContactLaws(const ContactSettings& settings, std::span<const std::s
 }
 
 void ContactLaws::note(const ContactLaw& law) {
+  greatest_.is_tied = greatest_.is_tied || law.is_tied;
+  if (law.has_joints()) {
+    if (law.interface.is_given()) greatest_.interface = law.interface;
+    note(features_of_bonds(law));
+    longest_stretch_ = std::max(longest_stretch_, widest_opening(law));
+  }
 #define CAIRN_WIDEN(member, ...) greatest_.member = std::max(greatest_.member, law.member);
   CAIRN_CONTACT_LAW_NUMBERS(CAIRN_WIDEN)
 #undef CAIRN_WIDEN

@@ -18,10 +18,16 @@ struct ContactLaw {
 #undef CAIRN_MEMBER
   InitialOverlap initial_overlap = InitialOverlap::automatic;
   bool collide = true;
+  bool is_tied = false;
+  /// Of the joints that are there at the start. Its residual friction is `friction`, which so holds
+  /// for all other contacts.
+  InterfaceSettings interface {};
+  double peak_friction = 0;
 
   /// The law of all contacts, or that of a pair.
   [[nodiscard]] static ContactLaw of(const ContactSettings& settings, const ContactPair& pair = {});
 
+  [[nodiscard]] bool has_joints() const { return is_tied || interface.is_given(); }
   [[nodiscard]] bool has_couple() const { return rolling_friction > 0 || spinning_friction > 0; }
   [[nodiscard]] bool has_springs() const { return stiffness > 0 || shear_stiffness > 0; }
   /// Whether overlap is part of the law, and so no error.

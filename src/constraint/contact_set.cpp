@@ -14,8 +14,8 @@ void ContactSet::keep(const Selection& kept) {
   for_each_index(2, size() < min_threaded_contacts ? 3 : 2, [&](int half) {
     if (half == 0) return kept.keep_in(contacts);
     // The binding fails to compile if an array is left out.
-    auto& [a, b, c, d, e, f, g, h, i] = static_cast<ContactArrays&>(*this);
-    kept.keep_in(a, b, c, d, e, f, g, h, i);
+    auto& [a, b, c, d, e, f, g, h, i, j, k] = static_cast<ContactArrays&>(*this);
+    kept.keep_in(a, b, c, d, e, f, g, h, i, j, k);
     rows.keep(kept);
   });
 }

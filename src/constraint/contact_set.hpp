@@ -27,6 +27,8 @@ struct ContactArrays {
   std::vector<Vec3> arcs;                   ///< the part of B that is due to the arcs of spins
   std::vector<double> spring_slacks;        ///< the overlap that a spring was not compressed by
   std::vector<double> admissible_closures;  ///< how far the gap may close; negative if it must open
+  std::vector<int> own_law_indices;         ///< of the points of joints, and otherwise −1
+  std::vector<Vec3> tie_shifts;             ///< how far a tied point has slid, in space
 };
 
 /// One rank's contacts in one step, in the order of their pairs and keys. find_contacts() fills it.
@@ -45,6 +47,8 @@ struct ContactSet : ContactArrays {
   void release_scratch();
 
   [[nodiscard]] const ContactLaw& law_of(int contact) const {
+    if (!own_law_indices.empty() && own_law_indices[contact] >= 0)
+      return own_laws[own_law_indices[contact]];
     if (const ContactLaw* only = laws.only()) return *only;
     const auto [first, second] = world.groups_of(contacts[contact]);
     return laws.between(first, second);
@@ -54,6 +58,14 @@ struct ContactSet : ContactArrays {
   }
   [[nodiscard]] OverlapOffset offset_of(int contact) const {
     return has_offsets ? offsets[contact] : OverlapOffset{};
+  }
+  [[nodiscard]] bool is_between_rigid_bodies(int contact) const {
+    bool is_rigid = true;
+    contacts[contact].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
+      is_rigid = is_rigid &&
+                 world.bodies.all()[body].prototype->properties().kinematics == Kinematics::rigid;
+    });
+    return is_rigid;
   }
   /// Along the normal.
   [[nodiscard]] double arc_of(int contact) const { return arcs.empty() ? 0 : arcs[contact][2]; }
@@ -72,7 +84,7 @@ struct ContactSet : ContactArrays {
   /// Whether a contact's law could do positive work. That of rigid bodies without restitution
   /// cannot.
   [[nodiscard]] bool may_gain() const {
-    return world.bodies.kinds().deform() || laws.greatest().restitution > 0;
+    return !step.is_static && (world.bodies.kinds().deform() || laws.greatest().restitution > 0);
   }
 
   /// H velocities, less the obstacles' velocities.
@@ -90,6 +102,8 @@ struct ContactSet : ContactArrays {
   ContactRows rows;  ///< H
   Couples couples;
   std::vector<std::vector<NodeWeight>> lever_terms;  ///< see share_points()
+  std::vector<ContactLaw> own_laws;
+  double tie_margin = 0;  ///< see hold_ties()
 
   bool has_offsets = false;         ///< on any rank
   double deepest_overlap = 0;       ///< on any rank, less the offsets

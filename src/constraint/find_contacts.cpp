@@ -12,6 +12,8 @@
 namespace cairn {
 namespace {
 
+constexpr double first_tie_margin = 30;
+
 /// No impulse changes a gap that the supports decide.
 void drop_fixed_gaps(ContactSet& set) {
   const Bodies& bodies = set.world.bodies;
@@ -74,7 +76,8 @@ void agree_on_nodes(const World& world, std::span<char> used) {
 void aim_glancing_impacts(ContactSet& set) {
   const NodalField velocities(set.world, set.world.bodies.velocities());
   for_each_index(set.size(), min_threaded_contacts, [&](int c) {
-    if (set.law_of(c).restitution == 0) return;
+    if (set.law_of(c).restitution == 0 || set[c].geometry.key.kind == FeatureKey::Kind::bond)
+      return;
     if (const auto correction = CurvatureCorrection::of(set[c], set.world, velocities))
       correction->aim(set.contacts[c].geometry, set.step.length);
   });
@@ -115,12 +118,14 @@ void find_last_velocities(ContactSet& set) {
 
 void find_contacts(const StepContext& step, double min_reach, const ContactOptions& options,
                    ContactSearch& search, ContactHistory& history, Joints& joints,
-                   ContactSet& set) {
+                   Interfaces& interfaces, ContactSet& set) {
   Bodies& bodies = set.world.bodies;
   set.step = step;
   search.extend_reach(history.widest_closed_gap());
-  search.find(step.gravity, step.length, set.contacts, min_reach);
-  bodies.prepare_ghost_responses(step.length);
+  search.find(step.gravity, step.coasting_time(), set.contacts, min_reach);
+  set.own_law_indices.clear();
+  interfaces.add_contacts(search.lists().pairs(), set.contacts);
+  bodies.prepare_ghost_responses(step.pace());
   drop_fixed_gaps(set);
   history.recall_offsets(search.lists().pairs(), set);
   share_points_of_fits(set);
@@ -129,16 +134,18 @@ void find_contacts(const StepContext& step, double min_reach, const ContactOptio
   for (int c = 0; c < set.size() && set.laws.greatest().has_couple(); ++c) {
     if (set.law_of(c).has_couple()) set.couples.flag_nodes(set[c], used);
   }
-  joints.pose(search.lists().own_joined(), step.length, used);
+  joints.pose(search.lists().own_joined(), step.pace(), used);
   set.world.ghosts.select_nodes(used);
   agree_on_nodes(set.world, used);
   bodies.expect_contacts(used);
 
-  if (set.laws.greatest().restitution > 0) aim_glancing_impacts(set);
+  if (set.laws.greatest().restitution > 0 && !step.is_static) aim_glancing_impacts(set);
   history.recall(set);
   set.spring_slacks.clear();
   set.rows.assign(set.contacts, bodies);
   make_bonds(set);
+  interfaces.give_laws(set);
+  set.tie_margin = first_tie_margin;
   if (!options.is_penalty) find_last_velocities(set);
   set.deepest_overlap = deepest_overlap(set, search);
 }

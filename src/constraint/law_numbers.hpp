@@ -26,3 +26,24 @@
   NUMBER(damping, "Damping", not_negative, "A time. The normal dashpot is this times Stiffness.")  \
   NUMBER(crushing_force, "Crushing Force", not_negative,                                           \
          "The normal force at which a contact yields, and keeps the dent. 0 stands for never.")
+
+/// The numbers of an Interface, for each unit of area, in the same form. Each may be left out.
+#define CAIRN_INTERFACE_NUMBERS(NUMBER)                                                               \
+  NUMBER(normal_stiffness, "Normal Stiffness", positive,                                              \
+         "The normal stress over the opening. Without it the joint is rigid.")                        \
+  NUMBER(shear_stiffness, "Shear Stiffness", positive,                                                \
+         "The shear stress over the slip. Without it the joint is rigid.")                            \
+  NUMBER(tensile_strength, "Tensile Strength", not_negative,                                          \
+         "The tension at which it cracks. It is at least a twentieth of Shear Strength.")             \
+  NUMBER(shear_strength, "Shear Strength", not_negative,                                              \
+         "The cohesion c: it slips at the shear stress c + μ σ, under the pressure σ. By default " \
+         "μ times Tensile Strength.")                                                                 \
+  NUMBER(compressive_strength, "Compressive Strength", positive,                                      \
+         "The pressure at which it crushes. Without it, it never does.")                              \
+  NUMBER(mode_i_energy, "Mode I Energy", not_negative,                                                \
+         "The work that pulls a unit of area apart. Without it the joint is brittle in tension.")     \
+  NUMBER(mode_ii_energy, "Mode II Energy", not_negative,                                              \
+         "The work that shears it off, beyond that of the residual friction. Without it the "         \
+         "joint is brittle in shear.")                                                                \
+  NUMBER(residual_friction, "Residual Friction", not_negative,                                        \
+         "μ once it is broken. By default Friction.")

@@ -10,6 +10,16 @@
 
 namespace cairn {
 
+/// A mortared or glued joint between faces. See law_numbers.hpp for the meanings.
+struct InterfaceSettings {
+#define CAIRN_MEMBER(member, ...) std::optional<double> member{};
+  CAIRN_INTERFACE_NUMBERS(CAIRN_MEMBER)
+#undef CAIRN_MEMBER
+
+  bool operator==(const InterfaceSettings&) const = default;
+  [[nodiscard]] bool is_given() const { return *this != InterfaceSettings{}; }
+};
+
 /// What becomes of an overlap that two bodies start with.
 enum class InitialOverlap {
   automatic,     ///< a rigid move removes it; what none can remove becomes strain
@@ -25,6 +35,8 @@ struct ContactPair {
   CAIRN_CONTACT_LAW_NUMBERS(CAIRN_MEMBER)
 #undef CAIRN_MEMBER
   std::optional<bool> collide{};
+  std::optional<bool> tied{};
+  InterfaceSettings interface {};
 };
 
 enum class JointType {
@@ -32,8 +44,15 @@ enum class JointType {
   hinge,   ///< that, and the bodies turn only about the axis
   slider,  ///< they do not turn, and shift only along the axis
   link,    ///< two points keep their distance
-  weld
+  weld,
+  spring,  ///< a force along the line between two points, which grows with their distance
+  cable    ///< the same, but it only pulls
 };
+
+/// Whether the joint acts along the line between two points.
+[[nodiscard]] constexpr bool has_two_points(JointType type) {
+  return type == JointType::link || type == JointType::spring || type == JointType::cable;
+}
 
 /// How a finite-element body touches another faceted shape.
 enum class ContactMethod { mortar, node_to_surface };
@@ -63,6 +82,8 @@ struct ContactSettings {
   /// In place of that, by the name of one of `pairs`.
   std::map<std::string, InitialOverlap> initial_overlap_of_pairs{};
   bool collide = true;  ///< otherwise bodies pass through each other
+  bool tied = false;    ///< whether faces that touch at the start stay together
+  InterfaceSettings interface {};
 };
 
 }  // namespace cairn

@@ -13,6 +13,15 @@ Mat3 rotation_matrix(const Vec3& turn) {
   return Mat3::identity() + std::sin(angle) * axis + 2 * half_sine * half_sine * (axis * axis);
 }
 
+Mat3 screw_matrix(const Vec3& turn) {
+  const double angle = norm(turn);
+  const Mat3 w = cross_matrix(turn);
+  const bool is_small = angle < 1e-4;
+  const double first = is_small ? 0.5 : 2 * std::pow(std::sin(angle / 2) / angle, 2);
+  const double second = is_small ? 1.0 / 6 : (angle - std::sin(angle)) / std::pow(angle, 3);
+  return Mat3::identity() + first * w + second * (w * w);
+}
+
 std::array<double, 4> quaternion(const Mat3& rotation) {
   // The rows of 4 q qᵀ. The one with the largest diagonal entry is the most accurate multiple of q.
   const Mat3& r = rotation;

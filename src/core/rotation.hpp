@@ -16,6 +16,9 @@ namespace cairn {
 /// The rotation about `turn` by its length, in radians.
 [[nodiscard]] Mat3 rotation_matrix(const Vec3& turn);
 
+/// Where a point gets to in unit time, if it starts with a unit velocity that turns by `turn`.
+[[nodiscard]] Mat3 screw_matrix(const Vec3& turn);
+
 /// The unit quaternion (w, x, y, z) of a rotation, with w ≥ 0.
 [[nodiscard]] std::array<double, 4> quaternion(const Mat3& rotation);
 

@@ -38,6 +38,14 @@ class Ghosts final : public GhostExchange {
   }
   [[nodiscard]] int sharers(int body) const override { return sharers_[body]; }
 
+  /// For bodies that were assigned anew, and so have no ghosts until the next search.
+  void forget() {
+    neighbours_.clear();
+    links_.clear();
+    nodes_ = selected_ = {};
+    rotations_ = {};
+  }
+
   /// For an array with an entry for each of Bodies::all().
   template <class T>
   [[nodiscard]] Halo<T> body_halo() const {

@@ -68,13 +68,16 @@ void send_warm_starts(Scene& scene, std::span<const Move> moves) {
   for (std::size_t b = 0; b < all.size(); ++b) {
     if (hosts[b] != scene.ranks.rank()) leaving[all[b].identity.id] = hosts[b];
   }
-  scene.history.assign(
-      migrate_by(scene.ranks, scene.history.take(),
-                 [&](const ContactMemory& memory) {
-                   const auto found = leaving.find(scene.ownership.id_of(memory.pair));
-                   return found != leaving.end() ? found->second : scene.ranks.rank();
-                 }),
-      scene.ranks);
+  const auto host_of = [&](const auto& record) {
+    const auto found = leaving.find(scene.ownership.id_of(record.pair));
+    return found != leaving.end() ? found->second : scene.ranks.rank();
+  };
+  scene.history.assign(migrate_by(scene.ranks, scene.history.take(), host_of), scene.ranks);
+  if (scene.interfaces.are_in_use()) {
+    const auto [pairs, bonds] = scene.interfaces.records();
+    scene.interfaces.assign(
+        {migrate_by(scene.ranks, pairs, host_of), migrate_by(scene.ranks, bonds, host_of)});
+  }
   scene.contacts.clear();
 }
 

@@ -5,9 +5,11 @@
 namespace cairn {
 
 Savepoint::Savepoint(const Scene& scene)
-    : bodies_(scene.bodies.records()),
+    : step_(scene.step),
+      bodies_(scene.bodies.records()),
       obstacles_(scene.obstacles),
       joints_(scene.joints.records().begin(), scene.joints.records().end()),
+      interfaces_(scene.interfaces.records()),
       work_debt_(scene.work_debt) {
   for (const auto& [id, body] : scene.bodies.split_bodies())
     pieces_.emplace_back(body.record(), body.own_nodes());
@@ -21,7 +23,10 @@ void Savepoint::restore(Scene& scene) const {
   std::ranges::copy(obstacles_, scene.obstacles.begin());
   std::ranges::copy(joints_, scene.joints.records().begin());
   scene.history.assign(memories_, scene.ranks);
+  scene.interfaces.assign(interfaces_);
+  scene.step = step_;
   scene.work_debt = work_debt_;
+  scene.ghosts.forget();
   scene.contacts.clear();
   scene.search.start_over();
 }

@@ -14,16 +14,18 @@ class Savepoint {
   /// Between steps.
   explicit Savepoint(const Scene& scene);
 
-  /// Takes back any steps that were evaluated since, and not committed. As after a restart, the
-  /// scene then has no contacts until its next step. Collective.
+  /// Takes back any steps that were evaluated since, or any iterations of a static one. As after a
+  /// restart, the scene then has no contacts until its next step. Collective.
   void restore(Scene& scene) const;
 
  private:
+  StepContext step_;
   BodyRecords bodies_;
   std::vector<std::pair<SplitRecord, std::vector<SplitNode>>> pieces_;
   std::vector<Obstacle> obstacles_;
   std::vector<ContactMemory> memories_;
   std::vector<JointRecord> joints_;
+  Interfaces::Records interfaces_;
   double work_debt_;
 };
 

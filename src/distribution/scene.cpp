@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "model/timeline.hpp"
+
 namespace cairn {
 namespace {
 
@@ -14,13 +16,22 @@ ContactLaws laws_of(const Model& model) {
   return {model.contact, names};
 }
 
+/// A model of joints, or in stages, is a structure. Grains touch ever new faces.
+std::vector<char> watched_groups(const Model& model, const ContactLaws& laws) {
+  if (model.stages.empty() && !laws.greatest().has_joints()) return {};
+  std::vector<char> flags;
+  for (const Group& group : model.groups) flags.push_back(group.pour ? 0 : 1);
+  return flags;
+}
+
 }  // namespace
 
 Scene::Scene(const Model& model, std::vector<Obstacle> all_obstacles,
              const Communicator& communicator, Factorising factorising)
     : ranks(communicator),
-      step(StepContext::uniform(0, model.time.step, model.gravity)),
-      library(factorising == Factorising::at_once ? std::optional(model.time.step) : std::nullopt),
+      step(StepContext::uniform(0, first_step_of(model), model.gravity)),
+      library(factorising == Factorising::at_once ? std::optional<Pace>(step.length)
+                                                  : std::nullopt),
       obstacles(std::move(all_obstacles)),
       bodies(library),
       ghosts(bodies, library, ownership, ranks),
@@ -28,6 +39,7 @@ Scene::Scene(const Model& model, std::vector<Obstacle> all_obstacles,
       laws(laws_of(model)),
       options(ContactOptions::of(model.solver)),
       joints(world),
+      interfaces(world, laws, watched_groups(model, laws), model.contact.flush_tolerance),
       search(world, joints.pairs(), model.contact),
       contacts(world, laws),
       problem(Response::elastic, contacts) {

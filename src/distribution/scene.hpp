@@ -5,6 +5,7 @@
 #include "body/loads/group_load.hpp"
 #include "constraint/contact_options.hpp"
 #include "constraint/history/contact_history.hpp"
+#include "constraint/interfaces/interfaces.hpp"
 #include "constraint/joints/joints.hpp"
 #include "constraint/problem/constraint_problem.hpp"
 #include "constraint/search/contact_search.hpp"
@@ -38,6 +39,7 @@ struct Scene {
   ContactLaws laws;
   ContactOptions options;
   Joints joints;
+  Interfaces interfaces;
   ContactSearch search;
   ContactHistory history;
   double work_debt = 0;  ///< see WorkBudget

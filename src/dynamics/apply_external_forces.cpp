@@ -50,14 +50,14 @@ std::vector<ExternalImpulse> apply_external_forces(std::span<GroupLoad> loads,
   const double h = step.length;
   std::vector<double> means;  // of the signals
   for (GroupLoad& load : loads) {
-    means.push_back(load.signal.integrate(step.start, step.end).once / (step.end - step.start));
+    means.push_back(load_factor(load.signal, load.stages, step));
     load.total = {};
   }
   std::vector<ExternalImpulse> impulses;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const LoadedBody body = loaded_body(bodies, b);
-    BodyForce total =
-        own_force(forces, step.start + h / 2, body, bodies.owned()[b].prototype->is_supported());
+    BodyForce total = own_force(forces, step.is_static ? step.end : step.start + h / 2, body,
+                                bodies.owned()[b].prototype->is_supported());
     for (std::size_t l = 0; l < loads.size(); ++l) {
       GroupLoad& load = loads[l];
       if (load.group >= 0 && load.group != body.group) continue;

@@ -1,14 +1,26 @@
 #include "dynamics/integrator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "body/travel.hpp"
 #include "constraint/find_contacts.hpp"
 #include "constraint/problem/build_problem.hpp"
+#include "constraint/problem/law_rows.hpp"
 #include "dynamics/apply_external_forces.hpp"
 #include "observe/step_report.hpp"
 
 namespace cairn {
+namespace {
+
+constexpr int max_revisions = 20;
+/// Of the strength of a joint.
+constexpr double tolerated_misfit = 2e-3;
+constexpr double tie_strengthening = 100;
+constexpr int steps_between_adoptions = 10;
+
+}  // namespace
 
 Integrator::Integrator(Scene& scene, const Model& model, std::vector<StepObserver*> observers)
     : scene_(scene),
@@ -19,13 +31,13 @@ Integrator::Integrator(Scene& scene, const Model& model, std::vector<StepObserve
                  std::ranges::any_of(
                      model.loads, [](const Load& load) { return load.type != LoadType::fixed; })) {}
 
-SolveReport Integrator::evaluate(const StepContext& step) {
+SolveReport Integrator::evaluate(const StepContext& step, double reach) {
   Scene& scene = scene_;
   const double h = step.length;
   rescale_history(h);
 
   for (Obstacle& obstacle : scene.obstacles) obstacle.begin_step(step);
-  scene.bodies.advance(h / 2);  // q += h/2 u
+  if (!step.is_static) scene.bodies.advance(h / 2);  // q += h/2 u
   if (!forces_.empty() || !scene.group_loads.empty()) {
     scene.ranks.agree_on_failure([&] {
       external_impulses_ = apply_external_forces(scene.group_loads, forces_, step, scene.bodies);
@@ -37,17 +49,100 @@ SolveReport Integrator::evaluate(const StepContext& step) {
 
   SolveReport solve;
   ContactOptions options = scene.options;
-  for (std::optional<double> reach = 0; reach;) {
-    options.keeps_distant |= *reach > 0;  // the free motion has proved to be no guide
-    find_contacts(step, *reach, options, scene.search, scene.history, scene.joints,
-                  scene.contacts);                                        // H
-    build_problem(options, scene.contacts, scene.joints, scene.problem);  // W, B = H b
-    tell(&StepObserver::after_problem);
-    solve = solver_.solve().after(solve);  // U = W R + B, R in its cone
-    reach = solve.was_interrupted ? std::nullopt : wider_reach();
+  for (std::optional<double> wanted = reach; wanted;) {
+    options.keeps_distant |= *wanted > 0;  // the free motion is no guide
+    find_contacts(step, *wanted, options, scene.search, scene.history, scene.joints,
+                  scene.interfaces, scene.contacts);  // H
+    solve = solve_laws(options).after(solve);
+    wanted = solve.was_interrupted || step.is_static ? std::nullopt : wider_reach();
     tell(&StepObserver::after_solve);
   }
   return solve;
+}
+
+SolveReport Integrator::solve_laws(const ContactOptions& options) {
+  Scene& scene = scene_;
+  SolveReport solve;
+  for (int round = 0;; ++round) {
+    build_problem(options, scene.contacts, scene.joints, scene.problem);  // W, B = H b
+    if (round > 0 && scene.impulses.size() == scene.problem.forecast.size())
+      scene.problem.forecast = scene.impulses;
+    tell(&StepObserver::after_problem);
+    solve = solver_.solve().after(solve);  // U = W R + B, R in its cone
+    if (!solve.converged || !revise_laws(round < max_revisions)) return solve;
+    if (round == max_revisions) {
+      solve.converged = false;
+      return solve;
+    }
+    tell(&StepObserver::after_solve);
+  }
+}
+
+bool Integrator::revise_laws(bool changes) {
+  Scene& scene = scene_;
+  if (!scene.laws.greatest().has_joints() && !scene.joints.has_cables()) return false;
+  const bool has_wrong_cable =
+      scene.joints.has_cables() &&
+      scene.joints.revise(scene.impulses, scene.problem.delassus.nodal_response(scene.impulses),
+                          changes);
+  std::array faults{has_wrong_cable ? 1.0 : 0.0,
+                    has_yielding_tie(scene.problem, scene.impulses) ? 1.0 : 0.0,
+                    scene.interfaces.misfit(scene.contacts, scene.impulses)};
+  scene.ranks.max_each(faults);
+  const auto [cables, ties, misfit] = faults;
+  if (changes && ties > 0) scene.contacts.tie_margin *= tie_strengthening;
+  if (changes && misfit > tolerated_misfit) scene.interfaces.revise(scene.contacts, scene.impulses);
+  return cables > 0 || ties > 0 || misfit > tolerated_misfit;
+}
+
+SolveReport Integrator::propose(const StepContext& step, double reach, double aimed_merit) {
+  Scene& scene = scene_;
+  solver_.aim_at(aimed_merit);
+  if (step.is_driven) obstacles_ = scene.obstacles;
+  const SolveReport solve = evaluate(step, reach);
+  scene.bodies.apply(scene.problem.delassus.nodal_impulses(scene.impulses), step.length);
+  scene.bodies.place();
+  return solve;
+}
+
+void Integrator::withdraw() {
+  if (scene_.contacts.step.is_driven) std::ranges::copy(obstacles_, scene_.obstacles.begin());
+  scene_.bodies.slow_down(0);
+}
+
+Integrator::Settling Integrator::accept(double share) {
+  Scene& scene = scene_;
+  scene.step = scene.contacts.step;
+  const ContactSet& set = scene.contacts;
+  Settling settling{.damage =
+                        scene.interfaces.soften(set, scene.impulses, solver_.velocities(), share)};
+  if (share < 1) {
+    scene.bodies.slow_down(share);
+    // A spring's force changes only as far as the bodies go.
+    for (int c = 0; c < set.size(); ++c) {
+      if (set.law_of(c).shear_stiffness == 0) continue;
+      scene.impulses[c] =
+          share * scene.impulses[c] + (1 - share) * (set.rows.frame(c) * set.histories[c].last());
+    }
+    scene.joints.record(scene.impulses, solver_.velocities(), scene.problem.free_velocity);
+  } else {
+    take_solution(scene.problem, scene.impulses, solver_.velocities(), scene.contacts,
+                  scene.joints);
+  }
+  scene.interfaces.measure(scene.search.lists().pairs(), set, scene.impulses, false);
+  tell(&StepObserver::before_settling, external_impulses_);
+  scene.bodies.settle(scene.step.length);
+  tell(&StepObserver::after_motion);
+
+  if (share == 1) {
+    const std::vector<Vec3> before(scene.bodies.positions().begin(),
+                                   scene.bodies.positions().end());
+    settling.removal = remove_deep_overlap(false);
+    for (const Body& body : scene.bodies.owned())
+      settling.removed = std::max(settling.removed, travel(body, scene.bodies.positions(), before));
+  }
+  remember_contacts();
+  return settling;
 }
 
 Integrator::Outcome Integrator::commit(const SolveReport& solve) {
@@ -55,6 +150,9 @@ Integrator::Outcome Integrator::commit(const SolveReport& solve) {
   scene.step = scene.contacts.step;
   const double h = scene.step.length;
   take_solution(scene.problem, scene.impulses, solver_.velocities(), scene.contacts, scene.joints);
+  scene.interfaces.soften(scene.contacts, scene.impulses, solver_.velocities());
+  scene.interfaces.measure(scene.search.lists().pairs(), scene.contacts, scene.impulses,
+                           scene.step.number % steps_between_adoptions == 0);
   tell(&StepObserver::before_impulses, external_impulses_);
   if (scene.contacts.size() >= many_contacts) scene.problem.release_scratch();
 
@@ -73,6 +171,7 @@ void Integrator::rescale_history(double h) {
   if (h == scene_.step.length) return;
   scene_.history.rescale_impulses(h / scene_.step.length);
   scene_.joints.rescale_impulses(h / scene_.step.length);
+  scene_.step.length = h;
 }
 
 std::optional<double> Integrator::wider_reach() const {

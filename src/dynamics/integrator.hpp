@@ -15,6 +15,8 @@ namespace cairn {
 ///
 /// A step is evaluated, and then committed. To try it again, with another length or not at all,
 /// take a Savepoint before it and restore that in place of commit().
+///
+/// A static step starts and ends at rest. It is proposed, and then accepted or withdrawn.
 class Integrator {
  public:
   struct Outcome {
@@ -26,11 +28,23 @@ class Integrator {
   Integrator(Scene& scene, const Model& model, std::vector<StepObserver*> observers);
 
   /// Finds the step's reactions, and leaves the bodies at its middle. Throws a RunError if a body
-  /// cannot take it.
-  SolveReport evaluate(const StepContext& step);
+  /// cannot take it. Contacts are found at least within `reach`.
+  SolveReport evaluate(const StepContext& step, double reach = 0);
 
   /// Ends the step that gave this report. Throws a RunError if the motion is no longer sound.
   Outcome commit(const SolveReport& solve);
+
+  struct Settling {
+    SolverWork::Stage removal{};
+    double removed = 0;  ///< the most that the removal of overlap moved a body on this rank
+    double damage = 0;   ///< the most that any point of a joint on this rank gained
+  };
+
+  /// Evaluates a static step, and gives the bodies its velocities.
+  SolveReport propose(const StepContext& step, double reach, double aimed_merit);
+  /// Moves them by that share of it.
+  Settling accept(double share);
+  void withdraw();
 
   void add_force(ExternalForceCallback force) { forces_.push_back(std::move(force)); }
   void interrupt_when(std::function<bool()> is_interrupted) {
@@ -41,6 +55,11 @@ class Integrator {
  private:
   /// So that the last step's impulses stand for the same forces in a step of another length.
   void rescale_history(double h);
+  /// Builds the problem and solves it, and again while a solution shows that a law was not the
+  /// right one.
+  SolveReport solve_laws(const ContactOptions& options);
+  /// Whether the solution shows that. With `changes` the laws are put right.
+  [[nodiscard]] bool revise_laws(bool changes);
   /// See reach_if_outrun().
   [[nodiscard]] std::optional<double> wider_reach() const;
   SolverWork::Stage remove_deep_overlap(bool has_shed);
@@ -57,6 +76,7 @@ class Integrator {
   std::vector<StepObserver*> observers_;
   std::vector<ExternalForceCallback> forces_;
   std::vector<ExternalImpulse> external_impulses_;  ///< of the step that was evaluated
+  std::vector<Obstacle> obstacles_;                 ///< before the step that was proposed
   bool is_driven_;  ///< by loads or through joints, and so maybe faster than its velocities tell
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -12,10 +13,13 @@
 #include "dynamics/state/restore.hpp"
 #include "dynamics/state/restore_split.hpp"
 #include "dynamics/state/save.hpp"
+#include "dynamics/statics/increments.hpp"
+#include "dynamics/statics/static_scales.hpp"
 #include "model/validate.hpp"
 #include "observe/observe.hpp"
 #include "observe/phase_timer.hpp"
 #include "observe/probes.hpp"
+#include "observe/step_report.hpp"
 #include "setup/start_check.hpp"
 
 namespace cairn {
@@ -36,24 +40,36 @@ void announce(const SetupWatcher& watcher, const std::string& task) {
 struct Simulation::State : RunState {
   State(const Model& model, const Communicator& ranks, PhaseTimer since_start,
         Factorising factorising)
-      : RunState(model, ranks, factorising),
+      : RunState(model, ranks, model.stages.empty() ? factorising : Factorising::in_first_step),
         timer(std::move(since_start)),
         integrator(scene, model, {&audit, &ledger, &timer}),
+        stages(model),
+        increments(model, stages, integrator, *this),
         time(model.time),
+        has_mass_damping(std::ranges::any_of(
+            model.materials, [](const auto& one) { return one.second.mass_damping > 0; })),
         tolerates_misses(model.solver.bounds_work() || model.solver.sweeps()),
         group_count(static_cast<int>(model.groups.size())),
         load_count(static_cast<int>(model.loads.size())) {
-    ranks.agree_on_failure([&] { probes = Probes(model, population.templates()); });
+    ranks.agree_on_failure(
+        [&] { probes = Probes(model, population.templates(), scene.obstacles); });
     for (const Joint& joint : model.joints) joint_copies.push_back(joint.array.size());
   }
 
   void split(std::span<const long long> ids, const Model& model, const SetupWatcher& watcher);
   StepReport step();
   SolveReport evaluate(const StepContext& step);
+  /// For the first stage, whose static steps depend on the bodies.
+  void choose_first_step(Factorising factorising);
+  [[nodiscard]] std::optional<std::pair<StepReport, SolveReport>> take(const StepContext& step);
+  [[nodiscard]] StepReport collapse() const { return {.time = scene.step.end, .collapsed = true}; }
   void drain_and_pour(const StepContext& step);
 
   PhaseTimer timer;
   Integrator integrator;
+  Stages stages;
+  Increments increments;
+  std::optional<int> collapsed_stage;
   Probes probes;
   StartingOverlaps overlaps{};
   bool may_be_interrupted = false;
@@ -61,6 +77,7 @@ struct Simulation::State : RunState {
 
   // Of the model:
   TimeSettings time;
+  bool has_mass_damping;
   bool tolerates_misses;
   int group_count;
   int load_count;
@@ -78,7 +95,10 @@ void Simulation::State::split(std::span<const long long> ids, const Model& model
 }
 
 StepReport Simulation::State::step() {
-  const auto next = StepContext::uniform(scene.step.number + 1, time.step, scene.step.gravity);
+  if (collapsed_stage) return collapse();
+  const StageProgress last_progress = progress;
+  const StepContext next = stages.after(scene.step, progress);
+  audit.expect_end(scene.step.number + stages.steps_after(scene.step));
   const Traffic sent_before = traffic();
   const Stopwatch watch;
   timer.restart();
@@ -88,26 +108,68 @@ StepReport Simulation::State::step() {
   drain_and_pour(next);
   flows.note_places(scene.bodies);
 
-  SolveReport solve = evaluate(next);
-  const auto [report, removal] = integrator.commit(solve);
+  std::optional<std::pair<StepReport, SolveReport>> taken;
+  try {
+    taken = take(next);
+  } catch (const StepAbandoned&) {
+    progress = last_progress;
+    throw;
+  }
+  if (!taken) {
+    progress = last_progress;
+    collapsed_stage = next.stage;
+    return collapse();
+  }
+  const auto& [report, solve] = *taken;
+  ++progress.steps;
   timer.charge(&PhaseSeconds::solver);
 
   flows.count_crossings(scene.bodies);
   timer.charge(&PhaseSeconds::bodies);
   balancer.review(scene, next.number, solve.matvecs);
   timer.charge(&PhaseSeconds::balance);
-  solve.work[SolverStage::overlap] = removal;
-  counters.add(report, solve, tolerates_misses ? next.length : 0, sent_before);
+  counters.add(report, solve, tolerates_misses && !next.is_static ? next.length : 0, sent_before);
   ledger.end_step();
   last_seconds = watch.seconds();
   timer.charge(&PhaseSeconds::bodies);
   return report;
 }
 
+/// Returns none at a collapse.
+std::optional<std::pair<StepReport, SolveReport>> Simulation::State::take(const StepContext& step) {
+  if (!step.is_static) {
+    SolveReport solve = evaluate(step);
+    const auto [report, removal] = integrator.commit(solve);
+    solve.work[SolverStage::overlap] = removal;
+    return std::pair(report, solve);
+  }
+  ledger.close_sums();
+  const std::optional<SolveReport> solve = increments.take(step);
+  if (!solve) return std::nullopt;
+  scene.interfaces.measure(scene.search.lists().pairs(), scene.contacts, scene.impulses, true);
+  audit.before_impulses({});
+  return std::pair(report_step(scene, *solve), *solve);
+}
+
+void Simulation::State::choose_first_step(Factorising factorising) {
+  if (!stages.are_given()) return;
+  scene.step.is_static = stages[0].is_static();
+  if (scene.step.is_static) scene.step.length = StaticScales(scene).step;
+  if (factorising == Factorising::at_once)
+    scene.ranks.agree_on_failure([&] { scene.library.factorise_for(scene.step.pace()); });
+}
+
 SolveReport Simulation::State::evaluate(const StepContext& step) {
   std::optional<Savepoint> before;
   if (may_be_interrupted && scene.ranks.any(last_seconds >= slow_step_seconds))
     before.emplace(scene);
+  if (has_mass_damping) {
+    ledger.count_damping([&] {
+      scene.bodies.slow_down([&](const Prototype& prototype) {
+        return std::exp(-prototype.properties().material.mass_damping * step.length);
+      });
+    });
+  }
   const SolveReport solve = integrator.evaluate(step);
   if (!solve.was_interrupted || solve.converged || !before) return solve;
   before->restore(scene);
@@ -116,7 +178,7 @@ SolveReport Simulation::State::evaluate(const StepContext& step) {
 }
 
 void Simulation::State::drain_and_pour(const StepContext& step) {
-  const bool pours = step.number % steps_between_pours == 0 &&
+  const bool pours = !step.is_static && step.number % steps_between_pours == 0 &&
                      std::ranges::any_of(population.pourings(), &Pouring::waiting);
   if (!pours && flows.sink_count() == 0) return;
   ledger.count_flow([&] {
@@ -135,6 +197,7 @@ Simulation::Simulation(const Model& model, const Communicator& ranks, Factorisin
   state_ = std::make_unique<State>(model, ranks, timer, factorising);
   state_->split(state_->population.bodies_to_split(model, state_->scene), model, watcher);
   state_->population.place_bodies(model, state_->scene);
+  state_->choose_first_step(factorising);
   announce(watcher, "finding the first contacts, and the bodies' compliance at them");
   state_->overlaps = check_start(model, state_->scene);
   state_->population.end_setup(state_->scene);
@@ -148,7 +211,7 @@ Simulation::Simulation(const Model& model, const StateReader& saved, const Commu
   validate(model);
   state_ = std::make_unique<State>(model, ranks, timer, Factorising::at_once);
   state_->split(saved_split_bodies(saved, model, *state_), model, watcher);
-  restore_state(saved, model.parallel, *state_);
+  restore_state(saved, model, *state_);
   state_->timer.charge(&PhaseSeconds::setup);
 }
 
@@ -157,7 +220,11 @@ Simulation::~Simulation() = default;
 StepReport Simulation::step() { return state_->step(); }
 
 void Simulation::run_until(double time) {
-  while (steps() < steps_to(time, state_->time.step)) step();
+  const auto is_before = [&] {
+    if (!state_->stages.are_given()) return steps() < steps_to(time, state_->time.step);
+    return !state_->collapsed_stage && this->time() < time - 1e-6 * (this->time() - last_time());
+  };
+  while (is_before()) step();
 }
 
 void Simulation::save(StateWriter& writer) const { save_state(*state_, writer); }
@@ -181,7 +248,34 @@ void Simulation::keep_energy_balance(bool keeps) {
 
 double Simulation::time() const { return state_->scene.step.end; }
 long long Simulation::steps() const { return state_->scene.step.number; }
-long long Simulation::total_steps() const { return steps_to(state_->time.end, state_->time.step); }
+double Simulation::last_time() const { return state_->scene.step.start; }
+bool Simulation::ends_stage() const { return state_->stages.ends_stage(state_->scene.step); }
+long long Simulation::total_steps() const {
+  return steps() + (state_->collapsed_stage ? 0 : state_->stages.steps_after(state_->scene.step));
+}
+
+std::vector<StageState> Simulation::stages() const {
+  const std::optional<int>& collapsed = state_->collapsed_stage;
+  std::vector<StageState> states =
+      state_->stages.states(time(), collapsed.value_or(state_->scene.step.stage));
+  if (collapsed) states.back().status = StageStatus::collapsed;
+  return states;
+}
+
+const std::optional<Fields>& Simulation::mechanism() const {
+  return state_->increments.mechanism();
+}
+std::vector<InterfacePoint> Simulation::interface_points() const {
+  std::vector<InterfacePoint> points;
+  for (const auto& [pair, place, opening, slip, damage] : state_->scene.interfaces.measured())
+    points.push_back({pair.first, pair.second, place, opening, slip, damage});
+  return points;
+}
+
+bool Simulation::has_interfaces() const { return state_->scene.interfaces.are_in_use(); }
+std::vector<InterfaceState> Simulation::interfaces() const {
+  return observe_interfaces(state_->scene);
+}
 
 Energies Simulation::energies() const {
   const std::optional<Energies>& known = state_->ledger.energies();

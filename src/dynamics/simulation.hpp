@@ -3,6 +3,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,10 +49,12 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  /// Throws a RunError if the motion stops being finite, or a body deforms beyond its law.
+  /// Throws a RunError if the motion stops being finite, or a body deforms beyond its law. In a
+  /// static stage it takes one increment, and throws one if it finds neither an equilibrium nor a
+  /// collapse. After a collapse it does nothing.
   StepReport step();
 
-  /// Steps until time() reaches `time`.
+  /// Steps until time() reaches `time`, or to a collapse.
   void run_until(double time);
 
   /// Writes this rank's piece of the state. It changes nothing, and does not communicate. On as
@@ -77,7 +80,13 @@ class Simulation {
   [[nodiscard]] double time() const;
   [[nodiscard]] long long steps() const;
 
-  /// The steps that reach the model's end time.
+  /// The time at which the last step began.
+  [[nodiscard]] double last_time() const;
+  /// Whether it ended one of the model's stages.
+  [[nodiscard]] bool ends_stage() const;
+
+  /// The steps that reach the model's end time. It grows as static increments are shortened, and
+  /// after a collapse it is steps().
   [[nodiscard]] long long total_steps() const;
 
   // The whole model, the same on every rank:
@@ -91,6 +100,7 @@ class Simulation {
   [[nodiscard]] std::vector<FlowTotals> sinks() const;
   [[nodiscard]] std::vector<FlowTotals> gauges() const;
   [[nodiscard]] std::vector<ProbeState> probes() const;  ///< in the order of Model::probes
+  [[nodiscard]] std::vector<StageState> stages() const;  ///< those that have begun
   [[nodiscard]] RunStatistics statistics() const;
   [[nodiscard]] std::vector<ObstacleOutline> obstacles() const;
   [[nodiscard]] const StartingOverlaps& starting_overlaps() const;
@@ -101,6 +111,16 @@ class Simulation {
   [[nodiscard]] std::vector<BodyState> bodies(long long first_id, long long end_id) const;
   [[nodiscard]] Fields fields() const;
   [[nodiscard]] std::vector<ContactState> contacts() const;
+  /// After a collapse: the fields of the last equilibrium, with the mechanism's motion for their
+  /// velocities.
+  [[nodiscard]] const std::optional<Fields>& mechanism() const;
+
+  /// Whether the model has stages, ties or an Interface, as only then does it keep interfaces().
+  [[nodiscard]] bool has_interfaces() const;
+  /// All of them on rank 0, and none on the others.
+  [[nodiscard]] std::vector<InterfaceState> interfaces() const;
+  /// This rank's, of the pairs that are near each other.
+  [[nodiscard]] std::vector<InterfacePoint> interface_points() const;
 
  private:
   struct State;

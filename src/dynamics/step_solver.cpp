@@ -1,5 +1,6 @@
 #include "dynamics/step_solver.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -9,9 +10,26 @@
 #include "solver/probing.hpp"
 
 namespace cairn {
+namespace {
+
+/// The free motion of a static step is far longer than any elastic one, so its solve aims far below
+/// the usual tolerance. It is PQN's whatever the method, as no other gets there.
+SolverSettings static_settings(const SolverSettings& settings) {
+  const SolverSettings counted = settings.method == SolverMethod::pqn ? settings : SolverSettings{};
+  return {.maximum_iterations = counted.maximum_iterations,
+          .model = settings.model,
+          .space = settings.space};
+}
+
+}  // namespace
 
 StepSolver::StepSolver(const SolverSettings& settings, Scene& scene)
-    : scene_(scene), solver_(settings, scene.ranks), bounds_work_(settings.bounds_work()) {
+    : scene_(scene),
+      solver_(settings, scene.ranks),
+      static_solver_(static_settings(settings), scene.ranks,
+                     {.sufficient_error = settings.tolerance}),
+      tolerance_(settings.tolerance),
+      bounds_work_(settings.bounds_work()) {
   // Their iterations grow with the root of W's condition, which stiff bodies take past any count.
   const bool descends =
       settings.method == SolverMethod::apgd || settings.method == SolverMethod::spg;
@@ -22,6 +40,12 @@ StepSolver::StepSolver(const SolverSettings& settings, Scene& scene)
 
 SolveReport StepSolver::solve_once(const ContactProblem& problem,
                                    std::optional<std::span<const Vec3>> forecast) {
+  if (scene_.contacts.step.is_static) {
+    latest_ = &static_solver_;
+    SolveReport report = static_solver_.solve(problem, scene_.impulses, forecast);
+    report.converged = report.error <= tolerance_;
+    return report;
+  }
   latest_ = &solver_;
   const SolveReport first = solver_.solve(problem, scene_.impulses, forecast);
   if (first.converged || first.was_interrupted || !rescuer_) return first;
@@ -32,7 +56,13 @@ SolveReport StepSolver::solve_once(const ContactProblem& problem,
   return both;
 }
 
+SolveReport StepSolver::solve_static() {
+  scene_.impulses.swap(scene_.problem.guess);
+  return solve_and_watch(scene_.problem.view());
+}
+
 SolveReport StepSolver::solve() {
+  if (scene_.contacts.step.is_static) return solve_static();
   if (!bounds_work_) return solve_within(std::numeric_limits<double>::infinity());
   const WorkBudget budget(scene_.contacts, scene_.work_debt);
   const SolveReport report = solve_within(budget.limit());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
@@ -21,14 +22,19 @@ class StepSolver {
   /// U, for those.
   [[nodiscard]] std::span<const Vec3> velocities() const { return latest_->velocities(); }
 
+  /// For the next static solves. They count as converged at the model's tolerance all the same.
+  void aim_at(double merit) { static_solver_.settings().tolerance = std::min(merit, tolerance_); }
+
   /// See SolveGoal.
   void interrupt_when(std::function<bool()> is_interrupted) {
     if (rescuer_) rescuer_->goal().is_interrupted = is_interrupted;
+    static_solver_.goal().is_interrupted = is_interrupted;
     solver_.goal().is_interrupted = std::move(is_interrupted);
   }
   void watch(SolveWatcher watcher) { watcher_ = std::move(watcher); }
 
  private:
+  SolveReport solve_static();
   /// With at most that effort in all.
   SolveReport solve_within(double effort);
   SolveReport solve_once(const ContactProblem& problem,
@@ -40,6 +46,8 @@ class StepSolver {
   Scene& scene_;
   ContactSolver solver_;
   std::optional<ContactSolver> rescuer_;  ///< the default, for what a gradient method leaves
+  ContactSolver static_solver_;
+  double tolerance_;
   const ContactSolver* latest_ = &solver_;
   bool bounds_work_;
   SolveWatcher watcher_;

@@ -40,7 +40,7 @@ struct SurfacePoint {
 
 /// Names a contact point within a pair of surfaces. It stays the same while they slide a little.
 struct FeatureKey {
-  enum class Kind : std::uint8_t { first_node, second_node, ridges, mortar, tangency };
+  enum class Kind : std::uint8_t { first_node, second_node, ridges, mortar, tangency, bond };
 
   Kind kind = Kind::first_node;
   int feature = 0;  ///< the node, or the first surface's ridge

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -28,6 +29,9 @@ class MultigridSolver {
   /// their energy. Errors start with `name`.
   MultigridSolver(std::vector<long long> ids, RankRuns nodes, std::span<const char> held,
                   double accuracy, std::string name, const Communicator& ranks);
+
+  /// Replaces `held`, from the next assign() on.
+  void hold(std::span<const char> held) { std::ranges::copy(held, held_.begin()); }
 
   /// Takes this rank's part of A, with full blocks, and the places of its nodes. Returns false if A
   /// is seen not to be positive definite, and solve() must then wait for one that is.

@@ -5,16 +5,18 @@
 /// The numbers of a material, each as NUMBER(member, default, name in a deck, rule, meaning). This
 /// list makes the members of Material, and all that reads, checks or documents them. The rules are
 /// those of model/parameters/rule.hpp. A new number goes at the end.
-#define CAIRN_MATERIAL_NUMBERS(NUMBER)                                                         \
-  NUMBER(density, 0, "Density", required(positive), "Mass per volume.")                        \
-  NUMBER(young_modulus, 0, "Young Modulus", optional(positive.or_zero(Range::Zero::anywhere)), \
-         "E. Deformable bodies need it.")                                                      \
-  NUMBER(poisson_ratio, 0, "Poisson Ratio",                                                    \
-         optional(strictly_between(                                                            \
-             -1, 0.5,                                                                          \
-             {"gives no finite, positive stiffness", "Give a ratio above -1 and below 0.5"})), \
-         "ν. Deformable bodies need it.")                                                      \
-  NUMBER(damping, 0, "Damping", defaulted(not_negative), "η of the damping matrix ηK, a time.")
+#define CAIRN_MATERIAL_NUMBERS(NUMBER)                                                          \
+  NUMBER(density, 0, "Density", required(positive), "Mass per volume.")                         \
+  NUMBER(young_modulus, 0, "Young Modulus", optional(positive.or_zero(Range::Zero::anywhere)),  \
+         "E. Deformable bodies need it.")                                                       \
+  NUMBER(poisson_ratio, 0, "Poisson Ratio",                                                     \
+         optional(strictly_between(                                                             \
+             -1, 0.5,                                                                           \
+             {"gives no finite, positive stiffness", "Give a ratio above -1 and below 0.5"})),  \
+         "ν. Deformable bodies need it.")                                                       \
+  NUMBER(damping, 0, "Damping", defaulted(not_negative), "η of the damping matrix ηK, a time.") \
+  NUMBER(mass_damping, 0, "Mass Damping", defaulted(not_negative),                              \
+         "α of the damping matrix αM, a rate. It slows all motion, that of rigid bodies too.")
 
 namespace cairn {
 

@@ -149,7 +149,7 @@ struct Group {
   std::optional<double> until{};  ///< the time at which an obstacle goes away
 };
 
-enum class LoadType { fixed, pressure, force, velocity, moment, acceleration };
+enum class LoadType { fixed, pressure, force, velocity, moment, acceleration, pretension };
 
 /// A support or a load, on each body of a finite-element group that has a part of the set. A force
 /// without a set, a moment or an acceleration acts on each body of any moving group.
@@ -163,11 +163,12 @@ struct Load {
   LoadType type = LoadType::fixed;
   /// Those of x, y and z, in space, that a `fixed` or `velocity` support holds.
   std::array<bool, 3> components{true, true, true};
-  double value = 0;      ///< the pressure; positive where it pushes in
+  double value = 0;      ///< the pressure, positive where it pushes in, or a bolt's tension
   Vec3 vector{};         ///< the velocity, or the total force on the set of one copy of the shape
   std::string signal{};  ///< scales the value or the vector; empty for none
   /// Of a force without a set: where it acts on the group's first body, in space at the start.
   std::optional<Vec3> point{};
+  std::vector<std::string> stages{};  ///< in which it acts; empty for all
 
   [[nodiscard]] bool has_set() const { return !side_set.empty() || !node_set.empty(); }
 };
@@ -183,6 +184,11 @@ struct Joint {
   double radius = 0;     ///< within which the nodes of a finite-element body share its load
   bool collide = false;  ///< whether its two sides still touch each other
   Lattice array{};       ///< copies, each with its own nearest bodies
+
+  // Of a spring or a cable:
+  double stiffness = 0;   ///< zero for a cable that does not stretch
+  double damping = 0;     ///< a time: the dashpot is this times the stiffness
+  double pretension = 0;  ///< at the start
 };
 
 /// A box that removes the bodies whose centres enter it.
@@ -210,11 +216,24 @@ struct Probe {
   /// the group's first.
   std::optional<int> body{};
   std::optional<Vec3> point{};  ///< in space, at the start; without it, the centre of mass
+  std::string relative_to{};    ///< an obstacle group, in whose frame the motion is given
 };
 
 struct TimeSettings {
   double step = 0;
   double end = 0;
+};
+
+enum class StageType { dynamic, static_equilibrium };
+
+/// One part of an analysis. Time runs on through all of them.
+struct Stage {
+  std::string name{};
+  StageType type = StageType::dynamic;
+  double duration = 0;
+  double step = 0;  ///< the longest step, or increment
+
+  [[nodiscard]] bool is_static() const { return type == StageType::static_equilibrium; }
 };
 
 /// All that defines a simulation, as plain data, in any consistent units.
@@ -233,6 +252,7 @@ struct Model {
   std::vector<Gauge> gauges{};
   std::vector<Probe> probes{};
   std::string gravity_signal{};  ///< scales the gravity; empty for none
+  std::vector<Stage> stages{};   ///< in place of `time`
 };
 
 }  // namespace cairn

@@ -33,7 +33,7 @@ Extreme Audit::extreme_of(const ContactPartners& pair, double length) const {
 void Audit::before_impulses(std::span<const ExternalImpulse> /*external*/) {
   const Bodies& bodies = scene_.bodies;
   const double thinnest = bodies.min_thickness();
-  const bool is_fast = scene_.search.reach() > notable_travel * thinnest;
+  const bool is_fast = !scene_.step.is_static && scene_.search.reach() > notable_travel * thinnest;
   if (scene_.contacts.deepest_overlap > notable_overlap(scene_.bodies) * thinnest) {
     for_each_overlap(
         scene_.contacts, scene_.search.lists().pairs(), [&](const NearPair& pair, double depth) {
@@ -51,10 +51,11 @@ void Audit::before_impulses(std::span<const ExternalImpulse> /*external*/) {
   const int interval = scene_.search.lists().pairs().size() > many_audited_pairs
                            ? steps_between_large_audits
                            : steps_between_audits;
+  if (scene_.step.is_static) last_places_.clear();
   const bool is_due = scene_.step.number % interval == 0 || scene_.step.number == last_step_;
   if (is_due || !last_places_.empty()) inspect_pairs(is_due, !last_places_.empty());
   last_places_.clear();
-  if (scene_.search.reach() < thinnest) return;
+  if (scene_.search.reach() < thinnest || scene_.step.is_static) return;
   for (const Body& body : bodies.all()) last_places_[body.identity.id] = inner_point(body.view());
 }
 
@@ -143,7 +144,7 @@ void Audit::include(const MotionFindings& more) {
 }
 
 MotionFindings Audit::findings() const {
-  Audit all(scene_, last_step_);
+  Audit all(scene_);
   for (const MotionFindings& theirs : scene_.ranks.all_gather(own_)) all.include(theirs);
   return all.own_;
 }

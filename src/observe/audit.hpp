@@ -14,9 +14,12 @@ namespace cairn {
 class Audit final : public StepObserver {
  public:
   /// The scene must outlive this object.
-  Audit(const Scene& scene, long long last_step) : scene_(scene), last_step_(last_step) {}
+  explicit Audit(const Scene& scene) : scene_(scene) {}
 
-  /// It does not communicate.
+  /// That step is looked into, whether it is due or not.
+  void expect_end(long long last_step) { last_step_ = last_step; }
+
+  /// It also takes the equilibrium that a static increment has found. It does not communicate.
   void before_impulses(std::span<const ExternalImpulse> external) override;
 
   /// Of all ranks. Collective.
@@ -36,7 +39,7 @@ class Audit final : public StepObserver {
   [[nodiscard]] Extreme extreme_of(const ContactPartners& pair, double length) const;
 
   const Scene& scene_;
-  long long last_step_;
+  long long last_step_ = 0;
   MotionFindings own_;
   /// Where inner_point() of each body was, by its id, if the last step was a long one.
   std::unordered_map<long long, Vec3> last_places_;

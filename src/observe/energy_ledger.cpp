@@ -25,7 +25,11 @@ void EnergyLedger::open() {
   const BodyEnergies own = scene_.bodies.energies();
   std::array sums{own.kinetic, own.strain, own_potential_energy(scene_)};
   scene_.ranks.sum_each(sums);
-  account_ = {.is_open = true, .balance{.starting_energy = sums[0] + sums[1] + sums[2]}};
+  const double joints = scene_.joints.stored_energy();
+  sums[1] += joints;
+  account_ = {.is_open = true,
+              .balance{.starting_energy = sums[0] + sums[1] + sums[2]},
+              .joint_springs = joints};
   account_.findings.include(0, {sums[0], sums[1], sums[2]}, account_.balance);
 }
 
@@ -65,6 +69,20 @@ void EnergyLedger::after_impulses() {
   if (scene_.contacts.size() >= many_contacts) release(row_velocities_, mean_velocities_);
 }
 
+void EnergyLedger::before_settling(std::span<const ExternalImpulse> external) {
+  if (!account_.is_open) return;
+  has_loads_ = has_loads_ || !external.empty();
+  const ContactSet& set = scene_.contacts;
+  scene_.problem.row_velocities({scene_.world, scene_.bodies.velocities()}, row_velocities_);
+  mean_impulses_.resize(set.contacts.size());
+  for (int c = 0; c < set.size(); ++c)
+    mean_impulses_[c] = 0.5 * (scene_.impulses[c] + set.rows.frame(c) * set.histories[c].last());
+  count_contacts();
+  count_joints();
+  step_.damping_loss += 2 * scene_.bodies.energies().kinetic;  // what inertia bore, as in a fall
+  springs_ = spring_energies(set, scene_.impulses);
+}
+
 void EnergyLedger::count_external_forces() {
   const Bodies& bodies = scene_.bodies;
   for (const auto& [body, impulse, angular_impulse, before] : external_) {
@@ -94,7 +112,7 @@ void EnergyLedger::count_contacts() {
 /// A loss is −R · (H ū − v), for an obstacle's velocity v, and R · v is that obstacle's work.
 void EnergyLedger::count_contact(int contact, double& friction, double& impact) {
   const ContactSet& set = scene_.contacts;
-  const Vec3& impulse = scene_.impulses[contact];
+  const Vec3& impulse = (set.step.is_static ? mean_impulses_ : scene_.impulses)[contact];
   const Vec3& velocity = row_velocities_[contact];
   friction -= impulse[0] * velocity[0] + impulse[1] * velocity[1];
   const int row = scene_.problem.couple_row(contact);
@@ -157,24 +175,54 @@ void EnergyLedger::after_rigid_moves() {
   }
 }
 
+void EnergyLedger::close_sums() {
+  if (!account_.is_open) return;
+  std::array<double, ledger_terms.size()> sums{};
+  std::ranges::transform(ledger_terms, sums.begin(), [&](auto term) { return step_.*term; });
+  step_ = {};
+  scene_.ranks.sum_each(sums);
+  for (std::size_t t = 0; t < ledger_terms.size(); ++t)
+    account_.balance.*ledger_terms[t] += sums[t];
+}
+
+void EnergyLedger::close_static_balance(const EnergyBalance& before) {
+  EnergyBalance& balance = account_.balance;
+  for (const auto loss : {&EnergyBalance::friction_loss, &EnergyBalance::impact_loss})
+    balance.*loss = std::max(balance.*loss, before.*loss);
+  balance.joint_loss = before.joint_loss;
+  const double lack = balance.error(energies_.value());
+  if (has_loads_) {
+    balance.load_work += lack;
+  } else if (lack > 0 && balance.obstacle_work != before.obstacle_work) {
+    balance.obstacle_work += lack;
+  } else {
+    balance.damping_loss -= lack;
+  }
+}
+
 void EnergyLedger::end_step() {
   if (!account_.is_open) return;
-  step_.damping_loss = scene_.bodies.damping_loss(scene_.step.length);
+  const bool is_static = scene_.step.is_static;
+  if (!is_static) step_.damping_loss += scene_.bodies.damping_loss(scene_.step.length);
   std::array<double, ledger_terms.size() + 2> sums{springs_.normal, springs_.shear};
   std::ranges::transform(ledger_terms, sums.begin() + 2, [&](auto term) { return step_.*term; });
   step_ = {};
   scene_.ranks.sum_each(sums);
 
   EnergyBalance& balance = account_.balance;
+  const EnergyBalance before = balance;
   for (std::size_t t = 0; t < ledger_terms.size(); ++t) balance.*ledger_terms[t] += sums[t + 2];
   // What a spring stores is not lost. One that starts compressed had its energy before the step.
-  if (!std::exchange(account_.knows_springs, true)) {
+  if (!std::exchange(account_.knows_springs, true) && !is_static) {
     balance.starting_energy += account_.normal_springs = sums[0];
   }
   balance.impact_loss -= sums[0] - std::exchange(account_.normal_springs, sums[0]);
   balance.friction_loss -= sums[1] - std::exchange(account_.shear_springs, sums[1]);
+  const double joints = scene_.joints.stored_energy();
+  balance.joint_loss -= joints - std::exchange(account_.joint_springs, joints);
 
   energies_ = observe_energies(scene_);
+  if (is_static) close_static_balance(before);
   EnergyFindings& findings = account_.findings;
   if (findings.negligible == 0) findings.negligible = negligible_gain();
   findings.include(scene_.step.end, *energies_, balance);

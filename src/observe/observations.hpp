@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "core/mat3.hpp"
@@ -22,6 +23,8 @@ struct StepReport {
   bool converged = true;
   bool fell_back = false;       ///< PQN needed sweeps of Gauss–Seidel
   bool forced_overlap = false;  ///< supports hold a face inside a partner that cannot yield either
+  /// A static stage has no equilibrium any later. No step was then taken, and none will be.
+  bool collapsed = false;
 };
 
 struct Energies {
@@ -37,6 +40,7 @@ struct GroupState {
   Vec3 velocity{};
   Vec3 force{};           ///< from the other groups, as the mean over the last step
   long long waiting = 0;  ///< the bodies that its Pour has still to add
+  double angle = 0;       ///< by which an obstacle has turned about its axis, in radians
 };
 
 struct LoadState {
@@ -151,6 +155,43 @@ struct ContactState {
   Vec3 force{};    ///< on the body that `normal` points into
   double gap = 0;  ///< negative for an overlap
   ContactStatus status = ContactStatus::open;
+
+  // As in InterfaceState, where the pair has one:
+  long long first = 0;  ///< which `normal` points into
+  long long second = 0;
+  double slip = 0;
+  double damage = 0;
+};
+
+/// Two bodies that have touched over a face. The lengths and the damage are means by area, as they
+/// were when the two were last near each other.
+struct InterfaceState {
+  long long first = 0;   ///< a body's id
+  long long second = 0;  ///< the same, or −1 − the index of an obstacle
+  double area = 0;
+  double opening = 0;
+  double slip = 0;
+  double normal_force = 0;  ///< positive in compression
+  double shear_force = 0;
+  double damage = 0;  ///< from 0 to 1
+};
+
+/// One point of such a face.
+struct InterfacePoint {
+  long long first = 0;
+  long long second = 0;
+  Vec3 point{};
+  double opening = 0;
+  double slip = 0;
+  double damage = 0;
+};
+
+enum class StageStatus : std::uint8_t { running, finished, collapsed };
+
+struct StageState {
+  std::string name{};
+  StageStatus status = StageStatus::running;
+  double time = 0;  ///< that it has reached
 };
 
 /// Wall-clock seconds, on the rank that took longest over each.

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "body/elements/element_batch.hpp"
+#include "core/gather.hpp"
 #include "core/rotation.hpp"
 #include "solver/friction_law.hpp"
 
@@ -39,7 +41,7 @@ Energies observe_energies(const Scene& scene) {
   std::array sums{own.kinetic, own.strain + (springs.normal + springs.shear),
                   own_potential_energy(scene)};
   scene.ranks.sum_each(sums);
-  return {sums[0], sums[1], sums[2]};
+  return {sums[0], sums[1] + scene.joints.stored_energy(), sums[2]};
 }
 
 std::vector<GroupState> observe_groups(const Scene& scene, std::span<const Pouring> pourings,
@@ -81,6 +83,8 @@ std::vector<GroupState> observe_groups(const Scene& scene, std::span<const Pouri
     groups.push_back({static_cast<long long>(count), mass, sum[moment] / weight,
                       sum[momentum] / weight, sum[impulse] / scene.step.length});
   }
+  for (const Obstacle& obstacle : scene.obstacles)
+    groups[obstacle.group()].angle = obstacle.drive_state().angle;
   for (const Pouring& pouring : pourings) {
     if (groups[pouring.group()].bodies == 0) groups[pouring.group()].centre = pouring.middle();
     groups[pouring.group()].waiting = pouring.waiting();
@@ -165,6 +169,21 @@ std::vector<BodyState> observe_bodies(const Scene& scene, const Population& popu
   return states;
 }
 
+std::vector<InterfaceState> observe_interfaces(const Scene& scene) {
+  std::vector<InterfaceState> own;
+  const Interfaces::Records records = scene.interfaces.records();
+  for (const InterfaceRecord& one : records.pairs) {
+    auto [first, second] = one.pair;
+    if (second >= 0 && second < first) std::swap(first, second);
+    own.push_back({first, second, one.area, one.opening, one.slip, one.normal_force,
+                   one.shear_force, one.damage});
+  }
+  std::vector<InterfaceState> all = gather(std::span<const InterfaceState>(own), scene.ranks);
+  std::ranges::sort(all, {},
+                    [](const InterfaceState& one) { return std::pair(one.first, one.second); });
+  return all;
+}
+
 std::vector<ContactState> observe_contacts(const Scene& scene) {
   const ContactSet& contacts = scene.contacts;
   double round_off = 0;  // which the solver may leave on an open contact
@@ -176,12 +195,14 @@ std::vector<ContactState> observe_contacts(const Scene& scene) {
     const ContactPoint& geometry = contacts[c].geometry;
     const Vec3 impulse = scene.impulses[c] + Vec3{0, 0, scene.problem.bond_of(c)};
     const double friction = contacts.law_of(c).friction;
+    const auto [slip, damage] = scene.interfaces.slip_and_damage(contacts[c]);
     // A converged slip may end a little inside the cone.
     const bool at_limit = tangential_norm(impulse) >= (1 - 1e-3) * friction * impulse[2];
     const ContactStatus closed = at_limit ? ContactStatus::slip : ContactStatus::stick;
     states.push_back({geometry.point, geometry.normal,
                       contacts.in_space(c, scene.impulses[c]) / scene.step.length, geometry.gap,
-                      impulse[2] > round_off ? closed : ContactStatus::open});
+                      impulse[2] > round_off ? closed : ContactStatus::open, contacts[c].pair.first,
+                      contacts[c].pair.second, slip, damage});
   }
   return states;
 }

@@ -18,6 +18,8 @@ namespace cairn {
 [[nodiscard]] std::vector<JointState> observe_joints(const Scene& scene,
                                                      std::span<const long long> joint_copies);
 [[nodiscard]] Fields observe_fields(const Scene& scene);
+/// On rank 0.
+[[nodiscard]] std::vector<InterfaceState> observe_interfaces(const Scene& scene);
 
 // Not collective:
 [[nodiscard]] double own_potential_energy(const Scene& scene);

@@ -39,6 +39,21 @@ void read_point(const MeshPoint& place, const Mesh& mesh, std::span<const Vec3> 
   state.displacement = state.position - start(place.value_of(mesh, mesh.nodes));
 }
 
+/// Takes the obstacle's motion since its `start` out of the state.
+void see_from(const Obstacle& obstacle, const RigidMap& start, bool is_static, ProbeState& state) {
+  if (state.mass == 0) return;
+  const RigidMap now = obstacle.final_frame();
+  const Mat3 back = start.rotation * transposed(now.rotation);
+  const Twist carried = is_static ? Twist{} : Twist{obstacle.velocity(), obstacle.spin()};
+  const Vec3 origin = state.position - state.displacement;
+  state.velocity = back * (state.velocity - carried.at(state.position - now.shift));
+  state.angular_velocity = back * (state.angular_velocity - carried.spin);
+  state.position = start(now.inverse_of(state.position));
+  state.displacement = state.position - origin;
+  state.rotation = quaternion(back * quaternion_rotation(state.rotation));
+  state.stress = congruence(back, state.stress);
+}
+
 /// Finds the body at a point. Bounds alone cannot, as those of slanted or hollow bodies overlap.
 class BodyFinder {
  public:
@@ -85,7 +100,8 @@ class BodyFinder {
 
 }  // namespace
 
-Probes::Probes(const Model& model, std::span<const std::vector<BodyTemplate>> templates) {
+Probes::Probes(const Model& model, std::span<const std::vector<BodyTemplate>> templates,
+               std::span<const Obstacle> obstacles) {
   const std::vector<long long> ids = first_ids(model, templates);
   std::map<long long, BodyFinder> finders;
   for (const Probe& probe : model.probes) {
@@ -100,6 +116,13 @@ Probes::Probes(const Model& model, std::span<const std::vector<BodyTemplate>> te
       if (!probe.body) target.body = finder.nearest_mesh(*probe.point, target.body);
       const BodySeed seed = bodies.seed(target.body);
       target.point = RigidMap{seed.rotation, seed.centre}.inverse_of(*probe.point);
+    }
+    if (!probe.relative_to.empty()) {
+      const auto carrier =
+          std::ranges::find(model.groups, probe.relative_to, &Group::name) - model.groups.begin();
+      const auto first = std::ranges::find(obstacles, carrier, &Obstacle::group);
+      riders_.push_back(
+          {target.probe, static_cast<int>(first - obstacles.begin()), first->final_frame()});
     }
     target.body += ids[g];
     targets_.push_back(target);
@@ -188,6 +211,8 @@ std::vector<ProbeState> Probes::observe(const Scene& scene) const {
   std::vector<ProbeState> states(rows.size());
   std::ranges::transform(rows, states.begin(),
                          [](const ProbeNumbers& row) { return std::bit_cast<ProbeState>(row); });
+  for (const auto& [probe, obstacle, start] : riders_)
+    see_from(scene.obstacles[obstacle], start, scene.step.is_static, states[probe]);
   return states;
 }
 

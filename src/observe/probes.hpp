@@ -10,6 +10,7 @@
 
 namespace cairn {
 
+class Obstacle;
 class SplitBody;
 struct Scene;
 
@@ -18,8 +19,10 @@ struct Scene;
 class Probes {
  public:
   Probes() = default;
-  /// Throws an InputError for a point that is not on its body.
-  Probes(const Model& model, std::span<const std::vector<BodyTemplate>> templates);
+  /// Throws an InputError for a point that is not on its body. The obstacles must be at their
+  /// start.
+  Probes(const Model& model, std::span<const std::vector<BodyTemplate>> templates,
+         std::span<const Obstacle> obstacles);
 
   /// In the model's order. Collective.
   [[nodiscard]] std::vector<ProbeState> observe(const Scene& scene) const;
@@ -39,6 +42,14 @@ class Probes {
   [[nodiscard]] static ProbeState point_in_piece(const Scene& scene, const SplitBody& body,
                                                  const Target& target);
 
+  /// A probe that is given as an obstacle sees it.
+  struct Rider {
+    int probe = 0;
+    int obstacle = 0;
+    RigidMap start{};  ///< of the obstacle
+  };
+
+  std::vector<Rider> riders_;
   std::vector<Target> targets_;  ///< in the order of their bodies
 };
 

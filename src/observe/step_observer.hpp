@@ -30,6 +30,8 @@ class StepObserver {
   virtual void before_impulses(std::span<const ExternalImpulse> /*external*/) {}
   /// They do now, but Bodies::velocities() are still those from before the step.
   virtual void after_impulses() {}
+  /// In place of those two in a static step: the bodies have the velocities that they will move by.
+  virtual void before_settling(std::span<const ExternalImpulse> /*external*/) {}
   /// They are at the end of the step.
   virtual void after_motion() {}
   /// These two are called only if bodies are moved out of a deep overlap.

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "model/timeline.hpp"
 #include "setup/body_templates.hpp"
 
 namespace cairn {
@@ -16,6 +17,8 @@ BodyLoad body_load(const Model& model, int index, const Label& set) {
   made.set = set;
   if (load.type == LoadType::pressure) made.kind = BodyLoad::Kind::pressure;
   if (load.type == LoadType::force) made.kind = BodyLoad::Kind::force;
+  if (load.type == LoadType::pretension) made.kind = BodyLoad::Kind::pretension;
+  made.stages = {stage_indices(model, load)};
   made.pressure = load.value;
   if (load.type != LoadType::fixed) made.vector = load.vector;
   if (!load.signal.empty()) made.signal = model.signals.at(load.signal);
@@ -65,6 +68,13 @@ std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& g
                        "Give the body to be pushed a group of its own, by Blocks");
     }
     const bool is_on_node = given.point && group.kinematics == Kinematics::finite_element;
+    if (given.type == LoadType::pretension) {
+      const Label section =
+          is_on_node ? add_set_at(given.point.value(), given, group, std::get<Mesh>(pieces.front()))
+                     : Label{-2};
+      for (std::vector<BodyLoad>& own : loads) own.push_back(body_load(model, l, section));
+      continue;
+    }
     if (!given.has_set() && !is_on_node) continue;
     BodyLoad load = body_load(
         model, l,
@@ -91,6 +101,14 @@ std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& g
     }
     if (load.kind == BodyLoad::Kind::force) load.vector = load.vector / measure;
     for (const std::size_t p : holders) loads[p].push_back(load);
+  }
+  for (std::vector<BodyLoad>& own : loads) {
+    // The mesh of a body with supports is turned into the axes of space.
+    if (std::ranges::count(own, BodyLoad::Kind::support, &BodyLoad::kind) > 0) continue;
+    for (BodyLoad& load : own) {
+      if (load.kind == BodyLoad::Kind::pretension)
+        load.vector = transpose_times(rotation_of(group), load.vector);
+    }
   }
   return loads;
 }

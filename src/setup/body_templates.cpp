@@ -18,6 +18,7 @@
 #include "geometry/shapes/sheet.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
+#include "model/timeline.hpp"
 #include "setup/body_loads.hpp"
 #include "setup/grading.hpp"
 
@@ -247,14 +248,14 @@ void check_stable(const Model& model, const Group& group, std::span<const BodyTe
   for (const BodyTemplate& body_template : templates) prototypes.insert(body_template.prototype);
   double limit = BoundingBox::far;
   for (const int index : prototypes) limit = std::min(limit, stable_step(library.prototype(index)));
-  if (model.time.step <= limit) return;
+  if (time_of(model).step <= limit) return;
   // It is rounded down, so that the step in the message is accepted.
   const double digit = std::pow(10, std::floor(std::log10(limit)) - 2);
   const double shown = digit * std::floor(limit / digit);
   throw InputError(
       "Bodies/" + group.name + "/Scheme",
       fmt::format("Time/Step is {}, above the explicit scheme's stable limit of {:.3g}",
-                  model.time.step, shown),
+                  time_of(model).step, shown),
       "Shorten Time/Step, or use the Linearly Implicit scheme, which has no limit");
 }
 

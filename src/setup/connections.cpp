@@ -28,14 +28,17 @@ class Connector {
   }
 
   [[nodiscard]] Connection connect(const Joint& joint, const Vec3& offset) {
-    const bool is_link = joint.type == JointType::link;
+    const bool is_link = has_two_points(joint.type);
     const Mat3 axes =
         joint.axis == Vec3{} ? Mat3::identity() : transposed(frame_around(normalized(joint.axis)));
     const RigidMap second{axes, (is_link ? joint.other_point : joint.point) + offset};
     Connection made{.type = joint.type,
                     .length = is_link ? norm(joint.other_point - joint.point) : 0,
                     .radius = joint.radius,
-                    .collides = joint.collide};
+                    .collides = joint.collide,
+                    .stiffness = joint.stiffness,
+                    .damping = joint.damping,
+                    .pretension = joint.pretension};
     made.anchors[0] = anchor(joint, 0, {axes, joint.point + offset}, {});
     made.anchors[1] = joint.groups.size() == 1 ? Anchor{.frame = second}
                                                : anchor(joint, 1, second, made.anchors[0]);

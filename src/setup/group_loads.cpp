@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/timeline.hpp"
+
 namespace cairn {
 
 std::vector<GroupLoad> group_loads_of(const Model& model,
@@ -16,12 +18,15 @@ std::vector<GroupLoad> group_loads_of(const Model& model,
   for (int l = 0; l < std::ssize(model.loads); ++l) {
     const Load& load = model.loads[l];
     const auto group = std::ranges::find(model.groups, load.group, &Group::name);
-    if (load.has_set() || (load.point && group->kinematics == Kinematics::finite_element)) continue;
+    if (load.has_set() || load.type == LoadType::pretension ||
+        (load.point && group->kinematics == Kinematics::finite_element))
+      continue;
     GroupLoad& made =
         loads.emplace_back(GroupLoad{l, static_cast<int>(group - model.groups.begin())});
     if (load.type == LoadType::acceleration) made.acceleration = load.vector;
     if (load.type == LoadType::force) made.force = load.vector;
     if (load.type == LoadType::moment) made.moment = load.vector;
+    made.stages = {stage_indices(model, load)};
     if (load.point) made.arm = *load.point - seed_of(*group, templates[made.group], 0).centre;
     if (!load.signal.empty()) made.signal = model.signals.at(load.signal);
   }

@@ -221,9 +221,9 @@ std::set<PairKey> settle_initial_overlaps(const Model& model, double reach, Scen
                                           StartingOverlaps& overlaps) {
   StepContext at_rest = scene.step;
   at_rest.gravity = {};
-  scene.bodies.prepare_responses(at_rest.length);
+  scene.bodies.prepare_responses(at_rest.pace());
   find_contacts(at_rest, reach, scene.options, scene.search, scene.history, scene.joints,
-                scene.contacts);
+                scene.interfaces, scene.contacts);
   OverlapJudge judge(scene);
   // Under the penalty law an overlap is a force already.
   const bool may_strain =

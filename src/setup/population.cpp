@@ -6,6 +6,7 @@
 
 #include "body/cost.hpp"
 #include "distribution/migration.hpp"
+#include "model/timeline.hpp"
 #include "parallel/partition.hpp"
 #include "setup/connections.hpp"
 #include "setup/group_loads.hpp"
@@ -101,8 +102,10 @@ std::vector<long long> Population::bodies_to_split(const Model& model, const Sce
 
 void Population::split_bodies(std::span<const long long> ids, const Model& model, Scene& scene,
                               const std::function<void(const Group&)>& begin) {
-  // A hundredth of the error that the tolerance allows the contacts' velocities.
-  const double accuracy = std::clamp(0.01 * std::sqrt(model.solver.tolerance), 1e-12, 1e-6);
+  // A hundredth of the error that the tolerance allows the contacts' velocities. Static solves aim
+  // lower.
+  const double accuracy = std::clamp(0.01 * std::sqrt(model.solver.tolerance), 1e-12,
+                                     has_static_stage(model) ? 1e-9 : 1e-6);
   std::set<int> skins;
   for (const long long id : ids) {
     const int g = scene.ownership.group_of(id);
@@ -114,7 +117,7 @@ void Population::split_bodies(std::span<const long long> ids, const Model& model
     if (skins.insert(seed.identity.prototype).second)
       scene.library.make_skin(seed.identity.prototype);
     scene.bodies.split(seed, {"Bodies/" + group.name, geometric_method(model.parallel), accuracy},
-                       model.time.step, scene.ranks);
+                       first_step_of(model), scene.ranks);
   }
   for (const int prototype : skins) scene.library.keep_only_skin(prototype);
   for (std::vector<BodyTemplate>& own : templates_) {
@@ -127,8 +130,8 @@ void Population::split_bodies(std::span<const long long> ids, const Model& model
 
 void Population::place_bodies(const Model& model, Scene& scene) {
   const std::vector<BodySeed> seeds = seed_bodies(model, templates_, scene.ranks);
-  scene.ranks.agree_on_failure([&] { scene.bodies.add(seeds, model.time.step); });
-  pour(model.time.step, scene);
+  scene.ranks.agree_on_failure([&] { scene.bodies.add(seeds, first_step_of(model)); });
+  pour(first_step_of(model), scene);
   if (pourings_.empty() || scene.ranks.size() == 1) return;
 
   // Each rank has poured into its own slab, whatever else it holds.

@@ -1,6 +1,7 @@
 #include "setup/splitting.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "body/elements/compliance/compliance.hpp"
 #include "model/validate.hpp"
@@ -14,11 +15,16 @@ constexpr double min_split_nodes = 4000;
 constexpr double max_factor_bytes = 4e9;
 /// What any other body adds to a step, once it has multigrid's Newton steps in place of sweeps.
 constexpr double companion_work = 20e3;
+constexpr double iterations_an_increment = 4;
 
 }  // namespace
 
 bool may_split(const Model& model, const Group& group) {
-  return model.solver.takes_split_bodies() && group.kinematics == Kinematics::finite_element &&
+  const auto tightens_it = [&](const Load& load) {
+    return load.type == LoadType::pretension && load.group == group.name;
+  };
+  return std::ranges::none_of(model.loads, tightens_it) && model.solver.takes_split_bodies() &&
+         group.kinematics == Kinematics::finite_element &&
          group.scheme == Scheme::linearly_implicit && !group.pour;
 }
 
@@ -28,7 +34,10 @@ std::vector<char> choose_splits(const Model& model, std::span<const MeshCount> m
   const auto is_large = [](const MeshCount& mesh) { return mesh.nodes >= min_split_nodes; };
   if (choice != SplitChoice::automatic || std::ranges::none_of(meshes, is_large)) return splits;
 
-  const auto steps = static_cast<double>(steps_to(model.time.end, model.time.step));
+  double steps = model.stages.empty() ? std::ceil(model.time.end / model.time.step) : 0;
+  for (const Stage& stage : model.stages)
+    steps +=
+        (stage.is_static() ? iterations_an_increment : 1) * std::ceil(stage.duration / stage.step);
   double companions = 0;
   for (const Group& group : model.groups)
     companions += group.kinematics == Kinematics::obstacle ? 0 : body_count(group);

@@ -147,6 +147,7 @@ StartingOverlaps check_start(const Model& model, Scene& scene) {
                          [](const Overlap& overlap) { return overlap.depth > 0; });
   }
   keep_deepest(all.deepest);
+  scene.interfaces.join(search.lists().pairs());
   prepare_compliances(scene, contacts);
   return all;
 }

@@ -147,7 +147,7 @@ void ContactSolver::iterate_pqn(SolveContext& context) {
   context.goal.seconds = 0.9 * goal_.seconds;  // the rest is the fallback's
   methods_->pqn.solve(context, best_);
   context.goal.seconds = goal_.seconds;
-  if (best_.error > settings_.tolerance && context.has_time())
+  if (best_.error > std::max(settings_.tolerance, goal_.sufficient_error) && context.has_time())
     context.in_stage(SolverStage::fallback, [&] { fall_back(context); });
 }
 

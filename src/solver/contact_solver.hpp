@@ -31,6 +31,7 @@ class ContactSolver {
 
   /// For the next solves.
   [[nodiscard]] SolveGoal& goal() { return goal_; }
+  [[nodiscard]] SolverSettings& settings() { return settings_; }
 
   /// U = W R + B for the last solve's impulses.
   [[nodiscard]] std::span<const Vec3> velocities() const { return best_.velocities; }

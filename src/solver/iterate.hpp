@@ -42,6 +42,9 @@ struct SolveGoal {
 
   double effort = std::numeric_limits<double>::infinity();  ///< see SolveReport
 
+  /// An error above the tolerance that will do, if PQN does not readily get further.
+  double sufficient_error = 0;
+
   /// Is asked now and then, on all ranks together, whether to give up. They must agree.
   std::function<bool()> is_interrupted{};
 };
@@ -161,7 +164,9 @@ struct SolveContext {
 
   /// Whether another iteration is both wanted and allowed. Collective.
   [[nodiscard]] bool goes_on(const Iterate& best) {
-    return !is_done(best) && report.iterations < last_iteration && has_time();
+    const bool will_do =
+        best.error < goal.sufficient_error && report.iterations >= tuning::sufficient_iterations;
+    return !is_done(best) && !will_do && report.iterations < last_iteration && has_time();
   }
 };
 

@@ -69,6 +69,14 @@ inline constexpr double stalling_growth = 10;
 // The iterations in which the error must halve, at first:
 inline constexpr int direct_patience = 300;
 inline constexpr int iterative_patience = 60;
+/// Where this many stages in a row are solved, and end far above the least merit, it is ω that
+/// keeps them there: smoothed friction dilates, and so jams an arch.
+inline constexpr int jammed_stages = 4;
+inline constexpr double jammed_growth = 100;
+// Below this share of a sufficient error, so many stages may stall before it halves:
+inline constexpr double ample_share = 1e-4;
+inline constexpr int sufficient_stalls = 5;
+inline constexpr int sufficient_iterations = 200;  ///< after which any sufficient error will do
 
 // The driver:
 inline constexpr double turn_gain = 0.8;  ///< of the merit, by each turn of sweeps and steps

@@ -22,7 +22,7 @@ struct StagedScene : Scene {
   /// Finds the next step's contacts where the bodies are.
   void find(double min_reach = 0) {
     bodies.compute_free_velocity(next_step());
-    find_contacts(next_step(), min_reach, options, search, history, joints, contacts);
+    find_contacts(next_step(), min_reach, options, search, history, joints, interfaces, contacts);
   }
 
   ContactProblem build() {

@@ -1,7 +1,8 @@
 """Runs seeded random scenes, and checks their energy, momentum and overlaps independently.
 
-A scene fails if it crashes, gains 1% of its energy, loses track of its momentum, or has an overlap
-of 1% of a body under a good verdict. With --keep, each is in the folder of its seed.
+A scene fails if it crashes, gains 1% of its energy, loses track of its momentum, is out of
+balance in a static stage, or has an overlap of 1% of a body under a good verdict. With --keep, each
+is in the folder of its seed.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from validation.random_scenes.scenes import make_scene
 
 GREATEST_GAIN = 0.01
 GREATEST_DRIFT = 1e-6
+GREATEST_IMBALANCE = 1e-3
 GREATEST_HIDDEN_OVERLAP = 0.01
 PATIENCE = 120  # seconds for a scene that takes about one
 
@@ -48,6 +50,8 @@ def faults_of(outcome: Measures | str) -> list[str]:
     return [text for text, is_fault in [
         (f"it gains {outcome.gain:.2%} of its energy", not outcome.gain <= GREATEST_GAIN),
         (f"its momentum drifts by {outcome.drift:.2g}", not outcome.drift <= GREATEST_DRIFT),
+        (f"its forces are out of balance by {outcome.imbalance:.2g}",
+         not outcome.imbalance <= GREATEST_IMBALANCE),
         (f"it hides an overlap of {outcome.overlap:.2%} of a body", is_hidden)] if is_fault]
 
 
@@ -61,6 +65,7 @@ def validate(options: argparse.Namespace, scratch: Path) -> list[str]:
                     for seed, one in measured.items()}
         worst = [("gain of energy", {seed: one.gain for seed, one in measured.items()}),
                  ("drift of momentum", {seed: one.drift for seed, one in measured.items()}),
+                 ("static imbalance", {seed: one.imbalance for seed, one in measured.items()}),
                  ("overlap under a good verdict", unwarned)]
         print_table(["greatest share", "value", "seed"],
                     ([name, f"{max(shares.values()):.2g}", str(max(shares, key=shares.__getitem__))]

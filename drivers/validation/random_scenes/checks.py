@@ -22,12 +22,13 @@ from .solids import Array, Body, Ellipsoid, Polyhedron, overlap
 class Measures:
     gain: float  # the most energy above what was put in, as a share of the scene's
     drift: float  # the momentum that no outer impulse accounts for, as a share of the bodies'
+    imbalance: float  # of the outer forces in a static stage, as a share of the weight
     overlap: float  # the deepest in any picture, over the lesser body's least width
     verdicts: dict[str, str]  # the level that the run gave to each topic
 
 
 def table(file: Path) -> Array:
-    return np.genfromtxt(file, delimiter=",", names=True)
+    return np.atleast_1d(np.genfromtxt(file, delimiter=",", names=True))
 
 
 def vectors(rows: Array, prefix: str) -> Array:
@@ -45,22 +46,34 @@ def energy_gain(results: Path) -> float:
     return float((stored - work - start).max() / (start - lowest + max(0, work.max())))
 
 
-def momentum_drift(scene: Scene, results: Path, masses: dict[str, float]) -> float:
-    step = scene.deck["Time"]["Step"]
-    momenta = np.array([mass * vectors(table(results / "groups" / f"{name}.csv"), "v")
-                        for name, mass in masses.items()])
-    force = np.zeros_like(momenta[0]) + sum(masses.values()) * np.array(
-        scene.deck.get("Gravity", [0, 0, 0]))
-    for name in scene.obstacles:
-        force -= vectors(table(results / "groups" / f"{name}.csv"), "f")
-    for name, joint in scene.deck["Joints"].items():
-        if len(joint["Groups"]) == 1:
-            force += vectors(table(results / "joints" / f"{name}.csv"), "f")
-    start = sum(mass * np.array(scene.deck["Bodies"][name]["Velocity"])
-                for name, mass in masses.items())
-    errors = momenta.sum(0) - start - step * force.cumsum(0)
-    return float(np.linalg.norm(errors, axis=1).max() /
-                 np.linalg.norm(momenta, axis=2).sum(0).max())
+def momentum_errors(scene: Scene, results: Path, masses: dict[str, float]) -> tuple[float, float]:
+    """The drift in the dynamic steps, and the imbalance in the static ones."""
+    def force_in(folder: str, name: str) -> Array:
+        return vectors(table(results / folder / f"{name}.csv"), "f")
+
+    deck = scene.deck
+    times = table(results / "history.csv")["time"]
+    stages = list(deck.get("Stages", {}).values())
+    is_static = times <= sum(one["Duration"] for one in stages if one["Type"] == "Static")
+    steps = np.where(is_static, 0, np.diff(times, prepend=0))[:, None]
+    weight = sum(masses.values()) * np.array(deck.get("Gravity", [0, 0, 0]))
+    force = np.zeros((len(times), 3)) + weight
+    force -= sum(force_in("groups", name) for name in scene.obstacles)
+    force += sum(force_in("loads", name) for name in deck["Loads"])
+    force += sum(force_in("joints", name) for name, joint in deck["Joints"].items()
+                 if len(joint["Groups"]) == 1)
+
+    errors = -(steps * force).cumsum(0)
+    sizes = np.zeros(len(times))
+    for name, mass in masses.items():
+        start = mass * np.array(deck["Bodies"][name]["Velocity"])
+        momenta = mass * vectors(table(results / "groups" / f"{name}.csv"), "v")
+        lost_shares = -np.expm1(-deck["Materials"][name].get("Mass Damping", 0) * steps)
+        errors += momenta - start + (lost_shares * np.vstack([start, momenta[:-1]])).cumsum(0)
+        sizes += np.linalg.norm(momenta, axis=1)
+    drift = np.linalg.norm(errors, axis=1).max() / sizes.max() if steps.any() else 0
+    imbalances = np.linalg.norm(force[is_static], axis=1)
+    return float(drift), float(imbalances.max() / np.linalg.norm(weight) if stages else 0)
 
 
 def frames(series: Path) -> Iterator[tuple[float, Any]]:
@@ -99,13 +112,15 @@ def ellipsoids(grid: Any) -> dict[int, Body]:
 
 
 def deepest_overlap(scene: Scene, results: Path) -> float:
-    sizes = list(scene.sizes.values())
+    names, sizes = list(scene.sizes), list(scene.sizes.values())
     has_rounds = (results / "particles.pvd").exists()
     rounds = dict(frames(results / "particles.pvd")) if has_rounds else {}
     deepest = 0.0
     for time, grid in frames(results / "results.pvd"):
         bodies = polyhedra(grid) | (ellipsoids(rounds[time]) if has_rounds else {})
         for a, b in itertools.combinations(bodies, 2):
+            if {names[a], names[b]} == set(scene.passing):
+                continue
             deepest = max(deepest, overlap(bodies[a], bodies[b]) / min(sizes[a], sizes[b]))
         for obstacle in [at(time) for at in scene.obstacles.values()]:
             deepest = max(deepest, *(overlap(bodies[a], obstacle) / sizes[a] for a in bodies))
@@ -115,6 +130,6 @@ def deepest_overlap(scene: Scene, results: Path) -> float:
 def measure(scene: Scene, results: Path) -> Measures:
     masses = dict(zip(scene.sizes, table(results / "final.csv")["mass"]))
     verdicts = json.loads((results / "summary.json").read_text())["verdicts"]
-    return Measures(energy_gain(results), momentum_drift(scene, results, masses),
+    return Measures(energy_gain(results), *momentum_errors(scene, results, masses),
                     deepest_overlap(scene, results),
                     {topic: verdict["level"] for topic, verdict in verdicts.items()})

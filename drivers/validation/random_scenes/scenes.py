@@ -20,6 +20,7 @@ STEPS = 200
 PICTURES = 20
 PITCH = 0.23  # of the places at which bodies start, none of which reaches 0.11 from its centre
 WALL = 0.3  # from the middle to each wall of a bin
+KINEMATICS = ["Rigid", "Pseudo-Rigid", "Finite Element"]
 ELEMENTS = ["HEX8", "HEX20", "TET4", "TET10", "WEDGE6", "PYRAMID5"]
 
 Entries = dict[str, Any]
@@ -30,6 +31,7 @@ class Scene:
     deck: Entries
     sizes: dict[str, float] = field(default_factory=dict)  # each moving group's least width
     obstacles: dict[str, Callable[[float], Solid]] = field(default_factory=dict)  # at any time
+    passing: list[str] = field(default_factory=list)  # two groups that do not collide
 
 
 def prism(quad: list[list[float]], other: list[list[float]]) -> list[list[list[float]]]:
@@ -48,7 +50,7 @@ class Maker:
         self.folder = folder
         step = self.dice.choice([5e-4, 1e-3, 2e-3])
         self.scene = Scene({"Time": {"Step": step, "End": STEPS * step}, "Materials": {},
-                            "Bodies": {}, "Signals": {}, "Joints": {},
+                            "Bodies": {}, "Signals": {}, "Joints": {}, "Loads": {},
                             "Output": {"Interval": STEPS * step / PICTURES,
                                        "Final Checkpoint": "No"}})
         self.deck = self.scene.deck
@@ -152,13 +154,17 @@ class Maker:
             entries["Elements"] = [dice.randint(1, 2) for _ in range(3)]
         return entries, min(widths)
 
-    def add_body(self, name: str, position: list[float]) -> None:
+    def add_material(self, name: str) -> None:
         dice = self.dice
         self.deck["Materials"][name] = {
             "Density": dice.choice([800, 2400, 7800]), "Poisson Ratio": dice.uniform(0, 0.4),
             "Young Modulus": dice.choice([1e8, 1e9, 3e10, 2e11]),
             "Damping": 0 if self.chance(0.7) else dice.choice([1e-5, 1e-3])}
-        kinematics = dice.choice(["Rigid", "Pseudo-Rigid", "Finite Element"])
+
+    def add_body(self, name: str, position: list[float]) -> None:
+        dice = self.dice
+        self.add_material(name)
+        kinematics = dice.choice(KINEMATICS)
         entries, self.scene.sizes[name] = self.shape(name, kinematics)
         if kinematics == "Finite Element":
             entries["Formulation"] = dice.choice(["Corotational", "Total Lagrangian"])
@@ -199,25 +205,105 @@ class Maker:
             law.pop("Restitution", None)  # which those laws settle themselves
         return law
 
+    def add_forces(self, names: list[str]) -> None:
+        """Loads on whole bodies, springs and cables, and damping by mass."""
+        dice = self.dice
+        if self.chance(0.15):
+            kind, most = dice.choice([("Force", 5), ("Moment", 0.02), ("Acceleration", 5)])
+            self.deck["Loads"]["load"] = {"Group": dice.choice(names), "Type": kind,
+                                          "Vector": self.vector(most)}
+        if self.chance(0.2):
+            groups = dice.sample(names, dice.choice([1, 2]))
+            first, *other = (np.array(self.deck["Bodies"][group]["Position"]) for group in groups)
+            joint = {"Type": dice.choice(["Spring", "Cable"]), "Groups": groups,
+                     "Point": (first + self.vector(0.02)).tolist(),
+                     "Other Point": (other[0] if other else first + [0.1, 0, 0.3]).tolist()}
+            if joint["Type"] == "Spring" or self.chance(0.5):
+                joint |= {"Stiffness": dice.choice([30, 1e3, 1e6]),
+                          "Damping": dice.choice([0, 1e-3])}
+            self.deck["Joints"]["tie"] = joint
+        if self.chance(0.1):
+            self.deck["Materials"][dice.choice(names)]["Mass Damping"] = dice.uniform(1, 20)
+        if self.chance(0.05):
+            self.scene.passing = dice.sample(names, 2)
+            self.deck["Contact"]["Pairs"] = {"apart": {"Groups": self.scene.passing,
+                                                       "Collide": "No"}}
+
+    def throw_bodies(self) -> None:
+        dice = self.dice
+        places = [[PITCH * (i - 0.5), PITCH * (j - 0.5), PITCH * (k + 1)]
+                  for i, j, k in itertools.product(range(2), repeat=3)]
+        names = [f"b{k}" for k in range(dice.randint(2, 5))]
+        for name, place in zip(names, dice.sample(places, len(names))):
+            self.add_body(name, place)
+        world = dice.choice([None, self.add_floor, self.add_floor, self.add_terrain,
+                             self.add_terrain, self.add_drum])
+        if world:
+            self.deck["Gravity"] = [0, 0, -9.81]
+            world()
+        if self.chance(0.35):
+            self.add_joint("joint", dice.sample(names, dice.choice([1, 2, 2])))
+        self.deck["Contact"] = self.contact_law()
+        self.add_forces(names)
+
+    def joint_law(self) -> Entries:
+        dice = self.dice
+        law: Entries = {"Friction": dice.choice([0.2, 0.5, 0.9])}
+        kind = dice.choice(["dry", "tied", "mortar", "mortar", "mortar"])
+        if kind != "mortar":
+            return law | ({"Tied": "Yes"} if kind == "tied" else {})
+        strength = dice.choice([300, 3e3, 1e5])
+        law["Interface"] = {"Tensile Strength": strength}
+        options: list[Entries] = [
+            {"Normal Stiffness": 1e10, "Shear Stiffness": 4e9}, {"Shear Strength": 1.5 * strength},
+            {"Mode I Energy": 1e-4 * strength, "Mode II Energy": 5e-4 * strength},
+            {"Compressive Strength": 1e7}, {"Residual Friction": 0.7 * law["Friction"]}]
+        for entries in options:
+            if self.chance(0.5):
+                law["Interface"] |= entries
+        return law
+
+    def stack_bodies(self) -> None:
+        """A pier takes its weight, is pushed and let go, and is shaken, unless it has fallen."""
+        dice = self.dice
+        height = 0.0
+        for k in range(dice.randint(2, 4)):
+            name, size = f"b{k}", [dice.uniform(0.08, 0.14), 0.1, dice.uniform(0.04, 0.1)]
+            height += 0.002 if self.chance(0.1) else 0
+            self.add_material(name)
+            self.scene.sizes[name] = min(size)
+            body = {"Kinematics": dice.choice(KINEMATICS), "Material": name, "Shape": "Box",
+                    "Size": size, "Velocity": [0, 0, 0],
+                    "Position": [*self.vector(0.01)[:2], height + size[2] / 2]}
+            if body["Kinematics"] == "Finite Element":
+                body |= {"Element Type": dice.choice(ELEMENTS),
+                         "Elements": [dice.randint(1, 2) for _ in range(3)],
+                         "Formulation": dice.choice(["Corotational", "Total Lagrangian"])}
+            self.deck["Bodies"][name] = body
+            height += size[2]
+        self.add_plane("floor", [0, 0, 1], 0)
+        self.deck["Bodies"]["floor"]["Motion"] = {"Acceleration": "shake", "Direction": [1, 0.5, 0]}
+        self.deck["Signals"] = {
+            "shake": {"Type": "Sine", "Amplitude": dice.uniform(1, 12), "Frequency": 6, "Delay": 3},
+            "push": {"Type": "Table", "Times": [1, 2, 3], "Values": [0, 1, 0]}}
+        self.deck["Loads"]["push"] = {"Group": name, "Type": "Acceleration", "Signal": "push",
+                                      "Vector": [dice.uniform(0, 5), dice.uniform(-1, 1), 0]}
+        step = self.deck.pop("Time")["Step"]
+        self.deck["Stages"] = {"weight": {"Type": "Static", "Duration": 1, "Step": 1},
+                               "push": {"Type": "Static", "Duration": 2, "Step": 0.25},
+                               "shake": {"Type": "Dynamic", "Duration": STEPS * step, "Step": step}}
+        self.deck["Gravity"] = [0, 0, -9.81]
+        self.deck["Contact"] = self.joint_law()
+
 
 def make_scene(seed: int, folder: Path) -> Scene:
     """Writes deck.yaml, and the files that it names, into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     maker = Maker(seed, folder)
-    dice = maker.dice
-    places = [[PITCH * (i - 0.5), PITCH * (j - 0.5), PITCH * (k + 1)]
-              for i, j, k in itertools.product(range(2), repeat=3)]
-    names = [f"b{k}" for k in range(dice.randint(2, 5))]
-    for name, place in zip(names, dice.sample(places, len(names))):
-        maker.add_body(name, place)
-    world = dice.choice([None, maker.add_floor, maker.add_floor, maker.add_terrain,
-                         maker.add_terrain, maker.add_drum])
-    if world:
-        maker.deck["Gravity"] = [0, 0, -9.81]
-        world()
-    if maker.chance(0.35):
-        maker.add_joint("joint", dice.sample(names, dice.choice([1, 2, 2])))
-    maker.deck["Contact"] = maker.contact_law()
+    if seed % 5 == 4:
+        maker.stack_bodies()
+    else:
+        maker.throw_bodies()
     deck = {key: value for key, value in maker.deck.items() if value}
     (folder / "deck.yaml").write_text(json.dumps(deck, indent=1))
     return maker.scene

@@ -9,7 +9,7 @@ namespace cairn {
 
 /// What rigid and pseudo-rigid bodies do alike.
 ///
-/// A Compliance is one body's A⁻¹ at the half step. It is built from (prototype, F, h), and has
+/// A Compliance is one body's A⁻¹ at the half step. It is built from (prototype, F, pace), and has
 /// `inverse_mass`, `inverse_inertia` and `gradient(response, dipole)`. One that `stretches` also
 /// has `stretching_at(arm)` and `stretching_root()`.
 template <class Compliance>
@@ -33,9 +33,9 @@ class AffineBatch : public Batch, public AffineResponder {
             compliance.inverse_inertia * moment_of(impulse.matrix)};
   }
 
-  void prepare_response(const Body& body, double h) final {
+  void prepare_response(const Body& body, const Pace& pace) final {
     if (body.member >= std::ssize(compliances_)) compliances_.resize(body.member + 1);
-    update_compliance(body, h);
+    update_compliance(body, pace);
   }
 
   [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
@@ -97,9 +97,9 @@ class AffineBatch : public Batch, public AffineResponder {
 
   [[nodiscard]] const Compliance& compliance_of(int member) const { return compliances_[member]; }
 
-  const Compliance& update_compliance(const Body& body, double h) {
+  const Compliance& update_compliance(const Body& body, const Pace& pace) {
     const Mat3 placing = AffineField::read(body.all_of(arrays().positions)).matrix;
-    return compliances_[body.member] = Compliance(*body.prototype, placing, h);
+    return compliances_[body.member] = Compliance(*body.prototype, placing, pace);
   }
 
   /// Adds the sum and the moment of a member's impulses to its momenta, and returns their dipole.

@@ -49,8 +49,10 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
     if (count() == 0) return;
     const double h = step.length;
     for_each_member(min_threaded, [&](int m) {
-      const PseudoRigidState& state = update_compliance(body_of(m), h);
-      const Mat3 turning = cross_matrix(state.inverse_inertia * motion_of(m).angular_momentum);
+      const PseudoRigidState& state = update_compliance(body_of(m), step.pace());
+      const Mat3 turning =
+          step.is_static ? Mat3{}
+                         : cross_matrix(state.inverse_inertia * motion_of(m).angular_momentum);
       const Mat3 stretching = stretching_of(m);
       AffineField{{}, stretching}.write(own(rates_, m));
       AffineField{{}, turning * (turning + 2 * stretching)}.write(own(accelerations_, m));
@@ -67,14 +69,16 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
                          AffineField::read(own(inertial_loads_, m)).matrix;
       Mat3 change = state.stretching(h * force);
       // Coriolis's load is taken for the mean rate. For the old rate it would feed a vibration.
-      change += state.stretching(-h * state.mass_times(cross_matrix(spin) * change));
+      change +=
+          state.stretching(-step.coasting_time() * state.mass_times(cross_matrix(spin) * change));
 
       Deformation& deformation = deformations_[m];
       deformation.starting_strain = green_strain(deformation.gradient - h / 2 * deformation.rate);
       starting_rates_[m] = deformation.rate;
       add_stretching(m, change);
       motion_of(m).velocity += h * step.gravity;
-      set_free_velocity(m, h, spin, AffineField::read(own(rates_, m)).matrix + change);
+      set_free_velocity(m, step.coasting_time(), spin,
+                        AffineField::read(own(rates_, m)).matrix + change);
     });
   }
 
@@ -156,6 +160,15 @@ class PseudoRigidBatch final : public AffineBatch<PseudoRigidState> {
   }
 
  private:
+  void scale_rates(int member, double share) override {
+    deformations_[member].rate = share * deformations_[member].rate;
+  }
+
+  void forget_last_step() override {
+    for (Deformation& deformation : deformations_)
+      deformation.starting_strain = green_strain(deformation.gradient);
+  }
+
   template <class Array>
   [[nodiscard]] static auto own(Array& nodal, int member) -> decltype(std::span(nodal)) {
     return std::span(nodal).subspan(affine_nodes * member, affine_nodes);

@@ -6,7 +6,7 @@
 namespace cairn {
 
 [[gnu::flatten]] PseudoRigidState::PseudoRigidState(const Prototype& prototype, const Mat3& placing,
-                                                    double time_step)
+                                                    const Pace& pace)
     : inverse_mass(1 / prototype.inertia().mass),
       second_moment_(placing * prototype.inertia().second_moment * transposed(placing)),
       left_cauchy_green_(placing * transposed(placing)) {
@@ -20,7 +20,7 @@ namespace cairn {
   weighted_shear_ = volume * elasticity.shear_modulus;
 
   // Near buckling, a compressive stress makes K indefinite. The step is consistent without it.
-  const double weight = prototype.properties().stiffness_weight(time_step);
+  const double weight = prototype.properties().stiffness_weight(pace);
   for (const bool with_stress : {true, false}) {
     if (invert(weight, with_stress)) return;
   }

@@ -19,7 +19,7 @@ constexpr Mat3 green_strain(const Mat3& placing) {
 class PseudoRigidState {
  public:
   PseudoRigidState() = default;
-  PseudoRigidState(const Prototype& prototype, const Mat3& placing, double time_step);
+  PseudoRigidState(const Prototype& prototype, const Mat3& placing, const Pace& pace);
 
   /// −V τ, with the first volume V and Kirchhoff's stress τ = F S Fᵀ.
   [[nodiscard]] Mat3 elastic_force() const { return -1 * weighted_stress_; }

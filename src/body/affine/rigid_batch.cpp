@@ -11,7 +11,7 @@ struct InverseInertia {
   Mat3 inverse_inertia{};  ///< in space
 
   InverseInertia() = default;
-  InverseInertia(const Prototype& prototype, const Mat3& rotation, double /*time_step*/)
+  InverseInertia(const Prototype& prototype, const Mat3& rotation, const Pace& /*pace*/)
       : inverse_mass(1 / prototype.inertia().mass),
         inverse_inertia(rotation * prototype.inertia().inverse_inertia * transposed(rotation)) {}
 
@@ -41,8 +41,9 @@ class RigidBatch final : public AffineBatch<InverseInertia> {
     for_each_member(min_threaded, [&](int m) {
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * step.gravity;
-      const InverseInertia& compliance = update_compliance(body_of(m), h);
-      set_free_velocity(m, h, compliance.inverse_inertia * motion.angular_momentum, {});
+      const InverseInertia& compliance = update_compliance(body_of(m), step.pace());
+      set_free_velocity(m, step.coasting_time(),
+                        compliance.inverse_inertia * motion.angular_momentum, {});
     });
   }
 

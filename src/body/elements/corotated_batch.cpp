@@ -28,7 +28,7 @@ class CorotatedBatch final : public ElementBatch {
     const double h = step.length;
     find_forces(step, arms);
     for_each_member(min_threaded, [&](int m) {
-      const Vec3 spin = own_spin(m);
+      const Vec3 spin = step.is_static ? Vec3{} : own_spin(m);
       const auto external_forces = own(loads, m);
       for (std::size_t i = 0; i < arms.size(); ++i) {
         external_forces[i] =
@@ -46,7 +46,7 @@ class CorotatedBatch final : public ElementBatch {
       for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
         rates[node] += changes[node];
       }
-      set_free_velocities(m, h, own_spin(m), arms);
+      set_free_velocities(m, step.coasting_time(), own_spin(m), arms);
     });
   }
 
@@ -132,6 +132,7 @@ class CorotatedBatch final : public ElementBatch {
       positions[i] = motion.centre + motion.rotation * (arms[i] + own_deformations[i]);
       velocities[i] = motion.velocity + motion.rotation * (cross(spin, arms[i]) + own_rates[i]);
     }
+    shorten(member, motion.rotation);
   }
 };
 

@@ -13,6 +13,7 @@
 #include "core/algebra/inner_product.hpp"
 #include "core/error.hpp"
 #include "core/rotation.hpp"
+#include "linear/add_multiple.hpp"
 
 namespace cairn {
 
@@ -25,6 +26,7 @@ ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int firs
     nodal->resize(count * arms.size());
   }
   if (!shared.properties().loads.empty()) outer_forces.resize(loads.size());
+  if (shared.bolt() != nullptr) tightenings_.resize(count);
   if (shared.is_lagrangian() && shared.properties().scheme == Scheme::linearly_implicit) {
     strain_energies_.resize(count);
   }
@@ -36,7 +38,8 @@ void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> sh
   // A mode that is too fast for the step overshoots far at the half step, so a stress that is not
   // linear is expanded about where the last step's mean rate would lead. In resolved motion that is
   // the half step, but for a term in h².
-  std::vector<Vec3> offsets(strain_energies_.empty() || time == 0 ? 0 : rates.size());
+  std::vector<Vec3> offsets(strain_energies_.empty() || time == 0 || step.is_static ? 0
+                                                                                    : rates.size());
   for (std::size_t i = 0; i < offsets.size(); ++i) {
     const Vec3 start = deformations[i] - h / 2 * rates[i];
     offsets[i] = h / 2 * rates[i] - 0.5 * (start - starting_deformations[i]);
@@ -56,17 +59,69 @@ void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> sh
     const RigidMotion& motion = motion_of(m);
     const auto applied = own(outer_forces, m);
     std::ranges::fill(applied, Vec3{});
-    prototype.applied_loads().add_forces(time, time + h, {motion.rotation, motion.centre},
+    prototype.applied_loads().add_forces(step, {motion.rotation, motion.centre},
                                          own(shapes, shapes.size() == arms.size() ? 0 : m), applied,
                                          arrays().resultants[index_of(m)]);
     for (std::size_t i = 0; i < arms.size(); ++i) own(loads, m)[i] += applied[i];
     rotate(motion.rotation, applied, applied);
   });
+  for (int m = 0; m < std::ssize(tightenings_); ++m) find_tension(m);
+}
+
+double ElementBatch::find_tension(int member) {
+  const Bolt& bolt = *prototype.bolt();
+  const auto forces = own(changes, member);
+  prototype.elements().stiffness().multiply(own(starting_deformations, member), forces);
+  const double tension = inner_product(bolt.jump(), forces);
+  arrays().resultants[index_of(member)][&bolt.load() - prototype.properties().loads.data()] = {
+      tension * (motion_of(member).rotation * bolt.axis())};
+  return tension;
+}
+
+double ElementBatch::tighten_bolts(const StepContext& step, double tolerance) {
+  const Bolt* bolt = prototype.bolt();
+  if (bolt == nullptr || !bolt->is_turned_in(step)) return 0;
+  const double wanted = bolt->load().pressure * bolt->load().signal.value(step.end);
+  double greatest = 0;
+  for (int m = 0; m < count(); ++m) {
+    const double tension = find_tension(m);
+    const double misfit =
+        std::abs(wanted - tension) / std::max(std::abs(wanted), 1e-3 * bolt->load().pressure);
+    greatest = std::max(greatest, misfit);
+    if (misfit <= tolerance) {
+      tightenings_[m].last_change = 0;
+      continue;
+    }
+    add_multiple(bolt->tighten(tension, wanted, tightenings_[m]), bolt->jump(),
+                 own(deformations, m));
+  }
+  return greatest;
+}
+
+void ElementBatch::shorten(int member, const Mat3& rotation) const {
+  if (tightenings_.empty()) return;
+  const auto positions = body_of(member).all_of(arrays().positions);
+  for (std::size_t i = 0; i < arms.size(); ++i)
+    positions[i] -= tightenings_[member].shortening * (rotation * prototype.bolt()->jump()[i]);
+}
+
+void ElementBatch::scale_rates(int member, double share) {
+  for (Vec3& rate : own(rates, member)) rate = share * rate;
+}
+
+void ElementBatch::forget_last_step() {
+  starting_deformations = deformations;
+  for (int m = 0; m < std::ssize(strain_energies_); ++m)
+    strain_energies_[m] = strain_energy_of(own(deformations, m));
+  for (int m = 0; m < std::ssize(tightenings_); ++m) find_tension(m);
 }
 
 void ElementBatch::take_applied_momenta(int member, double h) {
   RigidMotion& motion = motion_of(member);
-  for (const auto& [force, moment] : arrays().resultants[index_of(member)]) {
+  const std::vector<BodyLoad>& applied = prototype.properties().loads;
+  for (std::size_t l = 0; l < applied.size(); ++l) {
+    if (applied[l].kind == BodyLoad::Kind::pretension) continue;  // it is within the body
+    const auto& [force, moment] = arrays().resultants[index_of(member)][l];
     motion.velocity += h / inertia.mass * force;
     motion.angular_momentum += h * (moment - cross(motion.centre, force));
   }
@@ -205,6 +260,8 @@ std::vector<Vec3> ElementBatch::pack(int member) const {
     const auto part = own(*nodal, member);
     state.insert(state.end(), part.begin(), part.end());
   }
+  if (!tightenings_.empty())
+    std::ranges::copy(tightenings_[member].packed(), std::back_inserter(state));
   return state;
 }
 
@@ -213,6 +270,7 @@ void ElementBatch::unpack(int member, std::span<const Vec3> state) {
     std::ranges::copy(state.first(arms.size()), own(*nodal, member).begin());
     state = state.subspan(arms.size());
   }
+  if (!tightenings_.empty()) tightenings_[member] = Tightening::of(state);
   if (strain_energies_.empty()) return;
   strain_energies_[member] = strain_energy_of(own(deformations, member));
 }

@@ -25,6 +25,8 @@ class ElementBatch : public MeshBatch {
     return member < std::ssize(in_contact_) ? &in_contact_[member] : nullptr;
   }
 
+  double tighten_bolts(const StepContext& step, double tolerance) final;
+
   [[nodiscard]] BodyEnergies energies() const final;
   [[nodiscard]] double damping_loss(double h) const final;
   [[nodiscard]] double load_power(std::span<const Vec3> velocities) const final;
@@ -78,6 +80,8 @@ class ElementBatch : public MeshBatch {
   /// Does shed_surpluses() for a law that is not linear. `confine(member, change)` takes out of a
   /// change of d, or of its rate, whatever the member is not free to do.
   bool calm_vibrations(double h, const std::function<void(int, std::span<Vec3>)>& confine);
+  /// Takes a bolt's shortening out of the positions of its nodes, whose frame has that rotation.
+  void shorten(int member, const Mat3& rotation) const;
   /// Throws a RunError. `what` follows the body's name, and ends with a remedy.
   [[noreturn]] void fail(int member, double time, std::string_view what) const;
 
@@ -95,10 +99,15 @@ class ElementBatch : public MeshBatch {
   std::vector<Vec3> outer_forces;
 
  private:
+  void scale_rates(int member, double share) final;
+  void forget_last_step() final;
+  /// Of a bolt, which also becomes its load's resultant.
+  double find_tension(int member);
   [[nodiscard]] std::vector<Vec3> mean_deformation(int member) const;
   [[nodiscard]] double strain_energy_of(std::span<const Vec3> deformation) const;
 
   std::vector<ContactCompliance> in_contact_;  ///< of each member, ghosts too
+  std::vector<Tightening> tightenings_;        ///< of each member, if they are bolts
 
   // Of the last step, and only for a law that is not linear:
   std::vector<Vec3> internal_forces_;  ///< at the half step

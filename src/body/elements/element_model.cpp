@@ -60,8 +60,9 @@ void ElementModel::factorise() {
   compliance_ = invert_(is_mass ? mass_ : sum_step_matrix());
 }
 
-void ElementModel::set_weights(StepWeights weights) {
-  if (compliance_ && weights.damping == weights_.damping && weights.stiffness == weights_.stiffness)
+void ElementModel::set_weights(StepWeights weights, bool has_other_supports) {
+  if (compliance_ && !has_other_supports && weights.damping == weights_.damping &&
+      weights.stiffness == weights_.stiffness)
     return;
   weights_ = weights;
   if (step_matrix_) step_matrix_ = std::make_unique<BodyMatrix>(sum_step_matrix());

@@ -29,8 +29,9 @@ class ElementModel {
   ElementModel(const Mesh& mesh, const MassProperties& inertia, std::span<const Material> materials,
                std::optional<StepWeights> weights, Inverter invert);
 
-  /// Makes A₀ that of other weights, and factorises it again.
-  void set_weights(StepWeights weights);
+  /// Makes A₀ that of other weights, and factorises it again unless they and the supports are
+  /// the same.
+  void set_weights(StepWeights weights, bool has_other_supports = false);
   [[nodiscard]] const StepWeights& weights() const { return weights_; }
 
   [[nodiscard]] const BodyMatrix& mass() const { return mass_; }

@@ -51,7 +51,7 @@ class LagrangianBatch final : public ElementBatch {
     find_turn_responses();
 
     for_each_member(min_threaded, [&](int m) {
-      const Vec3 spin = own_spin(m);
+      const Vec3 spin = step.is_static ? Vec3{} : own_spin(m);
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         const Vec3 turning = cross(spin, inertias_[m].node_moments[i]);
         loads[node] = h * (loads[node] - cross(spin, turning + 2 * momenta_[node]));
@@ -62,7 +62,7 @@ class LagrangianBatch final : public ElementBatch {
     mass_.multiply(changes, loads);
     for_each_member(min_threaded, [&](int m) {
       const Vec3 spin = own_spin(m);
-      for (Vec3& load : own(loads, m)) load = -h * cross(spin, load);
+      for (Vec3& load : own(loads, m)) load = -step.coasting_time() * cross(spin, load);
     });
     deform(loads);
 
@@ -70,7 +70,7 @@ class LagrangianBatch final : public ElementBatch {
       take_applied_momenta(m, h);
       RigidMotion& motion = motion_of(m);
       motion.velocity += h * step.gravity;
-      set_free_velocities(m, h, own_spin(m), own(shapes_, m));
+      set_free_velocities(m, step.coasting_time(), own_spin(m), own(shapes_, m));
     });
   }
 
@@ -154,6 +154,7 @@ class LagrangianBatch final : public ElementBatch {
       velocities[i] =
           motion.velocity + motion.rotation * (cross(spin, shapes_[node]) + rates[node]);
     }
+    shorten(member, motion.rotation);
     arrays().rotations[index_of(member)] =
         motion.rotation * best_fit_rotation(inertia, own(shapes_, member));
   }

@@ -35,22 +35,19 @@ class LagrangianOperator final : public FeStepOperator {
       : mesh_(prototype.collision_shape().mesh()),
         model_(prototype.elements()),
         elements_(prototype.lagrangian_elements()),
+        supports_(prototype.supports()),
         sharers_(prototype.inertia().sharers),
         multigrid_(prototype.multigrid()),
         is_explicit_(prototype.properties().scheme == Scheme::fully_explicit),
         members_(count) {
     if (is_explicit_) return;
-    const BodyPattern& pattern = elements_.pattern();
-    for (Member& member : members_) {
-      member.values.resize(pattern.columns.size());
-      if (multigrid_ != nullptr) continue;
-      member.factors = make_cholesky(pattern.row_starts, pattern.columns,
-                                     prototype.supports().held(), mesh_.nodes);
-    }
+    for (Member& member : members_) member.values.resize(elements_.pattern().columns.size());
+    order_factors();
   }
 
   Failure linearise(std::span<const Vec3> displacements, std::span<const Vec3> offsets,
                     std::span<const Vec3> rates, std::span<Vec3> forces) override {
+    if (!is_explicit_ && !std::ranges::equal(held_, supports_.held())) order_factors();
     std::vector<Vec3> origins(displacements.begin(), displacements.end());
     for (std::size_t i = 0; i < offsets.size(); ++i) origins[i] -= offsets[i];
     std::vector<const char*> faults(members_.size());
@@ -127,6 +124,14 @@ class LagrangianOperator final : public FeStepOperator {
     std::unique_ptr<Cholesky> factors;
   };
 
+  void order_factors() {
+    held_.assign(supports_.held().begin(), supports_.held().end());
+    if (multigrid_ != nullptr) return;
+    const BodyPattern& pattern = elements_.pattern();
+    for (Member& member : members_)
+      member.factors = make_cholesky(pattern.row_starts, pattern.columns, held_, mesh_.nodes);
+  }
+
   static std::vector<Mat3> turned(std::vector<Mat3> stresses, const Mat3& rotation) {
     for (Mat3& stress : stresses) stress = rotation * stress * transposed(rotation);
     return stresses;
@@ -173,6 +178,8 @@ class LagrangianOperator final : public FeStepOperator {
   const Mesh& mesh_;
   const ElementModel& model_;
   const LagrangianElements& elements_;
+  const Supports& supports_;
+  std::vector<char> held_;  ///< that the factors are made for
   Sharers sharers_;
   MultigridSolver* multigrid_;  ///< of a split body, in place of factors
   bool is_explicit_;

@@ -30,7 +30,7 @@ class SupportedBatch final : public ElementBatch {
     const Twist twist{motion.velocity, motion.own_spin(inertia.inverse_inertia)};
     std::ranges::transform(arms, own(rates, member).begin(),
                            [&](const Vec3& arm) { return twist.at(arm); });
-    supports_.prescribe(0, h / 2, own(rates, member));
+    supports_.prescribe(0, h / 2, h / 2, own(rates, member));
   }
 
   void advance(double duration) override {
@@ -53,9 +53,12 @@ class SupportedBatch final : public ElementBatch {
     const double time = step.start;
     if (!prototype.is_lagrangian()) check_turns(time);
     find_forces(step, shapes_);
+    // The supports move from this half step to the next, or over a static increment.
+    const double from = step.is_static ? time : time + h / 2;
+    const double to = !step.is_static ? time + 3 * h / 2 : step.is_driven ? step.end : time;
     for_each_member(min_threaded, [&](int m) {
       std::ranges::copy(own(rates, m), own(step_changes_, m).begin());
-      supports_.prescribe(time + h / 2, time + 3 * h / 2, own(step_changes_, m));
+      supports_.prescribe(from, to, step.is_static ? h : to - from, own(step_changes_, m));
       for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
         step_changes_[node] -= rates[node];
         step_impulses_[node] = h * (loads[node] + inertia.node_masses[i] * step.gravity);
@@ -159,6 +162,7 @@ class SupportedBatch final : public ElementBatch {
       shift += inertia.node_masses[i] / inertia.mass * own_deformations[i];
       velocity += inertia.node_masses[i] / inertia.mass * velocities[i];
     }
+    shorten(member, Mat3::identity());
     inertia.sharers.add_up(shift, velocity);
     motion_of(member).centre = origins_[member] + shift;
     motion_of(member).velocity = velocity;

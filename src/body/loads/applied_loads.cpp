@@ -15,12 +15,12 @@ AppliedLoads::AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads, Sh
   }
 }
 
-void AppliedLoads::add_forces(double from, double to, const RigidMap& frame,
+void AppliedLoads::add_forces(const StepContext& step, const RigidMap& frame,
                               std::span<const Vec3> shape, std::span<Vec3> forces,
                               std::span<Resultant> totals) const {
   for (const Part& part : parts_) {
     const BodyLoad& load = loads_[part.load];
-    const double signal = load.mean_signal(from, to);
+    const double signal = load_factor(load.signal, load.stages, step);
     Resultant own;
     const auto add = [&](int node, const Vec3& force) {
       forces[node] += force;

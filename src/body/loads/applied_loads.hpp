@@ -13,16 +13,16 @@ namespace cairn {
 class AppliedLoads {
  public:
   AppliedLoads() = default;
-  /// It takes those of `loads` that are no supports. They must outlive this object.
+  /// It takes those of `loads` that are pressures or forces. They must outlive this object.
   AppliedLoads(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers = {});
 
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
-  /// Adds the consistent nodal forces, as their means from the time `from` to `to`.
+  /// Adds the consistent nodal forces of a step.
   ///
   /// The nodes are at `shape`, which `frame` takes into space, and `forces` are in the same frame.
   /// A pressure acts on the faces as they are there. `totals` has an entry for each of the loads.
-  void add_forces(double from, double to, const RigidMap& frame, std::span<const Vec3> shape,
+  void add_forces(const StepContext& step, const RigidMap& frame, std::span<const Vec3> shape,
                   std::span<Vec3> forces, std::span<Resultant> totals) const;
 
  private:

@@ -1,34 +1,53 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
 #include "core/element_face.hpp"
 #include "core/signal.hpp"
+#include "core/step_context.hpp"
 #include "geometry/contact_point.hpp"
 #include "mesh/mesh.hpp"
 
 namespace cairn {
 
+/// The stages in which a load acts.
+struct StageSet {
+  std::vector<int> indices{};  ///< in order; empty for all
+
+  [[nodiscard]] bool has(int stage) const {
+    return indices.empty() || std::ranges::binary_search(indices, stage);
+  }
+};
+
+/// What a load is multiplied by in a step: its signal's mean, or in a static step the last value.
+[[nodiscard]] inline double load_factor(const Signal& signal, const StageSet& stages,
+                                        const StepContext& step) {
+  if (!stages.has(step.stage)) return 0;
+  if (step.is_static) return signal.value(step.end);
+  const double end = step.start + step.length;
+  return signal.integrate(step.start, end).once / (end - step.start);
+}
+
 /// A load or a support on one set of a finite-element body. Its vectors are in space.
 struct BodyLoad {
-  enum class Kind { support, pressure, force };
+  enum class Kind { support, pressure, force, pretension };
 
   int index = 0;  ///< among the model's loads, which identifies it
   Kind kind = Kind::support;
   bool on_sides = false;  ///< `set` labels a side set, and otherwise a node set
   Label set{};
   std::array<bool, 3> components{true, true, true};  ///< that a support holds
-  double pressure = 0;
-  Vec3 vector{};  ///< a support's velocity, or the force on a unit of area or on one node
+  double pressure = 0;                               ///< or the force of a pretension
+  Vec3
+      vector{};  ///< a support's velocity, or the force on a unit of area or on one node. That of a
+                 /// pretension is its axis, in the mesh's frame, or zero
   Signal signal{ConstantWave{1}};
+  StageSet stages{};
 
   bool operator==(const BodyLoad& other) const { return index == other.index; }
-
-  [[nodiscard]] double mean_signal(double from, double to) const {
-    return signal.integrate(from, to).once / (to - from);
-  }
 };
 
 /// Forces, summed in space.

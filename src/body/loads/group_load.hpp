@@ -13,6 +13,7 @@ struct GroupLoad {
   Vec3 moment{};
   Vec3 arm{};  ///< from the centre of mass to the force's point, at the start
   Signal signal{ConstantWave{1}};
+  StageSet stages{};
 
   Resultant total{};  ///< on this rank's bodies, in the last step
 };

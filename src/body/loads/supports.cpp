@@ -1,5 +1,7 @@
 #include "body/loads/supports.hpp"
 
+#include <utility>
+
 namespace cairn {
 
 Supports::Supports(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers)
@@ -7,15 +9,31 @@ Supports::Supports(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sh
   for (int l = 0; l < std::ssize(loads); ++l) {
     if (loads[l].kind != BodyLoad::Kind::support) continue;
     held_.resize(3 * mesh.nodes.size());
-    Part& part = parts_.emplace_back(Part{l});
-    const std::vector<NodeWeight> nodes = loaded_nodes(mesh, loads[l]);
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!loads[l].components[axis]) {
-        hold_whole_nodes_ = false;
-        continue;
-      }
+    parts_.push_back({l, loaded_nodes(mesh, loads[l]), loads[l].stages.has(0)});
+    hold_whole_nodes_ = hold_whole_nodes_ && loads[l].components == BodyLoad{}.components;
+  }
+  hold();
+}
+
+bool Supports::enter(int stage) {
+  bool has_changed = false;
+  for (Part& part : parts_) {
+    const bool acts = loads_[part.load].stages.has(stage);
+    has_changed = std::exchange(part.acts, acts) != acts || has_changed;
+  }
+  if (has_changed) hold();
+  return has_changed;
+}
+
+void Supports::hold() {
+  std::ranges::fill(held_, 0);
+  free_axes_ = {1, 1, 1};
+  for (Part& part : parts_) {
+    part.unknowns.clear();
+    for (int axis = 0; axis < 3 && part.acts; ++axis) {
+      if (!loads_[part.load].components[axis]) continue;
       free_axes_[axis] = 0;
-      for (const NodeWeight& term : nodes) {
+      for (const NodeWeight& term : part.nodes) {
         const int unknown = 3 * term.node + axis;
         if (held_[unknown] == 0) part.unknowns.push_back(unknown);
         held_[unknown] = 1;
@@ -38,10 +56,11 @@ Vec3 Supports::freedom_at(Response response, const SurfacePoint& point) const {
   return free / all;
 }
 
-void Supports::prescribe(double from, double to, std::span<Vec3> velocities) const {
+void Supports::prescribe(double from, double to, double duration,
+                         std::span<Vec3> velocities) const {
   for (const Part& part : parts_) {
     const BodyLoad& load = loads_[part.load];
-    const Vec3 velocity = load.mean_signal(from, to) * load.vector;
+    const Vec3 velocity = load.signal.integrate(from, to).once / duration * load.vector;
     for (const int unknown : part.unknowns) flat(velocities)[unknown] = velocity[unknown % 3];
   }
 }

@@ -17,6 +17,9 @@ class Supports {
   /// They must outlive this object.
   Supports(const Mesh& mesh, std::span<const BodyLoad> loads, Sharers sharers = {});
 
+  /// Holds only what the supports of that stage do. Returns whether those are others than before.
+  bool enter(int stage);
+
   [[nodiscard]] bool empty() const { return parts_.empty(); }
   /// A flag for x, y and z of each node, or none if there are no supports.
   [[nodiscard]] std::span<const char> held() const { return held_; }
@@ -30,8 +33,9 @@ class Supports {
   /// of Σ wᵢ², over its nodes' weights, that is not held.
   [[nodiscard]] Vec3 freedom_at(Response response, const SurfacePoint& point) const;
 
-  /// Sets the held velocities to their means from the time `from` to `to`.
-  void prescribe(double from, double to, std::span<Vec3> velocities) const;
+  /// Sets the held velocities to those that cover in `duration` what the supports do from the time
+  /// `from` to `to`.
+  void prescribe(double from, double to, double duration, std::span<Vec3> velocities) const;
 
   /// Sums each support's part of the nodal `forces`, which act at centre + arms. `totals` has an
   /// entry for each of the loads.
@@ -41,8 +45,12 @@ class Supports {
  private:
   struct Part {
     int load = 0;
+    std::vector<NodeWeight> nodes{};
+    bool acts = true;
     std::vector<int> unknowns{};  ///< 3 · node + axis
   };
+
+  void hold();
 
   std::span<const BodyLoad> loads_;
   Sharers sharers_;

@@ -25,8 +25,19 @@ Obstacle::Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const 
 
 void Obstacle::begin_step(const StepContext& step) {
   duration_ = step.length;
-  time_ = step.end - step.length / 2;
+  time_ = middle_of(step);
   if (!moves()) return;
+  screw_.reset();
+  if (step.is_static) {
+    half_step_ = step_start_ = final_frame();
+    if (step.is_driven) end_ = end_.advanced(*drive_, step.end);
+    next_half_step_ = step_end_ = final_frame();
+    const Vec3 spin = step.is_driven ? mean_spin() : Vec3{};
+    const Vec3 velocity =
+        inverse(screw_matrix(duration_ * spin)) * (step_end_.shift - step_start_.shift) / duration_;
+    screw_ = {velocity - cross(spin, step_start_.shift), spin};
+    return;
+  }
   half_step_ = frame_at(end_.advanced(*drive_, time_));
   step_start_ = final_frame();
   end_ = end_.advanced(*drive_, step.end);
@@ -38,7 +49,7 @@ Vec3 Obstacle::velocity() const {
   if (!moves()) return {};
   const Drive& drive = *drive_;
   const Vec3 arm = end_.placement(drive).rotation * (start_.shift - drive.origin);
-  return end_.velocity(drive) + cross(drive.angular_velocity.value(end_.time) * drive.axis, arm);
+  return end_.velocity(drive) + cross(spin(), arm);
 }
 
 }  // namespace cairn

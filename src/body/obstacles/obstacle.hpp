@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "body/collision_shape.hpp"
+#include "body/mass_properties.hpp"
 #include "body/obstacles/drive.hpp"
 #include "core/rotation.hpp"
 #include "core/step_context.hpp"
@@ -43,7 +44,8 @@ class Obstacle {
   Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const RigidMap& start,
            std::shared_ptr<const Drive> drive);
 
-  /// Moves to the middle of the step.
+  /// Moves to the middle of the step. In a static one it stays, with the velocities of the screw
+  /// that takes it to the end.
   void begin_step(const StepContext& step);
 
   /// It is gone in the steps whose middle is at `time` or later.
@@ -53,7 +55,7 @@ class Obstacle {
 
   // What a checkpoint needs:
   [[nodiscard]] const DriveState& drive_state() const { return end_; }
-  void resume_after(const StepContext& step) { time_ = std::max(0.0, step.end - step.length / 2); }
+  void resume_after(const StepContext& step) { time_ = std::max(0.0, middle_of(step)); }
   /// Goes on from the end of a step, and until the next stands at `frame`.
   void resume(const DriveState& end, const RigidMap& frame) {
     end_ = end;
@@ -77,11 +79,13 @@ class Obstacle {
   /// The mean velocity from this half step to the next, of the material point at `x`. A body that
   /// sticks moves with the same mean, so it cannot drift.
   [[nodiscard]] Vec3 velocity_at(const Vec3& x) const {
+    if (screw_) return screw_->at(x);
     return moves() ? (next_half_step_(half_step_.inverse_of(x)) - x) / duration_ : Vec3{};
   }
 
   /// The mean velocity from the start of the step to its end, of the same point.
   [[nodiscard]] Vec3 mean_velocity_at(const Vec3& x) const {
+    if (screw_) return screw_->at(x);
     const Vec3 own = half_step_.inverse_of(x);
     return (step_end_(own) - step_start_(own)) / duration_;
   }
@@ -94,8 +98,14 @@ class Obstacle {
   /// Of the shape's origin.
   [[nodiscard]] Vec3 position() const { return final_frame().shift; }
   [[nodiscard]] Vec3 velocity() const;
+  [[nodiscard]] Vec3 spin() const {
+    return moves() ? drive_->angular_velocity.value(end_.time) * drive_->axis : Vec3{};
+  }
 
  private:
+  [[nodiscard]] static double middle_of(const StepContext& step) {
+    return step.is_static ? (step.start + step.end) / 2 : step.end - step.length / 2;
+  }
   [[nodiscard]] RigidMap frame_at(const DriveState& state) const {
     return moves() ? state.placement(*drive_).after(start_) : start_;
   }
@@ -114,6 +124,7 @@ class Obstacle {
   RigidMap next_half_step_;
   RigidMap step_start_;
   RigidMap step_end_;
+  std::optional<Twist> screw_;  ///< about the origin, if it is static
 };
 
 }  // namespace cairn

@@ -14,9 +14,9 @@ SplitBody::SplitBody(const BodyIdentity& identity, const RigidMotion& motion, co
                      const Communicator& ranks)
     : piece_(cut_mesh(skin.collision_shape().mesh(), skin.contact_node_count(),
                       skin.properties().loads, settings.partitioner, ranks)),
-      prototype_(skin, piece_, settings, factorises ? std::optional(h) : std::nullopt),
+      prototype_(skin, piece_, settings, factorises ? std::optional<Pace>(h) : std::nullopt),
       start_{motion.rotation, motion.centre},
-      factorised_step_(factorises ? std::optional(h) : std::nullopt) {
+      factorised_step_(factorises ? std::optional<Pace>(h) : std::nullopt) {
   arrays_.bodies.push_back({identity, &prototype_, 0, 0, 0, {}});
   arrays_.rotations.resize(1);
   arrays_.motions = {motion};
@@ -80,8 +80,8 @@ void SplitBody::advance(double duration) {
 }
 
 void SplitBody::compute_free_velocity(const StepContext& step, Push push) {
-  if (std::exchange(factorised_step_, step.length) != step.length)
-    prototype_.factorise_for(step.length);
+  if (std::exchange(factorised_step_, step.pace()) != step.pace())
+    prototype_.factorise_for(step.pace());
   prototype_.inertia().sharers.add_up(push);
   if (prototype_.is_supported()) {
     arrays_.pushes = {push};
@@ -131,6 +131,17 @@ bool SplitBody::shed_surpluses(double h) {
   // Round-off may have parted the copies of a node, of which a checkpoint keeps the owner's.
   restore(record(), own_nodes());
   return has_shed;
+}
+
+void SplitBody::slow_down(double share) {
+  batch_->slow_down(0, share);
+  batch_->place();
+  publish_motion();
+}
+
+void SplitBody::settle(double duration) {
+  batch_->settle(duration);
+  restore(record(), own_nodes());
 }
 
 void SplitBody::displace_rigidly(std::span<const Vec3> skin, double h) {

@@ -64,6 +64,8 @@ class SplitBody {
   void apply_inverse(Response response, std::span<Vec3> skin);
   void apply(std::span<const Vec3> skin, double h);
   bool shed_surpluses(double h);
+  void slow_down(double share);
+  void settle(double duration);
   void displace_rigidly(std::span<const Vec3> skin, double h);
 
   [[nodiscard]] SplitRecord record() const;
@@ -103,7 +105,7 @@ class SplitBody {
   MeshPiece piece_;  ///< without its mesh and loads
   Prototype prototype_;
   RigidMap start_;
-  std::optional<double> factorised_step_;
+  std::optional<Pace> factorised_step_;
   BodyArrays arrays_;
   std::unique_ptr<Batch> batch_;
   Summary summary_{};

@@ -98,6 +98,12 @@ void ContactHistory::rescale_impulses(double ratio) {
   }
 }
 
+bool ContactHistory::has_pending_offsets() const {
+  return std::ranges::any_of(offsets_, [](const ContactMemory& memory) {
+    return OverlapOffset::of(memory.history).due() > 0;
+  });
+}
+
 void ContactHistory::for_each_memory(const std::function<void(const ContactMemory&)>& visit) const {
   for (const ContactMemory& memory : memories_) {
     if (!is_blank(memory)) visit(memory);

@@ -28,6 +28,8 @@ class ContactHistory {
 
   /// Whether any rank has offsets.
   [[nodiscard]] bool has_offsets() const { return has_offsets_; }
+  /// Whether any on this rank has interference left to take up.
+  [[nodiscard]] bool has_pending_offsets() const;
   /// The widest gap on any rank that its offset makes count as closed.
   [[nodiscard]] double widest_closed_gap() const { return widest_closed_gap_; }
 

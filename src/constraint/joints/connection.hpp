@@ -24,9 +24,14 @@ struct Anchor {
 struct Connection {
   JointType type = JointType::ball;
   std::array<Anchor, 2> anchors{};
-  double length = 0;      ///< of a link
+  double length = 0;      ///< of a link, a spring or a cable, at the start
   double radius = 0;      ///< of the patch on finite elements
   bool collides = false;  ///< whether its two sides still touch each other
+
+  // See Joint:
+  double stiffness = 0;
+  double damping = 0;
+  double pretension = 0;
 };
 
 /// What the search for contacts has to know of the joints.

@@ -15,7 +15,7 @@ Mat3 across_axis(const RigidMap& pose) {
 }  // namespace
 
 JointKinematics::JointKinematics(const Connection& connection, const AnchorPoses& poses)
-    : type_(connection.type),
+    : type_(has_two_points(connection.type) ? JointType::link : connection.type),
       length_(connection.length),
       linear_(Mat3::identity()),
       points_{poses[0].shift, poses[1].shift} {

@@ -24,7 +24,11 @@ void Joints::assign(std::vector<Connection> connections) {
   pairs_ = JoinedPairs(connections_);
   patches_.resize(connections_.size());
   records_.resize(connections_.size());
-  for (const Connection& connection : connections_) {
+  for (auto record = records_.begin(); const Connection& connection : connections_) {
+    const bool is_cable = connection.type == JointType::cable;
+    const double pull = is_cable ? std::max(connection.pretension, 0.0) : connection.pretension;
+    record++->energy = pull != 0 ? pull * pull / (2 * connection.stiffness) : 0;
+    has_cables_ = has_cables_ || is_cable;
     for (const Anchor& anchor : connection.anchors) {
       if (anchor.body >= 0) indices_[anchor.body] = -1;
     }
@@ -51,7 +55,8 @@ PosedAnchor Joints::pose_anchor(int joint, int side) {
   return {anchor, world_.bodies, index, &patch};
 }
 
-void Joints::pose(const std::set<JoinedPairs::Key>& own_pairs, double h, std::span<char> used) {
+void Joints::pose(const std::set<JoinedPairs::Key>& own_pairs, const Pace& pace,
+                  std::span<char> used) {
   own_.clear();
   if (!any()) return;
   for (auto& entry : indices_) entry.second = -1;
@@ -62,7 +67,7 @@ void Joints::pose(const std::set<JoinedPairs::Key>& own_pairs, double h, std::sp
   for (int j = 0; j < std::ssize(connections_); ++j) {
     if (!is_own(connections_[j], own_pairs)) continue;
     const PosedJoint joint(connections_[j], {pose_anchor(j, 0), pose_anchor(j, 1)}, world_.bodies,
-                           h);
+                           pace, records_[j]);
     joint.flag_nodes(used);
     own_.emplace_back(j, joint);
   }
@@ -73,7 +78,7 @@ double Joints::add_rows(double h, const ExtraRows& rows) {
   const Bodies& bodies = world_.bodies;
   const NodalField last(world_, bodies.velocities());
   for (auto& [index, joint] : own_) joint.take_last_velocities(last.values());
-  if (bodies.kinds().deform() && bodies.kinds().has_facets) {
+  if (bodies.kinds().has_facets) {
     const NodalField arcs(world_, bodies.arcs());
     for (auto& [index, joint] : own_) joint.take_arcs(arcs.values());
   }
@@ -92,6 +97,22 @@ bool Joints::relinearise(std::span<const Vec3> changes, std::span<Vec3> free_vel
   for (auto& [index, joint] : own_)
     opening = std::max(opening, joint.relinearise(changes, free_velocity));
   return world_.ranks.max(opening) > negligible_opening;
+}
+
+bool Joints::revise(std::span<const Vec3> impulses, std::span<const Vec3> responses, bool changes) {
+  bool has_wrong = false;
+  for (auto& [index, joint] : own_) {
+    if (!joint.is_wrong_cable(impulses, responses)) continue;
+    has_wrong = true;
+    if (changes) joint.switch_cable();
+  }
+  return has_wrong;
+}
+
+double Joints::stored_energy() const {
+  double sum = 0;
+  for (const JointRecord& record : records_) sum += record.energy;
+  return sum;
 }
 
 void Joints::rescale_impulses(double ratio) {
@@ -137,19 +158,21 @@ void Joints::aim_separation(std::span<Vec3> free_velocity) const {
   for (const auto& [index, joint] : own_) joint.aim_separation(free_velocity);
 }
 
-void Joints::record(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity) {
+void Joints::record(std::span<const Vec3> impulses, std::span<const Vec3> velocities,
+                    std::span<const Vec3> free_velocity) {
   if (!any()) return;
   std::vector<Vec3> sums(3 * records_.size());
   for (const auto& [index, joint] : own_) {
-    const auto [impulse, angular_impulse, opening, unused] = joint.record(impulses);
+    const auto [impulse, angular_impulse, opening, unused, energy] =
+        joint.record(impulses, velocities);
     const double work = joint.work(impulses, free_velocity);
-    std::ranges::copy(std::array{impulse, angular_impulse, Vec3{opening, work, 0}},
+    std::ranges::copy(std::array{impulse, angular_impulse, Vec3{opening, work, energy}},
                       &sums[3 * index]);
   }
   world_.ranks.sum_each(flat(sums));
   for (std::size_t j = 0; j < records_.size(); ++j) {
     records_[j] = {sums[3 * j], sums[3 * j + 1], sums[3 * j + 2][0],
-                   records_[j].work + sums[3 * j + 2][1]};
+                   records_[j].work + sums[3 * j + 2][1], sums[3 * j + 2][2]};
   }
 }
 

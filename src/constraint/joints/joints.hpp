@@ -33,7 +33,7 @@ class Joints {
 
   /// Finds this rank's joints at the half step, and sets the flags of their nodes. `own_pairs` are
   /// those of pairs() that it has.
-  void pose(const std::set<JoinedPairs::Key>& own_pairs, double h, std::span<char> used);
+  void pose(const std::set<JoinedPairs::Key>& own_pairs, const Pace& pace, std::span<char> used);
 
   /// Returns the speed below which their B is round-off. Collective.
   double add_rows(double h, const ExtraRows& rows);
@@ -42,11 +42,21 @@ class Joints {
   /// whether that is worth another solve. Collective.
   [[nodiscard]] bool relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity);
 
+  /// Whether any of this rank's cables is in the wrong state; see PosedJoint. With `changes` those
+  /// are switched, and the rows must be added again.
+  [[nodiscard]] bool revise(std::span<const Vec3> impulses, std::span<const Vec3> responses,
+                            bool changes);
+  /// In the whole model.
+  [[nodiscard]] bool has_cables() const { return has_cables_; }
+  /// Of all springs and cables.
+  [[nodiscard]] double stored_energy() const;
+
   /// See ContactHistory.
   void rescale_impulses(double ratio);
 
   /// Collective.
-  void record(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity);
+  void record(std::span<const Vec3> impulses, std::span<const Vec3> velocities,
+              std::span<const Vec3> free_velocity);
 
   /// If this solution would bring the joints' work over the run above nothing, makes those that do
   /// work act on their mean velocity. Returns whether it should be solved again. Collective.
@@ -63,6 +73,7 @@ class Joints {
   const World& world_;
   std::vector<Connection> connections_;
   JoinedPairs pairs_;
+  bool has_cables_ = false;
   std::vector<std::array<Patch, 2>> patches_;  ///< made when first needed
   std::vector<JointRecord> records_;
 

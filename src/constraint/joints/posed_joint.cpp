@@ -13,6 +13,8 @@ constexpr double notable_opening = 1e-4;
 constexpr double longest_closing = 0.5;
 constexpr double widest_closing = 0.02;
 
+constexpr double taut_rounding = 1e-9;  ///< of a cable's length
+
 constexpr std::array signs{1.0, -1.0};
 
 /// The explicit stiffness is stable while h² K < 4 (I + added). Each anchor may use a quarter of I,
@@ -48,11 +50,13 @@ PosedAnchor::PosedAnchor(const Anchor& anchor, std::span<const Obstacle> obstacl
 }
 
 PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAnchor, 2>& anchors,
-                       const Bodies& bodies, double time_step)
+                       const Bodies& bodies, const Pace& pace, const JointRecord& last)
     : anchors_(anchors),
       kinematics_(connection, {anchors[0].pose, anchors[1].pose}),
+      connection_(&connection),
       bodies_(&bodies),
-      time_step_(time_step),
+      is_static_(pace.is_static),
+      time_step_(pace.length),
       link_length_(connection.length) {
   for (int side = 0; side < 2; ++side) {
     std::optional<Grip>& grip = anchors_[side].grip;
@@ -62,6 +66,62 @@ PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAncho
     size_ = std::min(size_, bodies.all()[grip->body].collision_shape().feature_size() / 2);
     deforms_ |= bodies.all()[grip->body].prototype->properties().kinematics != Kinematics::rigid;
   }
+  deforms_ = deforms_ && !is_elastic();
+  is_slack_ = type() == JointType::cable && last.impulse == Vec3{} &&
+              stretch_at({anchors[0].pose, anchors[1].pose}) < -taut_rounding * link_length_;
+}
+
+double PosedJoint::stretch_at(const AnchorPoses& poses) const {
+  const double stiffness = connection_->stiffness;
+  return kinematics_.error(poses).shift[2] +
+         (stiffness > 0 ? connection_->pretension / stiffness : 0);
+}
+
+/// A spring's pull is k (e + η ė). In a dynamic step those are its means, which keeps its energy. A
+/// cable would gain energy each time that it came taut, so it takes them at the next half step.
+void PosedJoint::add_elasticity(const ExtraRows& rows) {
+  const double h = time_step_;
+  const double eta = is_static_ ? 0 : connection_->damping;
+  const double stiffness = connection_->stiffness;
+  double& free = rows.free_velocity[linear_row_][2];
+  if (stiffness == 0) return;
+  const double sum = mean_law().shift[2];  // of the free rate and the last
+  const double gain = kinematics_.rate(tangents_).shift[2] - kinematics_.rate(last_).shift[2];
+  if (type() == JointType::spring && !is_static_) {
+    const double weight = h / 4 + eta / 2;
+    free =
+        (stretch_at({anchors_[0].pose, anchors_[1].pose}) + h / 4 * gain + eta / 2 * sum) / weight;
+    compliance_ = 1 / (h * stiffness * weight);
+    lag_ = free - (sum + gain) / 2;
+  } else {
+    free = (h * free + connection_->pretension / stiffness + eta * (sum + gain) / 2) / (h + eta);
+    compliance_ = 1 / (h * stiffness * (h + eta));
+  }
+  rows.compliances[linear_row_][2] = compliance_;
+}
+
+double PosedJoint::stored_energy(double impulse, double residual) const {
+  const double stiffness = connection_->stiffness;
+  if (stiffness == 0) return 0;
+  if (type() == JointType::cable || is_static_) {
+    const double pull = impulse / time_step_;
+    return std::min(pull * pull / stiffness,
+                    stiffness * std::pow(stretch_at({anchors_[0].pose, anchors_[1].pose}), 2)) /
+           2;
+  }
+  const double rate = residual - lag_ - compliance_ * impulse;
+  return stiffness / 2 *
+         std::pow(stretch_at({anchors_[0].pose, anchors_[1].pose}) + time_step_ / 2 * rate, 2);
+}
+
+bool PosedJoint::is_wrong_cable(std::span<const Vec3> impulses,
+                                std::span<const Vec3> changes) const {
+  if (type() != JointType::cable) return false;
+  if (!is_slack_) return impulses[linear_row_][2] > 0;
+  const double rate =
+      kinematics_.rate(free_).shift[2] + kinematics_.rate(twists_of(changes)).shift[2];
+  return stretch_at({next_pose(0, {}), next_pose(1, {})}) + time_step_ * rate >
+         taut_rounding * link_length_;
 }
 
 void PosedJoint::flag_nodes(std::span<char> used) const {
@@ -84,6 +144,7 @@ void PosedJoint::take_free_velocities(std::span<const Vec3> velocities) {
     tangents_[side] = {free_[side].velocity - arcs_[side].velocity,
                        free_[side].spin - arcs_[side].spin};
   }
+  if (is_static_) return;
   // These are the means along the arcs, but for round bodies, and next_pose() wants the tangents.
   for (int side = 0; side < 2; ++side) {
     const PosedAnchor& anchor = anchors_[side];
@@ -148,6 +209,7 @@ double PosedJoint::work(std::span<const Vec3> impulses, std::span<const Vec3> fr
 
 double PosedJoint::work_scale(std::span<const Vec3> impulses,
                               std::span<const Vec3> free_velocity) const {
+  if (is_elastic()) return 0;
   const auto of = [&](int row) {
     return row < 0 ? 0 : std::abs(dot(impulses[row], free_velocity[row]));
   };
@@ -193,10 +255,11 @@ std::pair<int, double> PosedJoint::opening() const {
                        : BoundingBox::far;
   };
   return {std::ranges::min(anchors_, {}, thickness).grip.value_or(Grip{}).body,
-          norm(standing_error().shift)};
+          is_elastic() ? 0 : norm(standing_error().shift)};
 }
 
 double PosedJoint::relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity) {
+  if (is_elastic()) return 0;
   Twists guess = twists_of(changes);
   for (int side = 0; side < 2; ++side) {
     guess[side] = {guess[side].velocity + free_[side].velocity,
@@ -218,6 +281,7 @@ void PosedJoint::add_sides(const Mat3& linear, const Mat3& angular, WrenchRows& 
 }
 
 void PosedJoint::add_rows(const JointRecord& last, const ExtraRows& rows) {
+  if (is_slack_) return;
   const Vec3 impulse = kinematics_.linear() * last.impulse;
   linear_row_ = rows.add(impulse, impulse);
   if (link_length_ > 0) {
@@ -230,7 +294,9 @@ void PosedJoint::add_rows(const JointRecord& last, const ExtraRows& rows) {
     angular_row_ = rows.add(couple, couple);
     add_sides({}, size_ * kinematics_.angular(), rows.wrenches);
   }
-  aim_at(free_, rows.free_velocity);
+  // The free motion of a static step is far longer than any that will be made.
+  aim_at(is_static_ || type() == JointType::spring ? Twists{} : free_, rows.free_velocity);
+  if (is_elastic()) add_elasticity(rows);
   for (int side = 0; side < 2; ++side) steady_side(side, signs[side] * last.impulse, rows);
 }
 
@@ -270,11 +336,15 @@ void PosedJoint::steady_side(int side, const Vec3& impulse, const ExtraRows& row
   rows.compliances.back() = size_ * size_ / added * Vec3{1, 1, 0};
 }
 
-JointRecord PosedJoint::record(std::span<const Vec3> impulses) const {
+JointRecord PosedJoint::record(std::span<const Vec3> impulses,
+                               std::span<const Vec3> velocities) const {
+  const Vec3 error = kinematics_.error({anchors_[0].pose, anchors_[1].pose}).shift;
+  const double opening = is_elastic() ? error[2] : norm(error);
+  if (is_slack_) return {.opening = opening};
   const Vec3 couple = angular_row_ >= 0 ? size_ * impulses[angular_row_] : Vec3{};
   return {transpose_times(kinematics_.linear(), impulses[linear_row_]),
-          transpose_times(kinematics_.angular(), couple),
-          norm(kinematics_.error({anchors_[0].pose, anchors_[1].pose}).shift)};
+          transpose_times(kinematics_.angular(), couple), opening, 0,
+          stored_energy(impulses[linear_row_][2], velocities[linear_row_][2])};
 }
 
 }  // namespace cairn

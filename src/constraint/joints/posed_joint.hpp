@@ -16,6 +16,7 @@ struct JointRecord {
   Vec3 angular_impulse{};  ///< the same, about that side's anchor
   double opening = 0;      ///< the length of its error, at the half step
   double work = 0;         ///< that it has done in all steps, if it holds a body that deforms
+  double energy = 0;       ///< that a spring or a cable stores
 };
 
 /// One anchor at the half step.
@@ -41,7 +42,7 @@ class PosedJoint {
  public:
   /// The connection and the bodies must last for the step.
   PosedJoint(const Connection& connection, const std::array<PosedAnchor, 2>& anchors,
-             const Bodies& bodies, double time_step);
+             const Bodies& bodies, const Pace& pace, const JointRecord& last);
 
   void flag_nodes(std::span<char> used) const;
 
@@ -57,6 +58,12 @@ class PosedJoint {
   /// Takes the free velocities plus nodal `changes` as its guess. Returns by how much that moves
   /// the anchors, over the size of the bodies.
   double relinearise(std::span<const Vec3> changes, std::span<Vec3> free_velocity);
+
+  /// Whether it is a taut cable that pushes in this solution, or a slack one that is stretched by
+  /// its nodal `changes` of the free velocities.
+  [[nodiscard]] bool is_wrong_cable(std::span<const Vec3> impulses,
+                                    std::span<const Vec3> changes) const;
+  void switch_cable() { is_slack_ = !is_slack_; }
 
   /// The largest length in its arithmetic, which sets the round-off.
   [[nodiscard]] double extent() const { return size_ + norm(anchors_[0].pose.shift); }
@@ -81,10 +88,22 @@ class PosedJoint {
   /// The thinner of its bodies, and how far it stood open at the start of the step.
   [[nodiscard]] std::pair<int, double> opening() const;
 
-  [[nodiscard]] JointRecord record(std::span<const Vec3> impulses) const;
+  [[nodiscard]] JointRecord record(std::span<const Vec3> impulses,
+                                   std::span<const Vec3> velocities) const;
 
  private:
   using Twists = std::array<Twist, 2>;
+
+  /// Whether its row is a spring's, which does not keep a length.
+  [[nodiscard]] bool is_elastic() const {
+    return type() == JointType::spring || type() == JointType::cable;
+  }
+  [[nodiscard]] JointType type() const { return connection_->type; }
+  /// Of a spring or a cable, beyond the length at which it has no force.
+  [[nodiscard]] double stretch_at(const AnchorPoses& poses) const;
+  /// Turns the row of a link into that of a spring or a cable.
+  void add_elasticity(const ExtraRows& rows);
+  [[nodiscard]] double stored_energy(double impulse, double residual) const;
 
   [[nodiscard]] Twists twists_of(std::span<const Vec3> velocities) const;
   [[nodiscard]] RigidMap next_pose(int side, const Twist& twist) const;
@@ -104,7 +123,9 @@ class PosedJoint {
 
   std::array<PosedAnchor, 2> anchors_;
   JointKinematics kinematics_;
+  const Connection* connection_;
   const Bodies* bodies_;
+  bool is_static_;
   double time_step_;
   double link_length_;
   double size_ = BoundingBox::far;  ///< by which the angular row is scaled to a length
@@ -114,6 +135,9 @@ class PosedJoint {
   Twists tangents_{};  ///< the free velocities without the bodies' arcs
   bool deforms_ = false;
   bool acts_on_mean_ = false;
+  bool is_slack_ = false;
+  double lag_ = 0;  ///< U + lag + compliance · R = 0, for a spring
+  double compliance_ = 0;
   int linear_row_ = 0;
   int angular_row_ = -1;
 };

@@ -115,7 +115,7 @@ void build_problem(const ContactOptions& options, ContactSet& set, Joints& joint
                                                     problem.guess[c][2] > 0, free_velocities);
   });
   if (options.has_stiction && set.has_offsets) hold_resting_fits(set, problem);
-  add_impacts(set, problem);
+  if (!set.step.is_static) add_impacts(set, problem);
   for_each_index(set.size(), min_threaded_contacts, [&](int c) {
     problem.free_velocity[c][2] += set.admissible_closures[c] / set.step.length;
   });
@@ -126,12 +126,13 @@ void build_problem(const ContactOptions& options, ContactSet& set, Joints& joint
   add_bonds(problem);
   add_row_laws(set, joints, problem);
   problem.update_delassus();
+  if (set.laws.greatest().is_tied) hold_ties(problem);
   if (set.laws.greatest().has_springs() || joints.any()) problem.apply_compliances();
 }
 
 void take_solution(const ConstraintProblem& problem, std::span<const Vec3> impulses,
                    std::span<const Vec3> velocities, ContactSet& set, Joints& joints) {
-  joints.record(impulses, problem.free_velocity);
+  joints.record(impulses, velocities, problem.free_velocity);
   for (int c = 0; c < std::ssize(problem.penalties); ++c)
     set.bonded[c] = problem.penalties[c].cohesion > 0 ? 1 : 0;
   for (int c = 0; c < set.size() && problem.has_bonds; ++c) {

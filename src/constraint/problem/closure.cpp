@@ -41,7 +41,9 @@ double unheeded_gap(const ContactSet& set, int contact, double gap) {
 
 double spring_share(const ContactSet& set, int contact) {
   const bool touches = set.bonded[contact] != 0 || set.elastic_gap(contact) <= 0;
-  return touches ? set.step.length / (set.step.length + set.law_of(contact).damping) : 1;
+  return touches && !set.step.is_static
+             ? set.step.length / (set.step.length + set.law_of(contact).damping)
+             : 1;
 }
 
 /// A contact that is found late, or takes over from another, may be deep at once. A stiff spring
@@ -50,24 +52,25 @@ double spring_share(const ContactSet& set, int contact) {
 void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set) {
   constexpr double weights = 4;
   set.spring_slacks.assign(set.laws.greatest().stiffness > 0 ? set.size() : 0, 0);
-  if (set.spring_slacks.empty() || set.step.number == 1) return;
+  if (set.spring_slacks.empty() || set.step.number == 1 || set.step.is_static) return;
   const double gravity = norm(set.step.gravity);
   for_each_pair(set.contacts, [&](int begin, int end) {
-    const ContactLaw& law = set.law_of(begin);
-    if (law.stiffness == 0) return;
-    double compression = 0;
+    double force = 0;
     set[begin].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
-      const double mass = set.world.bodies.all()[body].prototype->inertia().mass;
-      compression = std::max(compression, weights * mass * gravity / law.stiffness);
+      force = std::max(force,
+                       weights * set.world.bodies.all()[body].prototype->inertia().mass * gravity);
     });
     for (int c = begin; c < end; ++c) {
       // The last step ended with the force k (compression − damping · U).
+      const ContactLaw& law = set.law_of(c);
       const double dashpot = std::max(0.0, law.damping * set.last_velocities[c][2]);
-      compression =
-          std::max(compression, last_impulses[c][2] / (set.step.length * law.stiffness) + dashpot);
+      force = std::max(force, last_impulses[c][2] / set.step.length + law.stiffness * dashpot);
     }
-    for (int c = begin; c < end; ++c)
-      set.spring_slacks[c] = std::max(0.0, -set.elastic_gap(c) - compression);
+    for (int c = begin; c < end; ++c) {
+      const double stiffness = set.law_of(c).stiffness;
+      if (stiffness > 0)
+        set.spring_slacks[c] = std::max(0.0, -set.elastic_gap(c) - force / stiffness);
+    }
   });
 }
 
@@ -78,7 +81,8 @@ double admissible_closure(const ContactSet& set, int contact, double creep, bool
   if (set.law_of(contact).stiffness > 0) {
     gap = spring_share(set, contact) * gap +
           std::max(-set.spring_slacks[contact], std::min(creep, 0.0));
-  } else {
+  } else if (!set.step.is_static || set.is_between_rigid_bodies(contact)) {
+    // Only where the bodies deform, and nothing can be thrown, is any overlap pushed out at once.
     if (set.world.bodies.kinds().has_facets && (was_loaded || gap < 0))
       gap -= unheeded_gap(set, contact, gap);
     // A curved surface that turns or slides sinks in a little at each step. It does no work to push
@@ -90,6 +94,7 @@ double admissible_closure(const ContactSet& set, int contact, double creep, bool
     // A bond closes a gap as gently as an overlap is pushed out.
     if (set.bonded[contact] != 0) gap = std::min(gap, std::max(creep, 0.0));
   }
+  if (set.step.is_static) return gap - set.offset_of(contact).due();
   const auto correction = CurvatureCorrection::of(set[contact], set.world, free_velocities);
   return gap - set.offset_of(contact).due() - h * doubtful_arc(set, contact) +
          (correction ? correction->curving() : 0) * h * h / 2;

@@ -1,6 +1,9 @@
 #include "constraint/problem/law_rows.hpp"
 
+#include <algorithm>
+
 #include "constraint/problem/closure.hpp"
+#include "solver/friction_law.hpp"
 
 namespace cairn {
 namespace {
@@ -50,6 +53,34 @@ void add_bonds(ConstraintProblem& problem) {
   for (int c = 0; c < set.size(); ++c) {
     problem.bonds[c] = set.bonded[c] != 0 ? set.step.length * set.law_of(c).cohesion : 0;
   }
+}
+
+void hold_ties(ConstraintProblem& problem) {
+  const ContactSet& set = problem.set;
+  double expected = 0;
+  for (int c = 0; c < set.size(); ++c) {
+    Vec3& free = problem.free_velocity[c];
+    const bool is_tied = set.law_of(c).is_tied && set.bonded[c] != 0;
+    if (is_tied && set.step.is_static && !set.is_between_rigid_bodies(c))
+      free += set.rows.frame(c) * set.tie_shifts[c] / set.step.length;
+    const double stopping =
+        (is_tied ? norm(free) : -free[2]) / problem.delassus.diagonal()[c][2][2];
+    expected = std::max({expected, norm(problem.guess[c]), stopping});
+  }
+  expected = set.world.ranks.max(expected);
+  for (int c = 0; c < set.size(); ++c) {
+    if (set.law_of(c).is_tied && set.bonded[c] != 0) problem.bonds[c] = set.tie_margin * expected;
+  }
+}
+
+bool has_yielding_tie(const ConstraintProblem& problem, std::span<const Vec3> impulses) {
+  const ContactSet& set = problem.set;
+  for (int c = 0; c < std::ssize(set.tie_shifts); ++c) {
+    if (set.law_of(c).is_tied && set.bonded[c] != 0 &&
+        tangential_norm(impulses[c]) - impulses[c][2] > 0.9 * problem.bonds[c])
+      return true;
+  }
+  return false;
 }
 
 void add_row_laws(ContactSet& set, Joints& joints, ConstraintProblem& problem) {

@@ -117,7 +117,8 @@ BodyRecords partition_anew(BodyRecords records, const ParallelSettings& settings
 
 /// No rank knows where every body is, so a memory meets its lead's address on the rank that the
 /// lead's id picks. Collective.
-std::vector<ContactMemory> send_to_hosts(std::vector<ContactMemory> memories, const Scene& scene) {
+template <class Memory>
+std::vector<Memory> send_to_hosts(std::vector<Memory> memories, const Scene& scene) {
   struct Address {
     long long id;
     int host;
@@ -132,9 +133,23 @@ std::vector<ContactMemory> send_to_hosts(std::vector<ContactMemory> memories, co
   for (const auto [id, host] : migrate_by(ranks, own, [&](auto& one) { return meeting(one.id); })) {
     hosts[id] = host;
   }
-  const auto lead = [&](const ContactMemory& memory) { return scene.ownership.id_of(memory.pair); };
+  const auto lead = [&](const Memory& memory) { return scene.ownership.id_of(memory.pair); };
   memories = migrate_by(ranks, std::move(memories), [&](auto& m) { return meeting(lead(m)); });
   return migrate_by(ranks, std::move(memories), [&](auto& m) { return hosts[lead(m)]; });
+}
+
+/// The rows of a table of pairs that belong on this rank. Collective.
+template <class Memory>
+std::vector<Memory> read_memories(const StateReader& reader, const StateTable<Memory>& table,
+                                  const Scene& scene) {
+  std::vector<Memory> memories;
+  scene.ranks.agree_on_failure([&] {
+    for_own_rows(table, reader, scene.ranks, [&](int from, long long first, long long end) {
+      if (end > first) table.read(reader, from, first, end, memories);
+    });
+  });
+  return reader.pieces() == scene.ranks.size() ? memories
+                                               : send_to_hosts(std::move(memories), scene);
 }
 
 /// Builds the lists that the saved run had, from where the bodies were when it built them. The
@@ -171,7 +186,8 @@ void restore_compliances(const StateReader& reader, const StateTables& tables, S
 
 }  // namespace
 
-void restore_state(const StateReader& reader, const ParallelSettings& settings, RunState& state) {
+void restore_state(const StateReader& reader, const Model& model, RunState& state) {
+  const auto stage_count = std::ssize(model.stages);
   Scene& scene = state.scene;
   const Communicator& ranks = scene.ranks;
   const bool same_ranks = reader.pieces() == ranks.size();
@@ -186,6 +202,12 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
     restore_all(reader, tables.joints, scene.joints.records());
     restore_all(reader, tables.passages, state.flows.totals());
     scene.step = StepContext::uniform(run.steps, scene.step.length, scene.step.gravity);
+    if (stage_count > 0) {
+      require_fit(run.stage < stage_count && run.step_length > 0);
+      scene.step = {run.steps,          run.step_start, run.time,     run.step_length,
+                    scene.step.gravity, run.stage,      run.is_static};
+      scene.library.factorise_for(scene.step.pace());
+    }
     for (Obstacle& obstacle : scene.obstacles) obstacle.resume_after(scene.step);
     records = read_bodies(reader, tables, state);
     for_own_rows(tables.findings, reader, ranks, [&](int from, long long first, long long end) {
@@ -200,20 +222,18 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
   restore_split_bodies(reader, scene);
   // The compliances were then saved under other indices.
   const bool has_turned = ranks.any(turn_into_shared_frames(state, records));
-  if (!same_ranks) records = partition_anew(std::move(records), settings, state);
+  if (!same_ranks) records = partition_anew(std::move(records), model.parallel, state);
   ranks.agree_on_failure([&] { scene.bodies.assign(std::exchange(records, {})); });
   if (same_ranks) rebuild_lists(reader, tables, piece, scene);
   state.population.end_setup(scene);
 
-  std::vector<ContactMemory> memories;
   ranks.agree_on_failure([&] {
     if (same_ranks && !has_turned) restore_compliances(reader, tables, scene);
-    for_own_rows(tables.contacts, reader, ranks, [&](int from, long long first, long long end) {
-      tables.contacts.read(reader, from, first, end, memories);
-    });
   });
-  if (!same_ranks) memories = send_to_hosts(std::move(memories), scene);
-  scene.history.assign(std::move(memories), ranks);
+  scene.history.assign(read_memories(reader, tables.contacts, scene), ranks);
+  if (scene.interfaces.are_in_use())
+    scene.interfaces.assign({read_memories(reader, tables.interfaces, scene),
+                             read_memories(reader, tables.bonds, scene)});
 
   if (run.steps > 0) scene.search.resume(run.deepest_overlap);
   state.counters.resume(run.steps, run.totals, piece.constraint_work);
@@ -221,6 +241,7 @@ void restore_state(const StateReader& reader, const ParallelSettings& settings, 
                         std::move(moves));
   state.ledger.resume(run.energy);
   scene.work_debt = run.work_debt;
+  state.progress = run.progress;
 }
 
 }  // namespace cairn

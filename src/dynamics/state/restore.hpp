@@ -10,6 +10,6 @@ namespace cairn {
 ///
 /// On as many ranks as saved it, each takes its own piece, and the run goes on with the same bits.
 /// Otherwise each reads an even share, and Zoltan2 partitions the bodies anew.
-void restore_state(const StateReader& reader, const ParallelSettings& settings, RunState& state);
+void restore_state(const StateReader& reader, const Model& model, RunState& state);
 
 }  // namespace cairn

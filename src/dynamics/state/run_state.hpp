@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+
 #include "distribution/balancer.hpp"
+#include "dynamics/state/stage_progress.hpp"
 #include "observe/audit.hpp"
 #include "observe/energy_ledger.hpp"
 #include "observe/flows.hpp"
@@ -18,8 +21,11 @@ struct RunState {
         population(model, scene),
         flows(model, ranks),
         balancer(model.parallel),
-        ledger(scene),
-        audit(scene, steps_to(model.time.end, model.time.step)) {}
+        ledger(scene,
+               std::ranges::any_of(model.loads,
+                                   [](const Load& load) { return load.type != LoadType::fixed; }) ||
+                   !model.gravity_signal.empty()),
+        audit(scene) {}
 
   Scene scene;
   Population population;
@@ -28,6 +34,7 @@ struct RunState {
   EnergyLedger ledger;
   Audit audit;
   RunCounters counters{};
+  StageProgress progress{};
 };
 
 }  // namespace cairn

@@ -54,12 +54,13 @@ void save_compliances(const PrototypeLibrary& library, const StateTables& tables
 }  // namespace
 
 void save_state(const RunState& run, StateWriter& writer) {
-  const auto& [scene, population, flows, balancer, ledger, audit, counters] = run;
+  const auto& [scene, population, flows, balancer, ledger, audit, counters, progress] = run;
   const StateTables tables;
   if (scene.ranks.rank() == 0) {
-    tables.run.append(writer,
-                      {scene.step.number, scene.step.end, scene.search.deepest_overlap(),
-                       counters.totals(), balancer.account(), ledger.account(), scene.work_debt});
+    tables.run.append(
+        writer, {scene.step.number, scene.step.end, scene.search.deepest_overlap(),
+                 counters.totals(), balancer.account(), ledger.account(), scene.work_debt, progress,
+                 scene.step.start, scene.step.length, scene.step.stage, scene.step.is_static});
     save_obstacles(scene, tables, writer);
     for (const Pouring& pouring : population.pourings())
       tables.pours.append(writer, pouring.progress());
@@ -72,6 +73,9 @@ void save_state(const RunState& run, StateWriter& writer) {
     tables.split_nodes.append(writer, body.own_nodes());
   }
   save_contacts(scene.history, tables, writer);
+  const auto [pairs, bonds] = scene.interfaces.records();
+  tables.interfaces.append(writer, pairs);
+  tables.bonds.append(writer, bonds);
   tables.findings.append(writer, audit.own_findings());
 
   const NeighbourLists& lists = scene.search.lists();

@@ -25,6 +25,13 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
   column("missed_residual_sum", run.totals.misses.residual_sum);
   column("missed_drift", run.totals.misses.drift);
   column("work_debt", run.work_debt);
+  column("stage", run.stage);
+  column("stage_steps", run.progress.steps);
+  column("increment", run.progress.increment);
+  column("mechanism_time", run.progress.ceiling);
+  column("step_start", run.step_start);
+  column("step_length", run.step_length);
+  column("is_static", run.is_static);
   column("rebalances", run.balance.rebalances);
   column("balance_waste", run.balance.waste);
   column("balance_effort", run.balance.effort);
@@ -44,6 +51,7 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
   column("knows_springs", run.energy.knows_springs);
   column("normal_springs", run.energy.normal_springs);
   column("shear_springs", run.energy.shear_springs);
+  column("joint_springs", run.energy.joint_springs);
   const EnergyFindings& energy = run.energy.findings;
   column("has_energy_findings", energy.is_known);
   column("first_kinetic", energy.first.kinetic);
@@ -82,6 +90,7 @@ constexpr auto joint_columns = [](const JointRecord& joint, const auto& column) 
   column("angular_impulse", joint.angular_impulse);
   column("opening", joint.opening);
   column("work", joint.work);
+  column("energy", joint.energy);
 };
 
 constexpr auto passage_columns = [](const FlowTotals& passage, const auto& column) {
@@ -134,6 +143,30 @@ constexpr auto contact_columns = [](const ContactMemory& contact, const auto& co
   column("impulse_2", contact.history.impulses[2]);
   column("bonded", contact.history.bonded);
   column("quantity", contact.history.quantity);
+};
+
+constexpr auto interface_columns = [](const InterfaceRecord& joint, const auto& column) {
+  column("first", joint.pair.first);
+  column("second", joint.pair.second);
+  column("rotation", joint.placing.rotation);
+  column("shift", joint.placing.shift);
+  column("tolerance", joint.tolerance);
+  column("is_joined", joint.is_joined);
+  column("area", joint.area);
+  column("opening", joint.opening);
+  column("slip", joint.slip);
+  column("normal_force", joint.normal_force);
+  column("shear_force", joint.shear_force);
+  column("damage", joint.damage);
+};
+
+constexpr auto bond_columns = [](const BondRecord& bond, const auto& column) {
+  column("first", bond.pair.first);
+  column("second", bond.pair.second);
+  column("point", bond.point);
+  column("damage", bond.state.damage);
+  column("crack", bond.state.crack);
+  column("pressure", bond.state.pressure);
 };
 
 constexpr auto finding_columns = [](const MotionFindings& findings, const auto& column) {
@@ -192,6 +225,8 @@ StateTables::StateTables()
       body_states("body_states", vector_column),
       split_nodes("split_nodes", split_node_columns),
       contacts("contacts", contact_columns),
+      interfaces("interfaces", interface_columns),
+      bonds("bonds", bond_columns),
       findings("findings", finding_columns),
       piece("piece", piece_columns),
       moves("moves", move_columns),

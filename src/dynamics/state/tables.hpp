@@ -1,6 +1,7 @@
 #pragma once
 
 #include "distribution/balancer.hpp"
+#include "dynamics/state/stage_progress.hpp"
 #include "dynamics/state/table.hpp"
 #include "observe/energy_ledger.hpp"
 #include "observe/run_counters.hpp"
@@ -20,6 +21,13 @@ struct RunRecord {
   Balancer::Account balance{};
   EnergyLedger::Account energy{};
   double work_debt = 0;
+
+  // With stages:
+  StageProgress progress{};
+  double step_start = 0;
+  double step_length = 0;
+  int stage = 0;
+  bool is_static = false;
 };
 
 /// What one rank has once.
@@ -58,6 +66,8 @@ struct StateTables {
   StateTable<Vec3> body_states;
   StateTable<SplitNode> split_nodes;
   StateTable<ContactMemory> contacts;
+  StateTable<InterfaceRecord> interfaces;
+  StateTable<BondRecord> bonds;
   StateTable<MotionFindings> findings;
 
   // In each too, but of use only on as many ranks, to go on with the same bits:

@@ -7,6 +7,7 @@
 #include "core/names.hpp"
 #include "io/check/advice.hpp"
 #include "io/check/shape_measures.hpp"
+#include "model/timeline.hpp"
 
 namespace cairn {
 namespace {
@@ -59,8 +60,8 @@ Approach fastest_approach(const Model& model, const PreflightEstimate& estimate)
     if (fall.least == BoundingBox::far) continue;
     // Even a body at rest gains a step's worth of speed if it loses its footing.
     const double gained =
-        std::min(std::sqrt(2 * gravity * fall.greatest), gravity * model.time.end);
-    consider(std::max(gained, gravity * model.time.step),
+        std::min(std::sqrt(2 * gravity * fall.greatest), gravity * time_of(model).end);
+    consider(std::max(gained, gravity * time_of(model).step),
              "a fall of " + in_quotes(model.groups[g].name));
   }
   return fastest;
@@ -82,7 +83,7 @@ void doubt_travel(const Model& model, const PreflightEstimate& estimate, Doubts&
     width = std::min(width, least);
   }
   const Approach approach = fastest_approach(model, estimate);
-  const double distance = approach.speed * model.time.step;
+  const double distance = approach.speed * time_of(model).step;
   if (thinnest == nullptr || distance <= width / 2) return;
   doubts.emplace_back(
       "Time/Step",
@@ -96,17 +97,18 @@ void doubt_spins(const Model& model, Doubts& doubts) {
   for (const Group& group : model.groups) {
     const double spin = starting_speeds(group).spin;
     // A sphere has the same outline however far it turns.
-    if (spin * model.time.step <= 0.5 || std::holds_alternative<SphereShape>(group.shape)) continue;
+    if (spin * time_of(model).step <= 0.5 || std::holds_alternative<SphereShape>(group.shape))
+      continue;
     doubts.emplace_back("Time/Step",
                         fmt::format("the step is too long: {} turns by {:.3g} radians in one",
-                                    in_quotes(group.name), spin * model.time.step),
+                                    in_quotes(group.name), spin * time_of(model).step),
                         shorter_step(0.1 / spin));
   }
 }
 
 void doubt_signals(const Model& model, Doubts& doubts) {
   constexpr std::size_t points_of_a_record = 100;  // a shorter table may hold a sudden rise
-  const double step = model.time.step;
+  const double step = time_of(model).step;
   for (const auto& [name, signal] : model.signals) {
     if (const double frequency = signal.highest_frequency(); frequency * step > 0.101) {
       doubts.emplace_back("Time/Step",
@@ -149,6 +151,7 @@ std::string unsupported_text(const GroupFall& fall) {
 
 Doubts step_doubts(const Model& model, const PreflightEstimate& estimate) {
   Doubts doubts;
+  if (!model.stages.empty() && std::ranges::all_of(model.stages, &Stage::is_static)) return doubts;
   doubt_travel(model, estimate, doubts);
   doubt_spins(model, doubts);
   doubt_signals(model, doubts);
@@ -157,7 +160,7 @@ Doubts step_doubts(const Model& model, const PreflightEstimate& estimate) {
 
 Doubts support_doubts(const Model& model, const PreflightEstimate& estimate) {
   Doubts doubts;
-  const double end = model.time.end;
+  const double end = time_of(model).end;
   for (std::size_t g = 0; g < estimate.falls.size(); ++g) {
     const Group& group = model.groups[g];
     const GroupFall& fall = estimate.falls[g];
@@ -170,8 +173,8 @@ Doubts support_doubts(const Model& model, const PreflightEstimate& estimate) {
     }
     const double reach =
         (norm(model.gravity) * end / 2 + top_speed(starting_speeds(group).velocities)) * end;
-    if (end > 0 && fall.least < BoundingBox::far && fall.least > reach &&
-        fall.least > size_range(group).greatest) {
+    if (end > 0 && !has_static_stage(model) && fall.least < BoundingBox::far &&
+        fall.least > reach && fall.least > size_range(group).greatest) {
       doubts.emplace_back(
           "Bodies/" + group.name,
           fmt::format("nothing supports it during the run: it starts {:.3g} above what lies under "

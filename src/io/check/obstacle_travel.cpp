@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/timeline.hpp"
+
 namespace cairn {
 namespace {
 
@@ -57,7 +59,7 @@ std::map<int, ObstacleTravel> obstacle_travels(const Model& model,
   std::map<int, ObstacleTravel> travels;
   for (const Obstacle& obstacle : obstacles) {
     if (!obstacle.moves() || travels.contains(obstacle.group())) continue;
-    travels[obstacle.group()] = travel_of(obstacle, model.time, groups);
+    travels[obstacle.group()] = travel_of(obstacle, time_of(model), groups);
   }
   return travels;
 }

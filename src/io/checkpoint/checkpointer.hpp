@@ -25,9 +25,11 @@ class Checkpointer {
     if (interval > 0) schedule_.emplace(interval, time_step);
   }
 
-  /// Whether the last step reached a multiple of the interval.
+  /// Whether the last step reached a multiple of the interval, or the end of a stage.
   [[nodiscard]] bool is_due() const {
-    return schedule_ && simulation_.steps() > 0 && schedule_->is_due(simulation_.steps());
+    return schedule_ && simulation_.steps() > 0 &&
+           (simulation_.ends_stage() ||
+            schedule_->is_due(simulation_.last_time(), simulation_.time()));
   }
 
   /// Unless this step has one. Collective.

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <Teuchos_Array.hpp>
 #include <algorithm>
 #include <map>
+#include <set>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -78,6 +81,61 @@ struct Difference {
   }
 };
 
+/// What a restart may add: stages after the last, signals, and loads on whole bodies in those
+/// stages. A load on a set would change the bodies themselves.
+class Additions {
+ public:
+  Additions(const std::vector<DeckValue>& now, const std::vector<DeckValue>& before) {
+    for (const DeckValue& value : before) old_.insert(list_of(value.path));
+    const std::vector<std::string> earlier = stages_in(before);
+    const std::vector<std::string> stages = stages_in(now);
+    if (earlier.empty() || stages.size() <= earlier.size() ||
+        !std::equal(earlier.begin(), earlier.end(), stages.begin()))
+      return;
+    allowed_.insert("Stages");
+    for (const std::string& stage : std::span(stages).subspan(earlier.size()))
+      allowed_.insert(stage);
+    std::set<std::string> on_meshes;
+    for (const DeckValue& value : now) {
+      const std::string list = list_of(value.path);
+      if (old_.contains(list)) continue;
+      if (value.path.starts_with("Signals/") ||
+          (value.path == list + "/Stages" && names_only_new_stages(value.text)))
+        allowed_.insert(list);
+      for (const char* name : {"/Side Set", "/Node Set", "/Point", "/Value"}) {
+        if (value.path.starts_with("Loads/") && value.path == list + name) on_meshes.insert(list);
+      }
+    }
+    for (const std::string& list : on_meshes) allowed_.erase(list);
+  }
+
+  [[nodiscard]] bool include(const std::string& path) const {
+    return allowed_.contains(list_of(path));
+  }
+
+ private:
+  static std::string list_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
+  static std::vector<std::string> stages_in(const std::vector<DeckValue>& values) {
+    std::vector<std::string> names;
+    for (const DeckValue& value : values) {
+      if (value.path.starts_with("Stages/") && value.path.ends_with("/Duration"))
+        names.push_back(list_of(value.path));
+    }
+    return names;
+  }
+
+  [[nodiscard]] bool names_only_new_stages(const std::string& text) const {
+    const auto names = Teuchos::fromStringToArray<std::string>(text);
+    return !names.empty() && std::ranges::all_of(names, [&](const std::string& name) {
+      return allowed_.contains("Stages/" + name);
+    });
+  }
+
+  std::set<std::string> old_;
+  std::set<std::string> allowed_;
+};
+
 std::vector<Difference> differences(const std::vector<DeckValue>& now,
                                     const std::vector<DeckValue>& before) {
   std::map<std::string, std::string> unmatched;
@@ -93,8 +151,10 @@ std::vector<Difference> differences(const std::vector<DeckValue>& now,
   }
   for (const auto& [path, text] : unmatched) found.push_back({path, std::nullopt, text});
   const RestartPolicies policies;
-  std::erase_if(found,
-                [&](const Difference& one) { return one.is_allowed_by(policies.of(one.path)); });
+  const Additions additions(now, before);
+  std::erase_if(found, [&](const Difference& one) {
+    return one.is_allowed_by(policies.of(one.path)) || additions.include(one.path);
+  });
   return found;
 }
 

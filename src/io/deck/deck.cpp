@@ -15,6 +15,7 @@
 #include "io/output_parameters.hpp"
 #include "model/parameters/describe.hpp"
 #include "model/parameters/range_check.hpp"
+#include "model/timeline.hpp"
 #include "model/validate.hpp"
 
 namespace cairn {
@@ -103,7 +104,7 @@ void check_problems_fit_fclib(const Deck& deck) {
   if (deck.output.problem_steps.empty() && deck.output.unconverged_problems == 0) return;
   const auto is_plain = [&](const ContactPair& pair) {
     const ContactLaw law = ContactLaw::of(deck.model.contact, pair);
-    return law.cohesion == 0 && !law.has_couple() && law.crushing_force == 0;
+    return law.cohesion == 0 && !law.has_joints() && !law.has_couple() && law.crushing_force == 0;
   };
   if (deck.model.solver.method != SolverMethod::penalty && deck.model.joints.empty() &&
       is_plain({}) && std::ranges::all_of(deck.model.contact.pairs, is_plain))
@@ -124,6 +125,17 @@ void settle_bounded_work(const Sources& sources, ParameterList& deck) {
   solver.get("Bounded Work", std::string(is_exacting ? "No" : "Yes"));
 }
 
+/// The same for the springs and cables, whose ends are mostly far from where their bodies touch.
+void settle_collisions(const Sources& sources, ParameterList& deck) {
+  if (!deck.isSublist("Joints")) return;
+  for (const auto& named : deck.sublist("Joints")) {
+    ParameterList& joint = deck.sublist("Joints").sublist(named.first);
+    const std::string type = joint.get<std::string>("Type");
+    if ((type == "Spring" || type == "Cable") && !sources.has("Joints/" + named.first + "/Collide"))
+      joint.get<std::string>("Collide") = "Yes";
+  }
+}
+
 Deck read_on_this_rank(const std::filesystem::path& file,
                        const std::vector<std::string>& settings) {
   WrittenEntry written = read_written_deck(file);
@@ -132,10 +144,13 @@ Deck read_on_this_rank(const std::filesystem::path& file,
   try {
     ParameterList list = conform(written, deck.sources);
     settle_bounded_work(deck.sources, list);
+    settle_collisions(deck.sources, list);
+    if (list.isSublist("Stages") && list.sublist("Stages").numParams() == 0)
+      throw InputError("Stages", "it has no stage", "Add one, or give Time in its place");
     deck.model = read_model(list, absolute(file).parent_path());
     require_elastic_constants(list, deck.model);
     validate(deck.model);
-    deck.output = read_output(list, deck.model.time);
+    deck.output = read_output(list, time_of(deck.model));
     check_problems_fit_fclib(deck);
     deck.xml = write_xml_deck(list);
     deck.values = deck_values(list, deck.sources);

@@ -38,7 +38,10 @@ std::set<std::string> acceleration_names(const std::vector<Group>& groups) {
 
 void read_signal_files(ParameterList& deck, const std::filesystem::path& folder, Model& model) {
   if (!deck.isSublist("Signals")) return;
-  const std::set<std::string> accelerations = acceleration_names(model.groups);
+  std::set<std::string> accelerations = acceleration_names(model.groups);
+  for (const Load& load : model.loads) {
+    if (load.type == LoadType::acceleration) accelerations.insert(load.signal);
+  }
   std::size_t room = max_signal_points;
   for (const auto& named : deck.sublist("Signals")) {
     ParameterList& list = deck.sublist("Signals").sublist(named.first);

@@ -44,7 +44,7 @@ std::vector<DeckValue> deck_values(const Teuchos::ParameterList& deck, const Sou
   for (const auto& named : deck.sublist("Bodies")) groups.push_back(named.first);
   values.push_back({"Bodies", fmt::format("{{{}}}", fmt::join(groups, ", "))});
   // A checkpoint keeps the state of these by their order too.
-  for (const char* key : {"Joints", "Sinks", "Gauges"}) {
+  for (const char* key : {"Joints", "Sinks", "Gauges", "Stages"}) {
     if (!deck.isSublist(key)) continue;
     std::vector<std::string> names;
     for (const auto& named : deck.sublist(key)) names.push_back(named.first);

@@ -57,7 +57,8 @@ class ChartDrawing {
   explicit ChartDrawing(const Chart& chart) : chart_(chart), width_(chart.is_narrow ? 350 : 530) {
     BoundingBox box;
     for (const Chart::Curve& curve : chart.curves) {
-      for (const Sample& sample : outlines_.emplace_back(curve.trace->outline())) {
+      for (const Sample& sample :
+           outlines_.emplace_back(curve.trace != nullptr ? curve.trace->outline() : curve.points)) {
         if (chart.is_logarithmic && sample.value <= 0) continue;
         box.include(Vec3{sample.time, height_of(sample.value), 0});
       }
@@ -65,8 +66,9 @@ class ChartDrawing {
     is_empty_ = box.lower[0] > box.upper[0];
     if (is_empty_) return;
     // A table begins after the first step, and a restarted run's may begin much later.
-    const double begin =
-        box.lower[0] <= box.upper[0] / 2 || box.lower[0] == box.upper[0] ? 0 : box.lower[0];
+    const double begin = box.lower[0] <= box.upper[0] / 2 || box.lower[0] == box.upper[0]
+                             ? std::min(box.lower[0], 0.0)
+                             : box.lower[0];
     time_ = {begin, box.upper[0] > begin ? box.upper[0] : begin + 1, left_margin,
              width_ - right_margin};
     const double level = chart.tolerance ? height_of(*chart.tolerance) : 0;
@@ -119,8 +121,8 @@ class ChartDrawing {
           fmt::format("<path class=zero d='M{0:.1f} {1}v4'/><text x={0:.1f} y={2}>{3}</text>",
                       time_.place(tick), values_.start, values_.start + 16, number_text(tick, 6));
     }
-    return svg + fmt::format("<text x={} y={}>time</text>", (time_.start + time_.end) / 2,
-                             chart_height - 4);
+    return svg + fmt::format("<text x={} y={}>{}</text>", (time_.start + time_.end) / 2,
+                             chart_height - 4, html_text(chart_.across));
   }
 
   [[nodiscard]] std::string curve(std::size_t index) const {
@@ -161,9 +163,9 @@ std::string chart_html(const Chart& chart) {
   }
   if (chart.tolerance) legend += "<span class=limit><i></i>tolerance</span>";
   return fmt::format(
-      "<figure class=chart><figcaption><b>{}</b><output></output></figcaption>{}"
+      "<figure class={}><figcaption><b>{}</b><output></output></figcaption>{}"
       "<div class=legend>{}</div></figure>\n",
-      html_text(chart.title), svg, legend);
+      chart.across == "time" ? "chart" : "'chart loop'", html_text(chart.title), svg, legend);
 }
 
 }  // namespace cairn

@@ -34,7 +34,7 @@ class ExodusPicture {
 
   Scenery read(const Ground& ground) {
     find_last_picture(ground);
-    scenery_.ground_shift = ground.shift_at(scenery_.time);
+    scenery_.ground_motion = ground.motion_at(scenery_.time);
     read_nodes();
     std::vector<int> blocks(count_of(EX_INQ_ELEM_BLK));
     require(ex_get_ids(id_, EX_ELEM_BLOCK, blocks.data()));
@@ -90,8 +90,8 @@ class ExodusPicture {
     for (std::size_t i = 0; i < count; ++i) {
       const Vec3 shift{shifts[0][i], shifts[1][i], shifts[2][i]};
       scenery_.nodes.push_back(Vec3{starts[0][i], starts[1][i], starts[2][i]} + shift);
-      scenery_.shadings.push_back({static_cast<float>(stresses[i]),
-                                   static_cast<float>(norm(shift - scenery_.ground_shift))});
+      scenery_.shadings.push_back(
+          {static_cast<float>(stresses[i]), scenery_.distance_of(scenery_.nodes.back(), shift)});
     }
   }
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/vec3.hpp"
+#include "core/rigid_map.hpp"
 
 namespace cairn {
 
@@ -17,10 +17,10 @@ class Ground {
   Ground() = default;
   explicit Ground(std::string name) : name_(std::move(name)) {}
 
-  /// Its displacement since the start, in the order of time.
-  void add(double time, const Vec3& shift) {
+  /// Takes its points from the start to where they are, in the order of time.
+  void add(double time, const RigidMap& motion) {
     times_.push_back(time);
-    shifts_.push_back(shift);
+    motions_.push_back(motion);
   }
 
   [[nodiscard]] bool moves() const { return !times_.empty(); }
@@ -29,15 +29,15 @@ class Ground {
   /// Whether `time` is no later than its last row.
   [[nodiscard]] bool is_known_at(double time) const { return moves() && time <= times_.back(); }
   /// At the last row up to `time`.
-  [[nodiscard]] Vec3 shift_at(double time) const {
+  [[nodiscard]] RigidMap motion_at(double time) const {
     const auto rows = std::ranges::upper_bound(times_, time) - times_.begin();
-    return rows == 0 ? Vec3{} : shifts_[rows - 1];
+    return rows == 0 ? RigidMap{} : motions_[rows - 1];
   }
 
  private:
   std::string name_;
   std::vector<double> times_;
-  std::vector<Vec3> shifts_;
+  std::vector<RigidMap> motions_;
 };
 
 }  // namespace cairn

@@ -74,7 +74,7 @@ summary small { margin-left: 10px; color: var(--soft) }
 
 /// Reads the curves off under the pointer. The page is whole without it.
 inline constexpr std::string_view page_script = R"js(
-for (const figure of document.querySelectorAll('.chart')) {
+for (const figure of document.querySelectorAll('.chart:not(.loop)')) {
   const svg = figure.querySelector('svg');
   const [time, ...values] = figure.querySelectorAll('output');
   const curves = svg.querySelectorAll('polyline');

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/report/capacity_section.hpp"
 #include "io/report/html.hpp"
 #include "io/report/page_assets.hpp"
 #include "io/report/scene_section.hpp"
@@ -68,6 +69,7 @@ Report make_report(const std::filesystem::path& folder) {
     sections += fmt::format("<section id={0}><h2>{0}</h2>\n{1}</section>\n", heading, html);
   };
   add("Scene", scene.html);
+  add("Capacity", capacity_section(folder, results));
   add("Energy", energy_section(results.history));
   add("Groups", tables_section(results, layout::groups));
   add("Probes", tables_section(results, layout::probes));

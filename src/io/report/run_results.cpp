@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/rotation.hpp"
 #include "io/report/table_rows.hpp"
 #include "io/results/files.hpp"
 #include "io/results/folder_lock.hpp"
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 
 /// Of one kind. A page with more would help nobody.
 constexpr std::size_t max_tables = 100;
+constexpr double max_tilt = 1;  ///< of a table, in radians
 
 /// Follows the columns of a table into traces.
 class ColumnFollower {
@@ -153,16 +155,18 @@ Traces read_table(const fs::path& folder, const std::string& file, const Ground&
   Trace& speeds = traces.add("speed");
   Trace& forces = traces.add("force");
   std::optional<Vec3> start;
-  Vec3 ground_start;
+  Vec3 start_on_ground;
   while (rows.next()) {
     const double time = follower.take();
     if (!start) {
       start = place();
-      if (!displacement.exist()) ground_start = ground.shift_at(time);
+      start_on_ground = displacement.exist() ? place() - displacement()
+                                             : ground.motion_at(time).inverse_of(place());
     }
     const Vec3 shift = displacement.exist() ? displacement() : place() - *start;
     shifts.add(time, shift);
-    if (ground.is_known_at(time)) drifts.add(time, shift - (ground.shift_at(time) - ground_start));
+    if (ground.is_known_at(time))
+      drifts.add(time, ground.motion_at(time).inverse_of(place()) - start_on_ground);
     speeds.add(time, norm(velocity()));
     forces.add(time, norm(force()));
   }
@@ -170,7 +174,18 @@ Traces read_table(const fs::path& folder, const std::string& file, const Ground&
   return traces;
 }
 
-/// The obstacle that bears the greatest mean force, if it shifts and does not turn.
+/// Of one obstacle group, by time, wherever they are not zero.
+std::map<double, double> read_angles(const fs::path& folder, std::ptrdiff_t group) {
+  std::map<double, double> angles;
+  TableRows rows(folder / layout::turns);
+  const std::array columns{rows.column("time"), rows.column("group"), rows.column("angle")};
+  while (rows.next()) {
+    if (rows[columns[1]] == static_cast<double>(group)) angles[rows[columns[0]]] = rows[columns[2]];
+  }
+  return angles;
+}
+
+/// The obstacle that bears the greatest mean force, if it moves, and is no drum that turns over.
 Ground read_ground(const fs::path& folder, const SavedDeck& deck) {
   std::vector<std::string> names = deck.names_in_section("Bodies");
   names.resize(std::min(names.size(), max_tables));
@@ -184,7 +199,11 @@ Ground read_ground(const fs::path& folder, const SavedDeck& deck) {
   const auto most = std::ranges::max_element(impulses);
   if (most == impulses.end() || !(*most > 0)) return {};
   const std::string& name = names[most - impulses.begin()];
-  if (!deck.text({"Bodies", name, "Motion", "Angular Velocity"}).empty()) return {};
+  std::map<double, double> angles = read_angles(folder, most - impulses.begin());
+  const bool turns = !deck.text({"Bodies", name, "Motion", "Angular Velocity"}).empty();
+  const auto is_overturned = [](const auto& row) { return !(std::abs(row.second) < max_tilt); };
+  if (turns && (angles.empty() || std::ranges::any_of(angles, is_overturned))) return {};
+  const Vec3 axis = turns ? normalized(deck.vector({"Bodies", name, "Motion", "Axis"})) : Vec3{};
 
   Ground ground(name);
   TableRows rows(folder / files[most - impulses.begin()]);
@@ -192,12 +211,13 @@ Ground read_ground(const fs::path& folder, const SavedDeck& deck) {
   const VectorColumns place(rows, "");
   const VectorColumns velocity(rows, "v");
   Vec3 start = deck.vector({"Bodies", name, "Position"});
-  bool has_moved = false;
+  bool has_moved = turns;
   while (rows.next()) {
     // The table of an Array has the mean place of its copies, which is not in the deck.
     const Vec3 travel = rows[time] * velocity();
     if (!ground.moves() && norm(place() - start) > 2 * norm(travel)) start = place() - travel;
-    ground.add(rows[time], place() - start);
+    const Mat3 turn = rotation_matrix(turns ? angles[rows[time]] * axis : Vec3{});
+    ground.add(rows[time], {turn, place() - turn * start});
     has_moved = has_moved || place() != start;
   }
   return has_moved ? ground : Ground();
@@ -225,7 +245,9 @@ TableSet read_tables(const fs::path& folder, std::string_view kind, RunResults& 
   for (std::size_t t = 0; t < names.size() - set.left_out; ++t) {
     std::error_code ignored;
     if (!exists(folder / files[t], ignored)) results.faults.push_back(files[t] + " is missing.");
-    const bool is_carried = kind != layout::groups || !results.deck.is_obstacle(names[t]);
+    const bool is_carried = kind == layout::groups
+                                ? !results.deck.is_obstacle(names[t])
+                                : results.deck.text({"Probes", names[t], "Relative To"}).empty();
     set.tables.push_back(
         {names[t], read_table(folder, files[t], is_carried ? results.ground : still, results)});
   }

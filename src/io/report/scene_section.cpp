@@ -61,10 +61,10 @@ std::string triad_of(const Mat3& view) {
 }
 
 std::string picture_of(const Canvas& canvas, float Shading::*field, const FieldPeak& peak,
-                       std::string_view title) {
+                       std::string_view title, bool shows_all = false) {
   // A few hot spots would leave all else in one colour.
   const double usual = canvas.quantile(field, 0.95);
-  const bool is_cut = usual > 0 && peak.value > 1.5 * usual;
+  const bool is_cut = !shows_all && usual > 0 && peak.value > 1.5 * usual;
   const double top = is_cut ? usual : peak.value;
   std::string stops;
   for (const Colour& colour : colour_scale) {
@@ -103,6 +103,36 @@ SceneSection pictures_of(const Scenery& scenery, const Vec3& up, const Ground& g
       scenery.time, distance.value, stress.value, min_body_size(scenery)};
 }
 
+std::string joints_of(Scenery scenery, const std::filesystem::path& folder, const Vec3& up) {
+  const double radius = std::min(
+      min_body_size(scenery) / 5,
+      norm(BoundingBox::around(scenery.nodes).upper - BoundingBox::around(scenery.nodes).lower) /
+          80);
+  scenery.rounds = read_joint_points(folder, scenery.time);
+  if (scenery.rounds.empty()) return {};
+  for (Scenery::Round& round : scenery.rounds) round.axes = Mat3::diagonal(radius);
+  std::ranges::fill(scenery.shadings, Shading{});
+  const Canvas canvas(scenery, up);
+  const FieldPeak damage = peak_of(scenery, &Shading::stress);
+  return "<p>The points of the joints between faces, as balls.</p>\n<div class=two>" +
+         picture_of(canvas, &Shading::distance, peak_of(scenery, &Shading::distance),
+                    "Opening of the joints", true) +
+         (damage.value > 0
+              ? picture_of(canvas, &Shading::stress, damage, "Damage of the joints", true)
+              : "") +
+         "</div>\n";
+}
+
+std::string mechanism_of(const std::filesystem::path& folder, const Vec3& up) {
+  const std::optional<Scenery> scenery = read_mechanism(folder);
+  if (!scenery) return {};
+  return "<p>How it collapses from there. The motion is scaled so that it can be seen.</p>\n<div "
+         "class=two>" +
+         picture_of(Canvas(*scenery, up), &Shading::distance, peak_of(*scenery, &Shading::distance),
+                    "Mechanism", true) +
+         "</div>\n";
+}
+
 }  // namespace
 
 SceneSection scene_section(const std::filesystem::path& folder, const Vec3& up,
@@ -110,7 +140,11 @@ SceneSection scene_section(const std::filesystem::path& folder, const Vec3& up,
   std::string faults;
   for (const auto read : {read_vtk_scenery, read_exodus_scenery}) {
     try {
-      if (const auto scenery = read(folder, ground)) return pictures_of(*scenery, up, ground);
+      const auto scenery = read(folder, ground);
+      if (!scenery) continue;
+      SceneSection section = pictures_of(*scenery, up, ground);
+      section.html += joints_of(*scenery, folder, up) + mechanism_of(folder, up);
+      return section;
     } catch (const RunError& error) {
       faults += "<p>" + html_text(error.what()) + "</p>\n";
     }

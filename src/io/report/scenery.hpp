@@ -34,13 +34,18 @@ struct Scenery {
   };
 
   double time = 0;
-  Vec3 ground_shift{};                              ///< at that time
+  RigidMap ground_motion{};                         ///< at that time
   std::string omissions = "Planes are not drawn.";  ///< as sentences for the reader
   std::vector<Vec3> nodes;
   std::vector<Shading> shadings;  ///< one for each node
   std::vector<Face> faces;
   std::vector<Round> rounds;
   Facets obstacles;
+
+  /// How far a point has moved on the ground.
+  [[nodiscard]] float distance_of(const Vec3& place, const Vec3& displacement) const {
+    return static_cast<float>(norm(place - ground_motion(place - displacement)));
+  }
 
   /// Adds every side of an element, from its corners. Those inside a body are merely hidden.
   void add_sides(const Element& element, long long body) {
@@ -56,5 +61,12 @@ struct Scenery {
                                                       const Ground& ground);
 [[nodiscard]] std::optional<Scenery> read_exodus_scenery(const std::filesystem::path& folder,
                                                          const Ground& ground);
+
+/// The picture of a collapse.
+[[nodiscard]] std::optional<Scenery> read_mechanism(const std::filesystem::path& folder);
+/// The points of the joints at that time, as balls whose `stress` is the damage and whose
+/// `distance` is the opening. They have no size yet.
+[[nodiscard]] std::vector<Scenery::Round> read_joint_points(const std::filesystem::path& folder,
+                                                            double time);
 
 }  // namespace cairn

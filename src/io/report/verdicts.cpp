@@ -24,8 +24,8 @@ Verdict run_verdict(const RunResults& results) {
     return {"run", note, "The run is still going.",
             "This page shows it up to " + reached + ". Make the report again for more."};
   }
-  if (status != "finished" && status != "failed" && status != "interrupted" &&
-      status != "stopped") {
+  if (status != "finished" && status != "collapsed" && status != "failed" &&
+      status != "interrupted" && status != "stopped") {
     return {"run", warning, "summary.json does not say how the run ended.",
             "Its results reach " + reached + '.'};
   }

@@ -119,6 +119,19 @@ class FramePiece {
     }
   }
 
+  void add_joint_points(std::vector<Scenery::Round>& rounds) const {
+    vtkDataArray& damages = on_points("damage", 1);
+    vtkDataArray& openings = on_points("opening", 1);
+    vtkDataArray& bodies = on_points("first", 1);
+    for (vtkIdType p = 0; p < grid_->GetNumberOfPoints(); ++p) {
+      rounds.push_back({point(p),
+                        {},
+                        {static_cast<float>(damages.GetTuple1(p)),
+                         static_cast<float>(std::max(openings.GetTuple1(p), 0.0))},
+                        std::llround(bodies.GetTuple1(p))});
+    }
+  }
+
   void add_surface(Facets& surface) const {
     const auto first = static_cast<int>(surface.nodes.size());
     add_points(surface.nodes);
@@ -161,9 +174,8 @@ class FramePiece {
     vtkDataArray& displacements = on_points("displacement", 3);
     std::vector<Shading> shadings;
     for (vtkIdType p = 0; p < grid_->GetNumberOfPoints(); ++p) {
-      shadings.push_back(
-          {static_cast<float>(stresses.GetTuple1(p)),
-           static_cast<float>(norm(vector_of(displacements, p) - scenery.ground_shift))});
+      shadings.push_back({static_cast<float>(stresses.GetTuple1(p)),
+                          scenery.distance_of(point(p), vector_of(displacements, p))});
     }
     return shadings;
   }
@@ -202,6 +214,23 @@ class FramePiece {
 
 }  // namespace
 
+std::optional<Scenery> read_mechanism(const std::filesystem::path& folder) {
+  const auto pictures = listed_pictures(folder / layout::mechanism_series);
+  if (pictures.empty()) return std::nullopt;
+  Scenery scenery;
+  scenery.time = pictures.begin()->first;
+  for (const auto& file : pieces_in(pictures.begin()->second))
+    FramePiece(file).add_bodies({}, scenery);
+  return scenery;
+}
+
+std::vector<Scenery::Round> read_joint_points(const std::filesystem::path& folder, double time) {
+  std::vector<Scenery::Round> rounds;
+  for (const auto& file : pieces_in(listed_pictures(folder / layout::interface_series)[time]))
+    FramePiece(file).add_joint_points(rounds);
+  return rounds;
+}
+
 std::optional<Scenery> read_vtk_scenery(const std::filesystem::path& folder, const Ground& ground) {
   // While a run goes on, one list may be a picture ahead of another.
   auto obstacles = listed_pictures(folder / layout::obstacle_series);
@@ -218,7 +247,7 @@ std::optional<Scenery> read_vtk_scenery(const std::filesystem::path& folder, con
     bodies.erase(std::prev(bodies.end()));
     scenery.time = std::min(scenery.time, bodies.rbegin()->first);
   }
-  scenery.ground_shift = ground.shift_at(scenery.time);
+  scenery.ground_motion = ground.motion_at(scenery.time);
 
   const Paths of_particles = pieces_in(particles[scenery.time]);
   for (const auto& file : of_particles) FramePiece(file).add_particles(scenery);

@@ -19,15 +19,20 @@ inline constexpr std::string_view body_series = "results.pvd";
 inline constexpr std::string_view contact_series = "contacts.pvd";
 inline constexpr std::string_view particle_series = "particles.pvd";
 inline constexpr std::string_view obstacle_series = "obstacles.pvd";
+inline constexpr std::string_view interface_series = "interfaces.pvd";
+inline constexpr std::string_view mechanism_series = "mechanism.pvd";
+inline constexpr std::string_view interfaces = "interfaces.csv";
+inline constexpr std::string_view turns = "turns.csv";
 inline constexpr std::string_view exodus = "results.e";
 
-inline constexpr std::array all_series{body_series, contact_series, particle_series,
-                                       obstacle_series};
+inline constexpr std::array all_series{body_series,     contact_series,   particle_series,
+                                       obstacle_series, interface_series, mechanism_series};
 
 /// The files whose names never vary. Those that vouch for others come first.
-inline constexpr std::array fixed_files{summary,         body_series,     contact_series,
-                                        particle_series, obstacle_series, final_state,
-                                        placements,      history,         progress};
+inline constexpr std::array fixed_files{
+    summary,          body_series, contact_series, particle_series, obstacle_series,
+    final_state,      placements,  history,        progress,        interface_series,
+    mechanism_series, interfaces,  turns};
 
 inline constexpr std::string_view deck = "deck.xml";
 

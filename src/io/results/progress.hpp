@@ -24,6 +24,8 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  void expect(long long total_steps) { total_steps_ = total_steps; }
+
   /// `seconds` is the wall-clock time that the steps so far have taken.
   void update(long long steps, double time, double seconds);
 

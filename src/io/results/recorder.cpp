@@ -2,12 +2,16 @@
 
 #include <fstream>
 #include <numeric>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/runtime.hpp"
 #include "io/results/files.hpp"
 #include "io/results/first_rank.hpp"
+#include "io/results/layout.hpp"
+#include "io/results/pictures/mechanism.hpp"
 #include "io/results/tables/final_state.hpp"
+#include "model/timeline.hpp"
 
 namespace cairn {
 namespace {
@@ -44,7 +48,7 @@ Recorder::Recorder(const Simulation& simulation, const Model& model, const Outpu
       folder_(folder),
       ranks_(ranks),
       settings_(settings),
-      picture_schedule_(settings.interval, model.time.step),
+      picture_schedule_(settings.interval, time_of(model).step),
       known_{
           .steps = simulation.steps(), .time = simulation.time(), .first_step = simulation.steps()},
       wall_clock_(wall_clock) {}
@@ -53,7 +57,7 @@ void Recorder::start(std::string_view deck_xml) {
   const Stopwatch watch;
   folder_.begin_run(deck_xml);
   open_series();
-  pictures_->take(simulation_);
+  take_picture();
   flush();
   output_seconds_ += watch.seconds();
 }
@@ -65,6 +69,7 @@ std::vector<std::string> Recorder::resume(std::string_view deck_xml, const Resum
   folder_.continue_run(deck_xml);
   open_series();
   pictures_->resume(point.step);
+  pictured_step_ = point.step;
   output_seconds_ += watch.seconds();
   return gaps;
 }
@@ -73,12 +78,22 @@ void Recorder::open_series() {
   known_ = summarise(RunStatus::failed, {});
   on_first_rank(ranks_, [&] {
     reserve_summary(folder_, known_);
-    histories_.emplace(folder_);
+    histories_.emplace(folder_, simulation_.has_interfaces());
   });
   pictures_.emplace(folder_.path(), model_, settings_, ranks_);
 }
 
+void Recorder::take_picture() {
+  if (!pictures_ || std::exchange(pictured_step_, simulation_.steps()) == simulation_.steps())
+    return;
+  pictures_->take(simulation_);
+  if (!simulation_.has_interfaces()) return;
+  const std::vector<InterfaceState> interfaces = simulation_.interfaces();
+  if (histories_) histories_->add_interfaces(simulation_.time(), interfaces);
+}
+
 void Recorder::record(const StepReport& step) {
+  if (step.collapsed) return;
   const Stopwatch watch;
   known_.steps = simulation_.steps();
   known_.time = step.time;
@@ -99,7 +114,8 @@ void Recorder::record(const StepReport& step) {
     on_first_rank(ranks_, [&] { write_summary(folder_, so_far); });
   }
   // A flush waits for the last picture, so this one comes after it and is written during the step.
-  if (pictures_ && picture_schedule_.is_due(simulation_.steps())) pictures_->take(simulation_);
+  if (simulation_.ends_stage() || picture_schedule_.is_due(simulation_.last_time(), step.time))
+    take_picture();
   output_seconds_ += watch.seconds();
 }
 
@@ -108,6 +124,7 @@ void Recorder::checkpoint(const std::function<void()>& write) {
   flush();
   on_first_rank(ranks_, [&] {
     for (const std::filesystem::path& table : folder_.table_paths()) sync_to_disk(table);
+    if (simulation_.has_interfaces()) sync_to_disk(folder_.path() / layout::interfaces);
   });
   write();
   output_seconds_ += watch.seconds();
@@ -115,8 +132,10 @@ void Recorder::checkpoint(const std::function<void()>& write) {
 
 void Recorder::record_end() {
   const Stopwatch watch;
-  if (pictures_) pictures_->take(simulation_);
+  take_picture();
   flush();
+  if (simulation_.mechanism())
+    write_mechanism(folder_.path(), simulation_.time(), *simulation_.mechanism(), ranks_);
   write_final_state(
       folder_, simulation_.statistics().bodies,
       [&](long long first_id, long long end_id) { return simulation_.bodies(first_id, end_id); },
@@ -125,6 +144,7 @@ void Recorder::record_end() {
 }
 
 RunSummary Recorder::finish(RunStatus status) {
+  if (status == RunStatus::finished && simulation_.mechanism()) status = RunStatus::collapsed;
   RunSummary summary = summarise(status, {});
   on_first_rank(ranks_, [&] { write_summary(folder_, summary); });
   return summary;
@@ -185,7 +205,8 @@ RunSummary Recorder::summarise(RunStatus status, const std::string& error) const
           .verdicts{verdict_on_convergence(convergence), verdict_on_energy(findings.energy),
                     verdict_on_overlap(model_, findings.motion, statistics.penetration_max),
                     verdict_on_step(model_, findings.motion)},
-          .overlaps = simulation_.starting_overlaps()};
+          .overlaps = simulation_.starting_overlaps(),
+          .stages = simulation_.stages()};
 }
 
 }  // namespace cairn

@@ -43,7 +43,7 @@ class Recorder {
   /// then calls `write`. Its time counts as output.
   void checkpoint(const std::function<void()>& write);
 
-  /// Writes the last picture and final.csv.
+  /// Writes the last picture, that of any mechanism, and final.csv.
   void record_end();
 
   /// Writes summary.json.
@@ -58,6 +58,8 @@ class Recorder {
 
  private:
   void open_series();
+  /// With the rows of interfaces.csv, unless this step has them.
+  void take_picture();
   void flush();
   void flush_histories();
   [[nodiscard]] RunSummary summarise(RunStatus status, const std::string& error) const;
@@ -71,6 +73,7 @@ class Recorder {
 
   std::optional<Histories> histories_;  ///< on rank 0
   std::optional<Pictures> pictures_;
+  long long pictured_step_ = -1;
 
   RunSummary known_;  ///< as at the start, but for the steps that are complete and their time
 

@@ -75,7 +75,8 @@ std::vector<std::string> rewind_results(const ResultFolder& folder, const Resume
   // What vouches for other files goes first.
   remove_file(folder.path() / layout::summary);
   remove_file(folder.path() / layout::report);
-  for (const std::string_view file : {layout::final_state, layout::placements, layout::progress}) {
+  for (const std::string_view file :
+       {layout::final_state, layout::placements, layout::progress, layout::mechanism_series}) {
     remove_file(folder.path() / file);
     remove_file((folder.path() / file).concat(draft_suffix));
   }
@@ -83,10 +84,16 @@ std::vector<std::string> rewind_results(const ResultFolder& folder, const Resume
   rewind_vtk(folder.path(), point.last_picture);
   rewind_exodus(folder.path(), point.last_picture);
 
+  rewind_table(folder.path() / layout::interfaces, point.last_picture);
+  rewind_table(folder.path() / layout::turns, point.time);
+
   std::vector<std::string> gaps;
   for (const fs::path& file : folder.table_paths()) {
     // A probe has rows only while its body is there.
-    const bool may_end_early = file.parent_path() == folder.path() / layout::probes;
+    // A load of a stage that is added has none yet.
+    const bool may_end_early =
+        file.parent_path() == folder.path() / layout::probes ||
+        std::ranges::count(point.new_tables, file.lexically_relative(folder.path()).string()) > 0;
     if (const double last = rewind_table(file, point.time); last < point.time && !may_end_early) {
       gaps.push_back(fmt::format("{} has lost its rows after time {:.6g}, and goes on from {:.6g}.",
                                  file.string(), last, point.time));

@@ -11,7 +11,8 @@ namespace cairn {
 struct ResumePoint {
   long long step = 0;
   double time = 0;
-  double last_picture = 0;  ///< later pictures go
+  double last_picture = 0;                ///< later pictures go
+  std::vector<std::string> new_tables{};  ///< that the run has not had so far
 };
 
 /// Removes all that a run wrote after that point. It can be killed at any moment and called again.

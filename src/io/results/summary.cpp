@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 
 const char* name_of(RunStatus status) {
   if (status == RunStatus::finished) return "finished";
+  if (status == RunStatus::collapsed) return "collapsed";
   if (status == RunStatus::running) return "running";
   return status == RunStatus::interrupted ? "interrupted" : "failed";
 }
@@ -74,6 +75,15 @@ Json verdicts_of(const RunSummary& summary) {
   return verdicts;
 }
 
+Json stages_of(const RunSummary& summary) {
+  Json stages = Json::array();
+  for (const auto& [name, status, time] : summary.stages) {
+    const RunStatus own = status == StageStatus::finished ? RunStatus::finished : summary.status;
+    stages.push_back({{"name", name}, {"status", name_of(own)}, {"time", time}});
+  }
+  return stages;
+}
+
 Json overlaps_of(const StartingOverlaps& overlaps) {
   return {{"moved", overlaps.count - std::min(overlaps.count, overlaps.jammed)},
           {"strained", overlaps.strained},
@@ -115,6 +125,7 @@ std::string summary_text(const ResultFolder& folder, const RunSummary& summary) 
   for (const std::string_view kind : layout::table_folders) {
     json[std::string(kind)] = tables_of(folder.names().of(kind), folder.table_files(kind));
   }
+  json["stages"] = stages_of(summary);
   json["verdicts"] = verdicts_of(summary);
   if (summary.first_step == 0) json["initial_overlaps"] = overlaps_of(summary.overlaps);
   json["per_rank"] = ranks_of(summary);

@@ -10,7 +10,7 @@
 
 namespace cairn {
 
-enum class RunStatus : std::uint8_t { finished, interrupted, failed, running };
+enum class RunStatus : std::uint8_t { finished, interrupted, failed, running, collapsed };
 
 /// How a run went. It is the same on every rank.
 struct RunSummary {
@@ -28,6 +28,7 @@ struct RunSummary {
   std::vector<long long> peak_memory_of_ranks{};
   std::vector<Verdict> verdicts{};  ///< on all but the run itself, which its status tells
   StartingOverlaps overlaps{};
+  std::vector<StageState> stages{};
 };
 
 /// Writes summary.json, or progress.json while the status is `running`. One rank calls it.

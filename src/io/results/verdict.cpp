@@ -7,6 +7,7 @@
 
 #include "core/names.hpp"
 #include "io/results/number_text.hpp"
+#include "model/timeline.hpp"
 
 namespace cairn {
 namespace {
@@ -41,7 +42,7 @@ std::string partners_text(const Model& model, const Extreme& extreme) {
 
 /// The step is rounded down to one digit.
 std::string shortening(const Model& model, double factor) {
-  const double step = model.time.step * factor;
+  const double step = time_of(model).step * factor;
   const double unit = std::pow(10, std::floor(std::log10(step)));
   return fmt::format("Shorten Time/Step to {:.1g} or less.", unit * std::floor(step / unit));
 }
@@ -85,6 +86,11 @@ Verdict verdict_on_misses(const Convergence& convergence, const std::string& mer
 Verdict verdict_on_run(std::string_view status, const std::string& reached,
                        const std::string& error) {
   if (status == "finished") return {"run", good, "The run finished, at " + reached + '.', ""};
+  if (status == "collapsed") {
+    return {"run", warning, "The structure collapsed: its last equilibrium is at " + reached + '.',
+            "Just after that, bodies run away and nothing stops them. mechanism.pvd shows how. No "
+            "later stage was run."};
+  }
   if (status == "failed") return {"run", bad, "The run failed after " + reached + '.', error};
   if (status == "interrupted") {
     return {"run", warning, "The run was interrupted at " + reached + '.',
@@ -188,8 +194,9 @@ Verdict verdict_on_overlap(const Model& model, const MotionFindings& motion, dou
         "overlap", !is_soft && overlap.share > excessive_overlap ? bad : warning,
         "An overlap reached " + number_text(overlap.length) + '.',
         account(overlap) +
-            (overlap.time < 3.5 * model.time.step ? "It was there at the start: move the bodies "
-                                                    "apart, or set Contact/Initial Overlap."
+            (overlap.time < 3.5 * time_of(model).step
+                 ? "It was there at the start: move the bodies "
+                   "apart, or set Contact/Initial Overlap."
              : is_soft
                  ? "Unless the contacts are meant to be that soft, stiffen them, or "
                    "shorten Time/Step."

@@ -39,7 +39,12 @@ inline constexpr std::array load_choices{Choice<LoadType>{"Fixed", LoadType::fix
                                          Choice<LoadType>{"Force", LoadType::force},
                                          Choice<LoadType>{"Velocity", LoadType::velocity},
                                          Choice<LoadType>{"Moment", LoadType::moment},
-                                         Choice<LoadType>{"Acceleration", LoadType::acceleration}};
+                                         Choice<LoadType>{"Acceleration", LoadType::acceleration},
+                                         Choice<LoadType>{"Pretension", LoadType::pretension}};
+
+inline constexpr std::array stage_choices{
+    Choice<StageType>{"Dynamic", StageType::dynamic},
+    Choice<StageType>{"Static", StageType::static_equilibrium}};
 
 inline constexpr std::array contact_choices{
     Choice<ContactMethod>{"Mortar", ContactMethod::mortar},
@@ -63,9 +68,10 @@ inline constexpr std::array split_choices{Choice<SplitChoice>{"Automatic", Split
                                           Choice<SplitChoice>{"Never", SplitChoice::never}};
 
 inline constexpr std::array joint_choices{
-    Choice<JointType>{"Ball", JointType::ball}, Choice<JointType>{"Hinge", JointType::hinge},
+    Choice<JointType>{"Ball", JointType::ball},     Choice<JointType>{"Hinge", JointType::hinge},
     Choice<JointType>{"Slider", JointType::slider}, Choice<JointType>{"Link", JointType::link},
-    Choice<JointType>{"Weld", JointType::weld}};
+    Choice<JointType>{"Weld", JointType::weld},     Choice<JointType>{"Spring", JointType::spring},
+    Choice<JointType>{"Cable", JointType::cable}};
 
 inline constexpr std::array bonding_choices{Choice<Bonding>{"At Start", Bonding::at_start},
                                             Choice<Bonding>{"On Touch", Bonding::on_touch}};

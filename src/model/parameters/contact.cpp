@@ -5,6 +5,16 @@ namespace {
 
 using namespace rules;
 
+void describe_interface(ParameterVisitor& visit, InterfaceSettings& interface,
+                        const std::string& meaning, const std::string& inherited) {
+  visit.section("Interface", optional(), meaning, [&] {
+#define CAIRN_DESCRIBE(member, name, range, own) \
+  visit(name, interface.member, optional(range), inherited.empty() ? std::string(own) : inherited);
+    CAIRN_INTERFACE_NUMBERS(CAIRN_DESCRIBE)
+#undef CAIRN_DESCRIBE
+  });
+}
+
 void describe_pair(ParameterVisitor& visit, ContactPair& pair,
                    std::map<std::string, InitialOverlap>& overlaps) {
   const std::string inherited = "As under Contact.";
@@ -19,6 +29,9 @@ void describe_pair(ParameterVisitor& visit, ContactPair& pair,
   visit.choice("Initial Overlap", overlap, overlap_choices, optional(), inherited);
   if (overlap) overlaps[pair.name] = *overlap;
   visit.choice("Collide", pair.collide, yes_or_no, optional(), inherited);
+  visit.choice("Tied", pair.tied, yes_or_no, optional(), inherited);
+  describe_interface(visit, pair.interface, "The joints between the two groups.",
+                     "As under Contact/Interface.");
 }
 
 }  // namespace
@@ -46,6 +59,13 @@ void describe_contact(ParameterVisitor& visit, ContactSettings& contact) {
         "Interference it all becomes strain, and with Ignore it counts as touching.");
     visit.choice("Collide", contact.collide, yes_or_no, defaulted(),
                  "With No, bodies pass through each other. Joints still hold.");
+    visit.choice("Tied", contact.tied, yes_or_no, defaulted(),
+                 "With Yes, faces that touch at the start never part or slide, whether their "
+                 "meshes match or not.");
+    describe_interface(
+        visit, contact.interface,
+        "A mortared or glued joint between faces that touch at the start, for each unit of area.",
+        "");
     visit.each("Pairs", contact.pairs,
                "The law between two groups. What it leaves out stays as under Contact.",
                [&](ParameterVisitor& /*same*/, ContactPair& pair) {

@@ -24,7 +24,7 @@ void describe_wave_file(ParameterVisitor& visit) {
                   "From one value to the next, if the table has no times.");
   visit.parameter("Outside", {}, optional().among({"Zero", "Held"}).where(from_file),
                   "w before the first time and after the last. By default Zero for a signal that "
-                  "is an obstacle's Acceleration, and otherwise Held.");
+                  "is an Acceleration, and otherwise Held.");
 }
 
 void describe_signal(ParameterVisitor& visit, Signal& signal) {
@@ -66,47 +66,67 @@ void describe_load(ParameterVisitor& visit, Load& load) {
   visit("Side Set", load.side_set, optional(),
         "A name, in any letter case, or an id. A Box has xmin, xmax, ymin, ymax, zmin and zmax.");
   visit("Node Set", load.node_set, optional(), "In place of Side Set, for any Type but Pressure.");
-  visit.choice("Type", load.type, load_choices, required(),
-               "Fixed and Velocity are supports, which hold the set's nodes still or move them. A "
-               "Force without a set, a Moment and an Acceleration act on each body of the group.");
+  visit.choice(
+      "Type", load.type, load_choices, required(),
+      "Fixed and Velocity are supports, which hold the set's nodes still or move them. A "
+      "Force without a set, a Moment and an Acceleration act on each body of the group. "
+      "Pretension tightens each finite-element body of the group as a bolt, in static stages.");
   visit("Components", load.components, defaulted().where(is("Type", {"Fixed", "Velocity"})),
         "The axes of space along which the nodes are held, such as xz.");
-  visit("Value", load.value, required().where(is("Type", {"Pressure"})),
-        "Force per area; positive where it pushes in.");
+  visit("Value", load.value, required().where(is("Type", {"Pressure", "Pretension"})),
+        "Force per area, positive where it pushes in. Or the tension of a bolt, a force.");
   visit("Vector", load.vector,
-        required().where(is("Type", {"Force", "Velocity", "Moment", "Acceleration"})),
+        required().where(is("Type", {"Force", "Velocity", "Moment", "Acceleration"}),
+                         is("Type", {"Pretension"})),
         "The total force on the set, for each copy of the shape, or the velocity of its nodes. "
-        "Without a set, the force, moment or acceleration of each body.");
-  visit("Point", load.point, optional().where(is("Type", {"Force"})),
+        "Without a set, the force, moment or acceleration of each body. For a Pretension it may "
+        "give the axis, which is otherwise found from the shape.");
+  visit("Point", load.point, optional().where(is("Type", {"Force", "Pretension"})),
         "In place of a set: where the force acts on the group's first body, in space at the start. "
-        "By default it is spread over each body's mass.");
+        "By default it is spread over each body's mass. For a Pretension, a point of the section "
+        "that is shortened, by default halfway along.");
   visit("Signal", load.signal,
-        optional().where(is("Type", {"Pressure", "Force", "Velocity", "Moment", "Acceleration"})),
+        optional().where(
+            is("Type", {"Pressure", "Force", "Velocity", "Moment", "Acceleration", "Pretension"})),
         "A name under Signals, which scales Value or Vector.");
+  visit("Stages", load.stages, optional(),
+        "The names under Stages in which it acts. By default all.");
 }
 
 void describe_joint(ParameterVisitor& visit, Joint& joint) {
   visit.choice(
       "Type", joint.type, joint_choices, required(),
       "A Ball lets the bodies turn about Point, and a Hinge only about Axis. A Slider lets them "
-      "only shift along Axis. A Link keeps two points' distance. A Weld holds all.");
+      "only shift along Axis. A Link keeps two points' distance. A Weld holds all. A Spring acts "
+      "along the line between two points, and so does a Cable, which only pulls.");
   visit("Groups", joint.groups, required(),
         "Two names under Bodies, of which one may be an obstacle, or one to join to the ground. "
         "One name twice joins two bodies of that group.");
   visit("Point", joint.point, required(), "In space, at the start.");
   visit("Other Point", joint.other_point,
-        required().where(is("Type", {"Link"}), is("Type", {"Ball", "Hinge", "Slider", "Weld"})),
+        required().where(is("Type", {"Link", "Spring", "Cable"}),
+                         is("Type", {"Ball", "Hinge", "Slider", "Weld"})),
         "The end on the second group or the ground. Point is that on the first.");
   const bool has_axis = joint.type == JointType::hinge || joint.type == JointType::slider;
-  visit("Axis", joint.axis,
-        required(direction).used_if(has_axis).where(is("Type", {"Hinge", "Slider"}),
-                                                    is("Type", {"Ball", "Link", "Weld"})),
-        "In space, at the start.");
+  visit(
+      "Axis", joint.axis,
+      required(direction).used_if(has_axis).where(
+          is("Type", {"Hinge", "Slider"}), is("Type", {"Ball", "Link", "Weld", "Spring", "Cable"})),
+      "In space, at the start.");
+  const Condition is_elastic = is("Type", {"Spring", "Cable"});
+  visit("Stiffness", joint.stiffness,
+        optional(positive.or_zero(Range::Zero::in_a_model)).where(is_elastic),
+        "The force over the stretch. A Cable without it does not stretch.");
+  visit("Damping", joint.damping, defaulted(not_negative).where(is_elastic),
+        "A time. The dashpot is this times Stiffness.");
+  visit("Pretension", joint.pretension, defaulted().where(is_elastic),
+        "Its pull at the start. A negative one makes a Spring push, and leaves a Cable slack.");
   visit("Radius", joint.radius, defaulted(not_negative),
         "On finite elements, the surface nodes this near to the point share the load, and at least "
         "the nearest four do.");
-  visit.choice("Collide", joint.collide, yes_or_no, defaulted(),
-               "Whether the two sides still touch each other.");
+  visit.choice(
+      "Collide", joint.collide, yes_or_no, defaulted(),
+      "Whether the two sides still touch each other. For a Spring or a Cable the default is Yes.");
   describe_array(visit, joint.array, {},
                  "Copies on a lattice, x fastest, each with its own nearest bodies.");
 }
@@ -134,6 +154,19 @@ void describe_probe(ParameterVisitor& visit, Probe& probe) {
         "without that the first.");
   visit("Point", probe.point, optional(),
         "In space, at the start. By default the body's centre of mass. Not for a Pour.");
+  visit("Relative To", probe.relative_to, optional(),
+        "An obstacle under Bodies, such as a shaking table. The motion is then given as it is seen "
+        "from there, in axes that turn with it.");
+}
+
+void describe_stage(ParameterVisitor& visit, Stage& stage) {
+  visit.choice("Type", stage.type, stage_choices, required(),
+               "A Static stage finds equilibrium at one time after another, and time only drives "
+               "the signals.");
+  visit("Duration", stage.duration, required(positive), "How much time passes in it.");
+  visit("Step", stage.step, required(positive),
+        "The time step, shortened so that a whole number fill the stage. In a Static stage, the "
+        "longest increment.");
 }
 
 void describe_parallel(ParameterVisitor& visit, ParallelSettings& parallel) {
@@ -158,8 +191,13 @@ void describe(ParameterVisitor& visit, Model& model) {
   visit("Gravity", model.gravity, defaulted(), "The acceleration of free fall.");
   visit("Gravity Signal", model.gravity_signal, optional(),
         "A name under Signals, which scales Gravity.");
-  visit.section("Time", defaulted(), "The run starts at time 0.", [&] {
-    visit("Step", model.time.step, required(positive), "The time step h.");
+  visit.each(
+      "Stages", model.stages,
+      "The parts of an analysis, in the deck's order, in place of Time. A restart may add some.",
+      describe_stage);
+  visit.section("Time", defaulted().where(without("Stages")), "The run starts at time 0.", [&] {
+    visit("Step", model.time.step, required(positive).used_if(model.stages.empty()),
+          "The time step h.");
     visit("End", model.time.end, required(not_negative).on_restart(may_change),
           "The time at which the run ends.");
   });

@@ -17,6 +17,11 @@ namespace {
 using GroupNames = std::pair<std::string, std::string>;
 
 void check_law(const std::string& path, const ContactLaw& law) {
+  if (law.interface.is_given() && law.cohesion > 0) {
+    throw InputError(path + "/Cohesion",
+                     "these contacts have an Interface, which has its own strength",
+                     "Set it to 0 for them, and give Interface/Tensile Strength");
+  }
   if (law.restitution > 0 && law.indents()) {
     throw InputError(path + "/Restitution",
                      "a contact with a Stiffness or a Crushing Force rebounds by its own law",

@@ -26,6 +26,12 @@ void check_probe(const std::string& path, const Probe& probe, const GroupsByName
     throw InputError(path + "/Point", "poured bodies have no place at the start",
                      "Remove it, and choose one by Body");
   }
+  if (!probe.relative_to.empty() &&
+      require_entry(path + "/Relative To", probe.relative_to, groups, "Bodies")->kinematics !=
+          Kinematics::obstacle) {
+    throw InputError(path + "/Relative To", in_quotes(probe.relative_to) + " is no obstacle",
+                     "Name one, such as a shaking table");
+  }
   if (!probe.body) return;
   const double count = body_count(group);
   if (*probe.body >= 0 && *probe.body < count) return;

@@ -36,9 +36,15 @@ void check_joined_groups(const std::string& path, const Joint& joint, const Grou
 
 void check_joint(const std::string& path, const Joint& joint, const GroupsByName& groups) {
   check_joined_groups(path + "/Groups", joint, groups);
-  if (joint.type == JointType::link && norm(joint.other_point - joint.point) == 0) {
+  if (has_two_points(joint.type) && norm(joint.other_point - joint.point) == 0) {
     throw InputError(path + "/Other Point", "it is at Point, so the link has no length",
                      "Move it, or use the Type Ball");
+  }
+  const bool needs_stiffness =
+      joint.type == JointType::spring || joint.pretension != 0 || joint.damping != 0;
+  if (needs_stiffness && joint.stiffness == 0) {
+    throw InputError(path + "/Stiffness", "it is missing",
+                     "Add it, as a Spring, a Pretension and a Damping need it");
   }
 }
 

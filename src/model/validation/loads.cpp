@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "mesh/generators.hpp"
+#include "model/timeline.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -121,19 +122,44 @@ void check_components(const std::string& path, const Load& load) {
 }
 
 void check_values(const std::string& path, const Load& load, const Model& model) {
-  if (load.value != 0 && load.type != LoadType::pressure) {
-    throw InputError(path + "/Value", "it applies only where Type is Pressure", "Remove it");
+  if (load.value != 0 && load.type != LoadType::pressure && load.type != LoadType::pretension) {
+    throw InputError(path + "/Value", "it applies only where Type is Pressure or Pretension",
+                     "Remove it");
   }
   if (load.vector != Vec3{} && (load.type == LoadType::fixed || load.type == LoadType::pressure)) {
     throw InputError(path + "/Vector",
                      "it applies only where Type is Force, Velocity, Moment or Acceleration",
                      "Remove it");
   }
-  if (load.point && (load.type != LoadType::force || load.has_set())) {
+  if (load.point &&
+      ((load.type != LoadType::force && load.type != LoadType::pretension) || load.has_set())) {
     throw InputError(path + "/Point", "it applies only to a Force without a set", "Remove it");
   }
   check_components(path, load);
   if (!load.signal.empty()) require_entry(path + "/Signal", load.signal, model.signals, "Signals");
+  std::map<std::string, int> stages;
+  for (const Stage& stage : model.stages) stages[stage.name] = 0;
+  for (const std::string& name : load.stages)
+    require_entry(path + "/Stages", name, stages, "Stages");
+}
+
+void check_pretension(const std::string& path, const Load& load, const Model& model,
+                      std::set<std::string>& bolts) {
+  if (load.has_set()) {
+    throw InputError(path + (load.side_set.empty() ? "/Node Set" : "/Side Set"),
+                     "a Pretension acts on a whole bolt",
+                     "Remove the set. Point and Vector may give the section");
+  }
+  if (!(load.value > 0))
+    throw InputError(path + "/Value", "a bolt's tension must be positive", "Give a force");
+  if (stage_indices(model, load).empty()) {
+    throw InputError(path, "a bolt is tightened only in a static stage, and it acts in none",
+                     "Add one under Stages, and name it in the load's Stages");
+  }
+  if (!bolts.insert(load.group).second) {
+    throw InputError(path + "/Group", "it has a Pretension already",
+                     "Keep one, and change its force by a Signal");
+  }
 }
 
 bool is_on_bodies(const Load& load) {
@@ -159,8 +185,13 @@ void check_load_on_bodies(const std::string& path, const Load& load, const Group
   }
 }
 
-/// The first support that holds each node of a group along each axis.
-using Holders = std::map<int, std::array<const Load*, 3>>;
+/// The supports that hold each node of a group along each axis.
+using Holders = std::map<int, std::array<std::set<const Load*>, 3>>;
+
+bool act_together(const Load& a, const Load& b) {
+  return a.stages.empty() || b.stages.empty() ||
+         std::ranges::find_first_of(a.stages, b.stages) != a.stages.end();
+}
 
 bool move_alike(const Load& a, const Load& b, int axis) {
   return a.vector[axis] == b.vector[axis] && (a.vector[axis] == 0 || a.signal == b.signal);
@@ -171,13 +202,16 @@ void add_support(const std::string& path, const Load& load, const std::vector<in
   for (const int node : nodes) {
     for (int axis = 0; axis < 3; ++axis) {
       if (!load.components[axis]) continue;
-      const Load*& holder = holders[node][axis];
-      if (holder == nullptr) holder = &load;
-      if (move_alike(*holder, load, axis)) continue;
+      std::set<const Load*>& earlier = holders[node][axis];
+      earlier.insert(&load);
+      const auto holder = std::ranges::find_if(earlier, [&](const Load* other) {
+        return act_together(*other, load) && !move_alike(*other, load, axis);
+      });
+      if (holder == earlier.end()) continue;
       throw InputError(
           path,
           fmt::format("it shares nodes with {}, which gives them another velocity along {}",
-                      in_quotes(holder->name), "xyz"[axis]),
+                      in_quotes((*holder)->name), "xyz"[axis]),
           "Use sets that do not meet, or leave that axis out of the Components of one");
     }
   }
@@ -190,6 +224,7 @@ void validate_loads(const Model& model) {
     require_entry("Gravity Signal", model.gravity_signal, model.signals, "Signals");
   const GroupsByName groups = groups_by_name(model);
   std::set<std::string> names;
+  std::set<std::string> bolts;
   std::map<std::string, Holders> holders;
   for (const Load& load : model.loads) {
     const std::string path = require_new_name("Loads", load.name, names, "loads");
@@ -200,6 +235,12 @@ void validate_loads(const Model& model) {
       continue;
     }
     const auto mesh = require_elements(path + "/Group", group);
+    if (load.type == LoadType::pretension) {
+      check_values(path, load, model);
+      check_pretension(path, load, model, bolts);
+      check_load_on_bodies(path, load, group);
+      continue;
+    }
     const std::vector<int> nodes = require_set(path, load, *mesh);
     check_values(path, load, model);
     if (is_support(load)) add_support(path, load, nodes, holders[load.group]);

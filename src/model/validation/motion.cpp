@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "model/timeline.hpp"
 #include "model/validation/values.hpp"
 
 namespace cairn {
@@ -36,7 +37,7 @@ void check_shift(const std::string& path, const Shift& shift, const Model& model
   }
   if (!shift.displacement.empty()) {
     check_displacement_is_continuous(path + "/Displacement", model.signals.at(shift.displacement),
-                                     model.time.end);
+                                     time_of(model).end);
   }
 }
 

@@ -31,6 +31,8 @@ void check_method_suits(const SolverSettings& solver, const std::string& path,
   if (law.rolling_friction > 0) require_row_laws(solver, path + "/Rolling Friction");
   if (law.spinning_friction > 0) require_row_laws(solver, path + "/Spinning Friction");
   if (law.crushing_force > 0) require_row_laws(solver, path + "/Crushing Force");
+  if (law.interface.is_given()) require_row_laws(solver, path + "/Interface");
+  if (law.is_tied) require_row_laws(solver, path + "/Tied");
   if (solver.method != SolverMethod::penalty) return;
   if (law.restitution > 0) {
     throw InputError(path + "/Restitution", "under the penalty law the dashpot sets the rebound",

@@ -129,6 +129,7 @@ void Pqn::solve(SolveContext& context, Iterate& best) {
           [&] { return !is_direct && factors_pay(context); });
     });
     if (!context.goes_on(best) || (!is_direct && factors_pay(context))) continue;
+    if (is_direct && best.error < context.goal.sufficient_error) return;
     break_cycle(context, best);
     if (is_direct) next_factors_ = 2 * context.report.effort;
     turns = std::min(2 * turns, 1 << 12);

@@ -105,15 +105,20 @@ void ProximalNewton::follow_path(SolveContext& context, Iterate& best, bool is_d
   bool last_solved = true;
   double error_to_beat = best.error / 2;
   int last_gain = context.report.iterations;
+  double smoothing = tuning::min_smoothing;
+  int jammed = 0;
+  int stalls = 0;
 
   while (context.goes_on(best) && context.report.iterations - last_gain < patience &&
          !gives_way()) {
     centre_ = current_.impulses;
     const double highest = tuning::stalling_growth * std::max(current_.merit, omega_ * omega_);
     const bool solved = solve_stage(context, best) && current_.merit <= highest;
+    jammed = solved && current_.merit > tuning::jammed_growth * closest_.merit ? jammed + 1 : 0;
+    if (jammed >= tuning::jammed_stages) smoothing *= tuning::omega_fall;
     if (solved) {
-      omega_ = std::max({tuning::omega_fall * omega_,
-                         tuning::min_smoothing * std::sqrt(current_.merit), tuning::min_omega});
+      omega_ = std::max(
+          {tuning::omega_fall * omega_, smoothing * std::sqrt(current_.merit), tuning::min_omega});
       controls_.delta *= last_solved ? tuning::delta_fall : tuning::wary_delta_fall;
     } else {
       omega_ = std::min(tuning::omega_rise * omega_, 1.0);
@@ -122,7 +127,13 @@ void ProximalNewton::follow_path(SolveContext& context, Iterate& best, bool is_d
     controls_.delta = std::clamp(controls_.delta, floor, 1.0);
     floor = std::max(tuning::floor_fall * floor, min_delta);
     last_solved = solved;
-    if (closest_.error > error_to_beat) continue;
+    if (closest_.error > error_to_beat) {
+      if (!solved && closest_.error < tuning::ample_share * context.goal.sufficient_error &&
+          ++stalls >= tuning::sufficient_stalls)
+        break;
+      continue;
+    }
+    stalls = 0;
     error_to_beat = closest_.error / 2;
     last_gain = context.report.iterations;
   }

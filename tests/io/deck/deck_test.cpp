@@ -227,9 +227,14 @@ TEST_F(DeckTest, PutsPairsAndTheReportsSettingsInTheirPlaces) {
   const Model model = read(plain, everything_else()).model;
   EXPECT_EQ(model.contact.restitution, 0.5);
   using testing::FieldsAre;
-  const auto pair = [](const auto&... first) {
+  const auto pair = [](auto... first) {
+    const auto fields = [](const ContactPair& one) {
+      return std::tie(one.name, one.groups, one.friction, one.restitution, one.cohesion,
+                      one.rolling_friction, one.spinning_friction, one.stiffness,
+                      one.shear_stiffness, one.damping, one.crushing_force);
+    };
     const auto none = std::nullopt;
-    return FieldsAre(first..., none, none, none, none, none, none, none, none);
+    return testing::ResultOf(fields, FieldsAre(first..., none, none, none, none, none, none, none));
   };
   EXPECT_THAT(model.contact.pairs,
               ElementsAre(pair("p", ElementsAre("egg", "floor"), 0.0, std::nullopt),
@@ -417,7 +422,7 @@ TEST_F(DeckTest, PutsRecordsShiftsAndProbesInTheirPlaces) {
   using testing::FieldsAre;
   EXPECT_THAT(model.groups[1].motion.shifts,
               ElementsAre(FieldsAre("up", Vec3(0, 0, 1), "", "", "a")));
-  EXPECT_THAT(model.probes, ElementsAre(FieldsAre("top", "wall", 1, Vec3(1, 2, 3))));
+  EXPECT_THAT(model.probes, ElementsAre(FieldsAre("top", "wall", 1, Vec3(1, 2, 3), "")));
   EXPECT_EQ(model.signals.at("a").value(1.5), 0);
   EXPECT_EQ(read(plain, with({up + "Displacement=a"})).model.signals.at("a").value(1.5), 2);
   for (const auto& [setting, message] : std::vector<std::array<std::string, 2>>{

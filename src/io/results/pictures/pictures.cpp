@@ -34,7 +34,10 @@ void Pictures::take(const Simulation& simulation) {
     vtk_->begin_adding({.time = simulation.time(),
                         .fields = std::move(fields),
                         .contacts = simulation.contacts(),
-                        .obstacles = simulation.obstacles()});
+                        .obstacles = simulation.obstacles(),
+                        .interfaces = simulation.has_interfaces()
+                                          ? std::optional(simulation.interface_points())
+                                          : std::nullopt});
   }
 }
 

@@ -21,12 +21,14 @@ VtkPictures::VtkPictures(const std::filesystem::path& folder, const Model& model
       bodies_(folder, layout::body_series, ranks),
       particles_(folder, layout::particle_series, ranks),
       contacts_(folder, layout::contact_series, ranks),
+      interfaces_(folder, layout::interface_series, ranks),
       obstacles_(folder, model, ranks),
       ranks_(ranks) {}
 
 void VtkPictures::resume() {
   bodies_.resume();
   particles_.resume();
+  interfaces_.resume();
   obstacles_.resume(contacts_.resume());
 }
 
@@ -38,6 +40,7 @@ void VtkPictures::add(Snapshot snapshot) {
 void VtkPictures::begin_adding(Snapshot snapshot) {
   finish_adding();
   time_ = snapshot.time;
+  has_interfaces_ = snapshot.interfaces.has_value();
   const std::size_t items = snapshot.fields.mesh.nodes.size() + snapshot.fields.particles.size() +
                             snapshot.contacts.size();
   // With both policies, the work is put off until the wait if no thread can be had.
@@ -52,6 +55,7 @@ void VtkPictures::write(Snapshot snapshot) {
   if (has_meshes()) bodies_.write_piece(body_piece(fields, ranks_.rank(), sphere_));
   fields = {};
   contacts_.write_piece(contact_piece(snapshot.contacts));
+  if (snapshot.interfaces) interfaces_.write_piece(interface_piece(*snapshot.interfaces));
   obstacles_.write_pieces(snapshot.obstacles);
 }
 
@@ -62,6 +66,7 @@ void VtkPictures::finish_adding() {
   if (has_meshes()) bodies_.list_frame(time_);
   if (plan_.divisions == 0) bodies_.borrow_frame(time_, particles_);
   contacts_.list_frame(time_);
+  if (has_interfaces_) interfaces_.list_frame(time_);
   obstacles_.list_frame(time_);
 }
 
@@ -70,6 +75,7 @@ void VtkPictures::flush() {
     bodies_.flush();
     particles_.flush();
     contacts_.flush();
+    interfaces_.flush();
     obstacles_.flush();
   };
   try {

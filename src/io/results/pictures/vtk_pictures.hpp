@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <future>
+#include <optional>
 #include <vector>
 
 #include "core/communicator.hpp"
@@ -19,6 +20,7 @@ struct Snapshot {
   Fields fields{};
   std::vector<ContactState> contacts{};
   std::vector<ObstacleOutline> obstacles{};
+  std::optional<std::vector<InterfacePoint>> interfaces{};  ///< in a model that keeps them
 };
 
 /// The .pvd files and their frames. Every function is collective.
@@ -51,9 +53,11 @@ class VtkPictures {
   VtkSeries bodies_;
   VtkSeries particles_;
   VtkSeries contacts_;
+  VtkSeries interfaces_;
   ObstacleSeries obstacles_;
   Communicator ranks_;
-  double time_ = 0;            ///< of the picture that is being written
+  double time_ = 0;  ///< of the picture that is being written
+  bool has_interfaces_ = false;
   std::future<void> writing_;  ///< last, so that it ends before what it uses
 };
 

@@ -186,6 +186,20 @@ VtkPiece obstacle_piece(const Facets& surface, int group) {
   return writer.finish();
 }
 
+VtkPiece interface_piece(std::span<const InterfacePoint> points) {
+  VtuWriter writer(points.size(), points.size());
+  writer.begin("PointData", R"( Scalars="opening")");
+  writer.add<double>("opening", points, &InterfacePoint::opening);
+  writer.add<double>("slip", points, &InterfacePoint::slip);
+  writer.add<double>("damage", points, &InterfacePoint::damage);
+  writer.add<long long>("first", points, &InterfacePoint::first);
+  writer.add<long long>("second", points, &InterfacePoint::second);
+  writer.begin("Points");
+  writer.add<double>("position", points, &InterfacePoint::point);
+  add_vertices(writer, points.size());
+  return writer.finish();
+}
+
 VtkPiece contact_piece(std::span<const ContactState> contacts) {
   VtuWriter writer(contacts.size(), contacts.size());
   writer.begin("PointData", R"( Scalars="state" Vectors="force")");
@@ -194,6 +208,10 @@ VtkPiece contact_piece(std::span<const ContactState> contacts) {
   writer.add<double>("gap", contacts, &ContactState::gap);
   writer.add<int>("state", contacts,
                   [](const ContactState& contact) { return static_cast<int>(contact.status); });
+  writer.add<long long>("first", contacts, &ContactState::first);
+  writer.add<long long>("second", contacts, &ContactState::second);
+  writer.add<double>("slip", contacts, &ContactState::slip);
+  writer.add<double>("damage", contacts, &ContactState::damage);
   writer.begin("Points");
   writer.add<double>("position", contacts, &ContactState::point);
   add_vertices(writer, contacts.size());

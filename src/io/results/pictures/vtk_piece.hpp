@@ -25,7 +25,10 @@ struct VtkPiece {
 /// Facets with the index of their group on their cells.
 [[nodiscard]] VtkPiece obstacle_piece(const Facets& surface, int group);
 
-/// A vertex for each contact, with force, normal, gap and state on its point.
+/// A vertex for each contact, with the fields of a ContactState on its point.
 [[nodiscard]] VtkPiece contact_piece(std::span<const ContactState> contacts);
+
+/// The same for the points of joints.
+[[nodiscard]] VtkPiece interface_piece(std::span<const InterfacePoint> points);
 
 }  // namespace cairn

@@ -38,10 +38,11 @@ void Histories::Table::flush() {
   waiting.clear();
 }
 
-Histories::Histories(const ResultFolder& folder)
+Histories::Histories(const ResultFolder& folder, bool has_interfaces)
     : history_(folder.path() / layout::history,
                std::string(first_history_columns).append(later_history_columns)),
-      has_balance_(header_of(history_.file) != first_history_columns) {
+      has_balance_(header_of(history_.file) != first_history_columns),
+      turns_file_(folder.path() / layout::turns) {
   const auto open = [&](std::vector<Table>& tables, std::string_view kind,
                         std::string_view header) {
     for (const std::string& file : folder.table_files(kind)) {
@@ -55,6 +56,10 @@ Histories::Histories(const ResultFolder& folder)
   open(gauges_, layout::gauges, "time,bodies,mass\n");
   open(probes_, layout::probes,
        "time,x,y,z,ux,uy,uz,vx,vy,vz,qw,qx,qy,qz,wx,wy,wz,sxx,syy,szz,sxy,syz,sxz,von_mises\n");
+  if (has_interfaces)
+    interfaces_.emplace_back(
+        folder.path() / layout::interfaces,
+        "time,first,second,area,opening,slip,normal_force,shear_force,damage\n");
 }
 
 void Histories::add_step(const StepReport& step, const Energies& energies,
@@ -70,6 +75,9 @@ void Histories::add_step(const StepReport& step, const Energies& energies,
   }
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     groups_[i].waiting.add_row(step.time, groups[i].centre, groups[i].velocity, groups[i].force);
+    if (groups[i].angle == 0) continue;
+    if (turns_.empty()) turns_.emplace_back(turns_file_, "time,group,angle\n");
+    turns_[0].waiting.add_row(step.time, static_cast<int>(i), groups[i].angle);
   }
   for (std::size_t i = 0; i < loads_.size(); ++i) {
     loads_[i].waiting.add_row(step.time, loads[i].force, loads[i].moment);
@@ -104,9 +112,17 @@ void Histories::add_probes(double time, std::span<const ProbeState> probes) {
   }
 }
 
+void Histories::add_interfaces(double time, std::span<const InterfaceState> interfaces) {
+  for (const InterfaceState& one : interfaces) {
+    interfaces_.at(0).waiting.add_row(time, one.first, one.second, one.area, one.opening, one.slip,
+                                      one.normal_force, one.shear_force, one.damage);
+  }
+}
+
 void Histories::flush() {
   history_.flush();
-  for (std::vector<Table>* tables : {&groups_, &loads_, &joints_, &sinks_, &gauges_, &probes_}) {
+  for (std::vector<Table>* tables :
+       {&groups_, &loads_, &joints_, &sinks_, &gauges_, &probes_, &interfaces_, &turns_}) {
     for (Table& table : *tables) table.flush();
   }
 }

@@ -20,7 +20,7 @@ class Histories {
  public:
   /// Writes the header row of each table that the folder does not hold yet. A history.csv from
   /// before the energy balance keeps its eight columns.
-  explicit Histories(const ResultFolder& folder);
+  explicit Histories(const ResultFolder& folder, bool has_interfaces = false);
 
   /// `groups` and `loads` are in the order of the folder's.
   void add_step(const StepReport& step, const Energies& energies, const EnergyBalance& balance,
@@ -32,6 +32,7 @@ class Histories {
                     std::span<const FlowTotals> gauges);
   /// A probe whose body is not in the scene gets no row.
   void add_probes(double time, std::span<const ProbeState> probes);
+  void add_interfaces(double time, std::span<const InterfaceState> interfaces);
 
   void flush();
 
@@ -52,6 +53,9 @@ class Histories {
   std::vector<Table> sinks_;
   std::vector<Table> gauges_;
   std::vector<Table> probes_;
+  std::vector<Table> interfaces_;  ///< one or none
+  std::filesystem::path turns_file_;
+  std::vector<Table> turns_;  ///< one, once an obstacle has turned
 };
 
 }  // namespace cairn
