@@ -235,6 +235,7 @@ def coloured_faces(bodies: Bodies, field: str,
     # bodies have no outlines, and nothing else sets them off from each other.
     actor.GetProperty().SetAmbient(0.35 if bodies.are_round else 0.65)
     actor.GetProperty().SetDiffuse(0.7 if bodies.are_round else 0.4)
+    actor.GetProperty().SetPointSize(9)  # for the points of contacts and joints
     return actor
 
 

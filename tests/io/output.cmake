@@ -23,7 +23,7 @@ add_test(NAME drivers_validate_random
 set_tests_properties(drivers_validate_random PROPERTIES TIMEOUT 900
   ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
-foreach(case Kills Damage Continuing Failures)
+foreach(case Kills Damage Continuing Stages Failures)
   add_test(NAME restart.${case}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/restart/restart_test.py ${case})
   set_tests_properties(restart.${case} PROPERTIES TIMEOUT 900

@@ -283,6 +283,41 @@ class Continuing(RunTest):
             self.assertAlmostEqual(float(floor["x"]), 0.1**2 / 2, delta=1e-12)
 
 
+class Stages(RunTest):
+    DECK = Path(__file__).resolve().parent / "staged.yaml"
+    SHAKING = ["Stages/shake/Type=Dynamic", "Stages/shake/Duration=0.02", "Stages/shake/Step=1e-3",
+               "Signals/gust/Type=Sine", "Signals/gust/Amplitude=1", "Signals/gust/Frequency=50",
+               "Loads/gust/Group=bricks", "Loads/gust/Type=Acceleration", "Loads/gust/Signal=gust",
+               "Loads/gust/Vector={0, 3, 0}", "Loads/gust/Stages={shake}"]
+
+    def go_back_to_the_earlier_checkpoint(self, unbroken: Path) -> None:
+        shutil.rmtree(self.output, ignore_errors=True)
+        shutil.copytree(unbroken, self.output)
+        shutil.rmtree(checkpoints(self.output)[-1])
+
+    def test_a_static_stage_resumes_with_its_cracks_and_its_bolt(self) -> None:
+        options = ["Output/Checkpoint Interval=0.25"]
+        unbroken = self.unbroken(self.DECK, options, 2)
+        joints = read_table(unbroken / "interfaces.csv")
+        self.assertTrue(any(float(row["damage"]) > 0 for row in joints if row["time"] == "1.75"))
+        for ranks in (1, 3, 2):
+            self.go_back_to_the_earlier_checkpoint(unbroken)
+            self.finish(self.DECK, [*options, "--restart"], ranks)
+            self.assertGreater(read_summary(self.output)["first_step"], 2)
+            self.assert_near_bodies(unbroken, 1e-7)
+        self.assert_same_results(unbroken)
+
+    def test_a_restart_adds_a_stage_but_changes_none(self) -> None:
+        unbroken = self.unbroken(self.DECK, self.SHAKING)
+        self.finish(self.DECK, [])
+        self.assert_one_error(self.start(self.DECK, ["Stages/push/Step=0.1", "--restart"]).wait(),
+                              2, "Stages/push/Step")
+        self.finish(self.DECK, [*self.SHAKING, "--restart"])
+        self.assertEqual([stage["status"] for stage in read_summary(self.output)["stages"]],
+                         ["finished"] * 3)
+        self.assert_near_bodies(unbroken, 1e-12)
+
+
 class Failures(RunTest):
     def test_a_checkpoint_that_does_not_fit_fails_the_run_and_leaves_the_last(self) -> None:
         options = ["Output/Formats={}", "Output/Checkpoint Interval=0.01"]
