@@ -23,7 +23,8 @@ class Sharers {
     if (!ranks_) return;
     std::array<double, (sizeof(Sums) + ...) / sizeof(double)> all{};
     const auto numbers = []<class Sum>(Sum& sum) {
-      return std::span(reinterpret_cast<double*>(&sum), sizeof(Sum) / sizeof(double));
+      constexpr std::size_t bytes = sizeof(Sum);
+      return std::span(reinterpret_cast<double*>(&sum), bytes / sizeof(double));
     };
     auto next = all.begin();
     ((next = std::ranges::copy(numbers(sums), next).out), ...);

@@ -43,9 +43,13 @@ void ContactLaws::note(const ContactLaw& law) {
   greatest_.is_tied = greatest_.is_tied || law.is_tied;
   if (law.has_joints()) {
     if (law.interface.is_given()) greatest_.interface = law.interface;
-    note(features_of_bonds(law));
+    widen(features_of_bonds(law));
     longest_stretch_ = std::max(longest_stretch_, widest_opening(law));
   }
+  widen(law);
+}
+
+void ContactLaws::widen(const ContactLaw& law) {
 #define CAIRN_WIDEN(member, ...) greatest_.member = std::max(greatest_.member, law.member);
   CAIRN_CONTACT_LAW_NUMBERS(CAIRN_WIDEN)
 #undef CAIRN_WIDEN

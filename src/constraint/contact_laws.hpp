@@ -55,6 +55,8 @@ class ContactLaws {
 
  private:
   void note(const ContactLaw& law);
+  /// The part of that for the numbers of one contact.
+  void widen(const ContactLaw& law);
 
   ContactLaw usual_;
   Bonding bonding_;

@@ -16,7 +16,7 @@ class Serial;
 #else
 #define CAIRN_NODE_NAMESPACE Tpetra::KokkosCompat
 #endif
-namespace CAIRN_NODE_NAMESPACE {
+namespace CAIRN_NODE_NAMESPACE {  // NOLINT(modernize-concat-nested-namespaces): it is one
 template <class ExecutionSpace, class MemorySpace>
 class KokkosDeviceWrapperNode;
 }  // namespace CAIRN_NODE_NAMESPACE

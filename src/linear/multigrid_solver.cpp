@@ -67,7 +67,7 @@ void MultigridSolver::assemble(const SparseRows& part) {
         return triples_view(rows.values.subspan(rows.starts[top + i] + k, 3))[0];
       };
       shared.columns.push_back(rows.columns[rows.starts[top] + k] / 3);
-      shared.blocks.push_back({row(0), row(1), row(2)});
+      shared.blocks.emplace_back(row(0), row(1), row(2));
     }
     shared.end_row();
   }

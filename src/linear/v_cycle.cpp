@@ -110,6 +110,7 @@ struct VCycle::Parts {
   };
 
   /// Adds to x what the levels below `level` make of its residual.
+  // NOLINTNEXTLINE(misc-no-recursion): once for each level
   void correct(std::size_t level, const MultiVector& residual, MultiVector& x) {
     auto& [prolongator, rhs, solution] = transfers[level];
     prolongator->apply(residual, rhs, Teuchos::TRANS);

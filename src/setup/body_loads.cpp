@@ -49,6 +49,33 @@ Label add_set_at(const Vec3& point, const Load& load, const Group& group, Mesh& 
   return set.label;
 }
 
+void require_one_place(const Load& support, const Group& group) {
+  if (group.pour) {
+    throw InputError("Loads/" + support.name + "/Group",
+                     "its bodies are poured, so they have no place to be held at",
+                     "Place them with an Array, or remove the support");
+  }
+  if (group.placements) {
+    throw InputError("Loads/" + support.name + "/Group",
+                     "its bodies have Placements, which supports cannot follow",
+                     "Place them with Position and an Array, or remove the support");
+  }
+}
+
+/// Gives a load to the pieces that have a part of its set.
+void share_out(BodyLoad load, std::span<const Solid> pieces,
+               std::vector<std::vector<BodyLoad>>& loads) {
+  std::vector<std::size_t> holders;
+  double measure = 0;  // the set's area, or its count of nodes
+  for (std::size_t p = 0; p < pieces.size(); ++p) {
+    const std::vector<NodeWeight> nodes = loaded_nodes(std::get<Mesh>(pieces[p]), load);
+    for (const NodeWeight& node : nodes) measure += node.weight;
+    if (!nodes.empty()) holders.push_back(p);
+  }
+  if (load.kind == BodyLoad::Kind::force) load.vector = load.vector / measure;
+  for (const std::size_t p : holders) loads[p].push_back(load);
+}
+
 }  // namespace
 
 const Mesh& labelled_mesh(const Group& group, const Solid& any_piece) {
@@ -67,40 +94,18 @@ std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& g
                        fmt::format("the group's mesh has {} separate bodies", pieces.size()),
                        "Give the body to be pushed a group of its own, by Blocks");
     }
-    const bool is_on_node = given.point && group.kinematics == Kinematics::finite_element;
+    std::optional<Label> node;
+    if (given.point && group.kinematics == Kinematics::finite_element)
+      node = add_set_at(*given.point, given, group, std::get<Mesh>(pieces.front()));
     if (given.type == LoadType::pretension) {
-      const Label section =
-          is_on_node ? add_set_at(given.point.value(), given, group, std::get<Mesh>(pieces.front()))
-                     : Label{-2};
-      for (std::vector<BodyLoad>& own : loads) own.push_back(body_load(model, l, section));
-      continue;
+      for (std::vector<BodyLoad>& own : loads)
+        own.push_back(body_load(model, l, node.value_or(Label{-2})));
+    } else if (node || given.has_set()) {
+      const BodyLoad load = body_load(
+          model, l, node ? *node : named_set(given, labelled_mesh(group, pieces.front())));
+      if (load.kind == BodyLoad::Kind::support) require_one_place(given, group);
+      share_out(load, pieces, loads);
     }
-    if (!given.has_set() && !is_on_node) continue;
-    BodyLoad load = body_load(
-        model, l,
-        is_on_node ? add_set_at(given.point.value(), given, group, std::get<Mesh>(pieces.front()))
-                   : named_set(given, labelled_mesh(group, pieces.front())));
-    if (load.kind == BodyLoad::Kind::support && group.pour) {
-      throw InputError("Loads/" + given.name + "/Group",
-                       "its bodies are poured, so they have no place to be held at",
-                       "Place them with an Array, or remove the support");
-    }
-
-    if (load.kind == BodyLoad::Kind::support && group.placements) {
-      throw InputError("Loads/" + given.name + "/Group",
-                       "its bodies have Placements, which supports cannot follow",
-                       "Place them with Position and an Array, or remove the support");
-    }
-
-    std::vector<std::size_t> holders;
-    double measure = 0;  // the set's area, or its count of nodes
-    for (std::size_t p = 0; p < pieces.size(); ++p) {
-      const std::vector<NodeWeight> nodes = loaded_nodes(std::get<Mesh>(pieces[p]), load);
-      for (const NodeWeight& node : nodes) measure += node.weight;
-      if (!nodes.empty()) holders.push_back(p);
-    }
-    if (load.kind == BodyLoad::Kind::force) load.vector = load.vector / measure;
-    for (const std::size_t p : holders) loads[p].push_back(load);
   }
   for (std::vector<BodyLoad>& own : loads) {
     // The mesh of a body with supports is turned into the axes of space.

@@ -30,26 +30,22 @@ struct Chain {
     const auto has = [&](long long link) { return link >= share.first && link < share.end; };
     for (const long long id : ids) {
       places.emplace_back(std::cos(id), std::sin(id), 0.1 * static_cast<double>(id));
-      for (int axis = 0; axis < 3; ++axis) {
-        for (int other = 0; other < std::ssize(ids); ++other) {
-          const long long link = std::min(id, ids[other]);
-          double entry = 0;
-          if (ids[other] == id) {
-            entry = (has(id - 1) ? stiffness(id - 1) : 0) + (has(id) ? stiffness(id) : 0) +
-                    (nodes.owns(id) ? mass : 0);
-          } else if (std::abs(ids[other] - id) == 1) {
-            entry = -stiffness(link);
-          } else {
-            continue;
-          }
-          for (int k = 0; k < 3; ++k) {
-            columns.push_back(3 * other + k);
-            values.push_back(k == axis ? entry : 0);
-          }
-        }
-        starts.push_back(columns.size());
+      const double own = (has(id - 1) ? stiffness(id - 1) : 0) + (has(id) ? stiffness(id) : 0) +
+                         (nodes.owns(id) ? mass : 0);
+      for (int axis = 0; axis < 3; ++axis) add_row(id, axis, own);
+    }
+  }
+
+  void add_row(long long id, int axis, double diagonal) {
+    for (int other = 0; other < std::ssize(ids); ++other) {
+      if (std::abs(ids[other] - id) > 1) continue;
+      const double entry = ids[other] == id ? diagonal : -stiffness(std::min(id, ids[other]));
+      for (int k = 0; k < 3; ++k) {
+        columns.push_back(3 * other + k);
+        values.push_back(k == axis ? entry : 0);
       }
     }
+    starts.push_back(columns.size());
   }
 
   static double stiffness(long long link) { return 1.0 + static_cast<double>(link % 3); }

@@ -27,7 +27,7 @@ Bodies:
   plate: {Kinematics: Rigid, Shape: Box, Size: [0.1, 0.16, 0.02], Material: stone, Position: [0, 0, 0.11]}
 Loads:
   nut: {Group: bolt, Type: Pretension, Value: 20}
-  push: {Group: plate, Type: Force, Vector: [70, 0, 0], Signal: ramp}
+  push: {Group: plate, Type: Force, Vector: [100, 0, 0], Signal: ramp}
 Joints:
   stay: {Type: Spring, Groups: [plate], Point: [0.05, 0, 0.11], Other Point: [0.5, 0, 0.11], Stiffness: 1e5}
 Contact:

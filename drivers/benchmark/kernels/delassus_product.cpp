@@ -74,7 +74,8 @@ void delassus(benchmark::State& state, Grain grain, Numbering numbering, int sid
   scene.bodies.advance(step.length / 2);
   scene.bodies.compute_free_velocity(step);
   scene.options.keeps_distant = true;
-  find_contacts(step, 0, scene.options, scene.search, scene.history, scene.joints, scene.contacts);
+  find_contacts(step, 0, scene.options, scene.search, scene.history, scene.joints, scene.interfaces,
+                scene.contacts);
   build_problem(scene.options, scene.contacts, scene.joints, scene.problem);
   const ContactProblem problem = scene.problem.view();
 

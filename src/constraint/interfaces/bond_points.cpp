@@ -103,6 +103,17 @@ bool lies_on(const Surface& surface, int facet, const Plane& plane, double toler
          });
 }
 
+/// The one in the face's plane, which is added if it is new.
+FlatJoint& joint_of(const BilinearFace& face, double tolerance, std::vector<FlatJoint>& joints) {
+  const auto found = std::ranges::find_if(joints, [&](const FlatJoint& one) {
+    return dot(one.outward(), face.normal) > min_cosine &&
+           std::abs(dot(face.centre - one.axes.origin, face.normal)) <= tolerance;
+  });
+  if (found != joints.end()) return *found;
+  const Mat3 frame = frame_around(face.normal);
+  return joints.emplace_back(FlatJoint{{face.centre, frame[0], frame[1]}});
+}
+
 std::vector<BondPoint> points_of_flat_faces(const Surface& first, const SurfaceIndex* second,
                                             double tolerance) {
   std::vector<FlatJoint> joints;
@@ -110,14 +121,7 @@ std::vector<BondPoint> points_of_flat_faces(const Surface& first, const SurfaceI
     const BilinearFace& face = first.face(facet);
     const ElementFace own{first.topology().faces[facet].nodes};
     const auto add_overlap = [&](const ElementFace* other) {
-      auto joint = std::ranges::find_if(joints, [&](const FlatJoint& one) {
-        return dot(one.outward(), face.normal) > min_cosine &&
-               std::abs(dot(face.centre - one.axes.origin, face.normal)) <= tolerance;
-      });
-      if (joint == joints.end()) {
-        const Mat3 frame = frame_around(face.normal);
-        joint = joints.insert(joint, {{face.centre, frame[0], frame[1]}});
-      }
+      FlatJoint* joint = &joint_of(face, tolerance, joints);
       FlatFace(own, first.positions(), joint->axes)
           .for_each_piece(false, [&](const ConvexPolygon& window) {
             if (other == nullptr) return joint->add(window);

@@ -226,20 +226,33 @@ class Search {
     const bool is_doubtful = doubt > negligible_ && imbalance.travel < error_growth * doubt;
     if (!is_doubtful && runaway_.is_shown_by(imbalance, share)) return Outcome::mechanism;
 
-    const bool is_slow = imbalance.size > slow_gain * last_size_;
+    if (share < 1) reach_ *= 2;
+    adapt_length(imbalance, {share == 1, is_reversed, is_balanced, is_doubtful});
     last_size_ =
         share == 1 && damage <= tolerated_damage && pending == 0 ? imbalance.size : unknown;
-    if (share < 1) reach_ *= 2;
+    return std::nullopt;
+  }
+
+  /// What a step that did not end the search was.
+  struct Character {
+    bool is_whole;
+    bool is_reversed;
+    bool is_balanced;
+    bool is_doubtful;
+  };
+
+  void adapt_length(const Imbalance& imbalance, const Character& step) {
+    const auto [is_whole, is_reversed, is_balanced, is_doubtful] = step;
+    const bool is_slow = imbalance.size > slow_gain * last_size_;
     onward_steps_ = is_reversed || is_balanced || is_doubtful ? 0 : onward_steps_ + 1;
     if (onward_steps_ >= min_running_steps) longest_ *= lengthening;
-    reversals_ = is_reversed && (is_slow || share < 1) ? reversals_ + 1 : 0;
+    reversals_ = is_reversed && (is_slow || !is_whole) ? reversals_ + 1 : 0;
     if (is_doubtful || reversals_ > (is_balanced ? 1 : 0)) {
       step_.length = longest_ = step_.length / 2;
-    } else if (imbalance.share > least_imbalance && is_slow && share == 1 &&
+    } else if (imbalance.share > least_imbalance && is_slow && is_whole &&
                step_.length < longest_) {
       step_.length = std::min(lengthening * step_.length, longest_);
     }
-    return std::nullopt;
   }
 
   /// For bodies that are in equilibrium with the drives and the bolts as they are.

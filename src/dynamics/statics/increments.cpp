@@ -25,6 +25,20 @@ constexpr double aimed_fullness = 0.8;
 
 using Outcome = Increment::Outcome;
 
+/// Below a time that had a mechanism, the last equilibrium is found by bisection.
+double next_end(const StageProgress& progress, const StepContext& longest, double shortest) {
+  const double now = longest.start;
+  const double room = progress.ceiling - now;
+  const double length =
+      std::min(std::max(progress.increment, shortest), room > shortest ? room / 2 : room);
+  return now + 1.01 * length < longest.end ? now + length : longest.end;
+}
+
+/// The share of its length at which an increment is tried again.
+double shortening(Outcome outcome, double fullness) {
+  return outcome == Outcome::failure ? 0.25 : std::max(aimed_fullness / fullness, 0.1);
+}
+
 }  // namespace
 
 Increments::Increments(const Model& model, const Stages& stages, Integrator& integrator,
@@ -84,11 +98,7 @@ std::optional<SolveReport> Increments::take(const StepContext& longest) {
   const Savepoint before(scene);
   SolveReport work;
   while (true) {
-    // Below a time that had a mechanism, the last equilibrium is found by bisection.
-    const double room = progress.ceiling - now;
-    const double length =
-        std::min(std::max(progress.increment, shortest), room > shortest ? room / 2 : room);
-    increment.end = now + 1.01 * length < longest.end ? now + length : longest.end;
+    increment.end = next_end(progress, longest, shortest);
     const double taken = increment.end - now;
     const bool is_shortest = taken <= 1.02 * shortest;
     increment.is_driven = true;
@@ -121,9 +131,7 @@ std::optional<SolveReport> Increments::take(const StepContext& longest) {
     if (tried.outcome == Outcome::mechanism) {
       progress.ceiling = increment.end;
     } else {
-      progress.increment =
-          taken *
-          (tried.outcome == Outcome::failure ? 0.25 : std::max(aimed_fullness / fullness, 0.1));
+      progress.increment = taken * shortening(tried.outcome, fullness);
     }
   }
 }

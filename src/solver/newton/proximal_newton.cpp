@@ -20,6 +20,12 @@ void halve_step(const SolveContext& context, const Iterate& start, Iterate& end)
   context.judge(end);
 }
 
+/// After a stage of the path, by whether it and the one before were solved.
+double delta_factor(bool solved, bool last_solved) {
+  if (!solved) return tuning::delta_rise;
+  return last_solved ? tuning::delta_fall : tuning::wary_delta_fall;
+}
+
 }  // namespace
 
 void ProximalNewton::take_step(SolveContext& context, const Iterate& from) {
@@ -116,21 +122,17 @@ void ProximalNewton::follow_path(SolveContext& context, Iterate& best, bool is_d
     const bool solved = solve_stage(context, best) && current_.merit <= highest;
     jammed = solved && current_.merit > tuning::jammed_growth * closest_.merit ? jammed + 1 : 0;
     if (jammed >= tuning::jammed_stages) smoothing *= tuning::omega_fall;
-    if (solved) {
-      omega_ = std::max(
-          {tuning::omega_fall * omega_, smoothing * std::sqrt(current_.merit), tuning::min_omega});
-      controls_.delta *= last_solved ? tuning::delta_fall : tuning::wary_delta_fall;
-    } else {
-      omega_ = std::min(tuning::omega_rise * omega_, 1.0);
-      controls_.delta *= tuning::delta_rise;
-    }
+    omega_ = solved ? std::max({tuning::omega_fall * omega_, smoothing * std::sqrt(current_.merit),
+                                tuning::min_omega})
+                    : std::min(tuning::omega_rise * omega_, 1.0);
+    controls_.delta *= delta_factor(solved, last_solved);
     controls_.delta = std::clamp(controls_.delta, floor, 1.0);
     floor = std::max(tuning::floor_fall * floor, min_delta);
     last_solved = solved;
     if (closest_.error > error_to_beat) {
-      if (!solved && closest_.error < tuning::ample_share * context.goal.sufficient_error &&
-          ++stalls >= tuning::sufficient_stalls)
-        break;
+      stalls += static_cast<int>(!solved && closest_.error < tuning::ample_share *
+                                                                 context.goal.sufficient_error);
+      if (stalls >= tuning::sufficient_stalls) break;
       continue;
     }
     stalls = 0;
