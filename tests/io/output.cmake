@@ -29,6 +29,7 @@ foreach(case Kills Damage Continuing Stages Failures)
   set_tests_properties(restart.${case} PROPERTIES TIMEOUT 900
     ENVIRONMENT "CAIRN_PROGRAM=$<TARGET_FILE:cairn>;CAIRN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endforeach()
+set_tests_properties(restart.Stages PROPERTIES PROCESSORS 3)  # its ranks meet very often
 
 add_test(NAME report
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/report_test.py -v)
