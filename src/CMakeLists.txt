@@ -1,5 +1,6 @@
 # A layer may use the layers that it names as PUBLIC, and whatever those may use.
 cairn_layer(core PUBLIC MPI::MPI_CXX Cairn::tpetra)
+cairn_layer(material PUBLIC cairn_core)
 cairn_layer(mesh PUBLIC cairn_core)
 cairn_layer(geometry PUBLIC cairn_core PRIVATE qhull_r)
 cairn_layer(parallel PUBLIC cairn_core PRIVATE Cairn::zoltan2)
@@ -9,7 +10,8 @@ set_source_files_properties(parallel/zoltan2.cpp linear/aggregation.cpp PROPERTI
   COMPILE_OPTIONS "-std=c++17;-O1")
 set_source_files_properties(solver/linear/distributed_lu.cpp linear/v_cycle.cpp PROPERTIES
   COMPILE_OPTIONS -O1)  # most of each is Trilinos's
-cairn_layer(body PUBLIC cairn_mesh cairn_geometry cairn_linear PRIVATE Cairn::amesos2 Cairn::scotch)
+cairn_layer(body PUBLIC cairn_material cairn_mesh cairn_geometry cairn_linear
+  PRIVATE Cairn::amesos2 Cairn::scotch)
 set_source_files_properties(body/elements/factors/tacho.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 set_source_files_properties(body/elements/factors/cholesky.cpp PROPERTIES
   COMPILE_DEFINITIONS CAIRN_HAS_TACHO=$<BOOL:${TACHO_INCLUDE_DIR}>)

@@ -50,6 +50,7 @@ function(cairn_test folder)
 endfunction()
 
 cairn_test(core QUICK LIBRARIES cairn_core RANKS 1 2 3)
+cairn_test(material QUICK LIBRARIES cairn_material)
 cairn_test(mesh QUICK LIBRARIES cairn_mesh)
 cairn_test(geometry QUICK LIBRARIES cairn_geometry cairn_mesh)
 cairn_test(linear QUICK LIBRARIES cairn_linear RANKS 1 2 3)
@@ -65,6 +66,7 @@ cairn_test(model QUICK LIBRARIES cairn_model)
 cairn_test(dynamics/step QUICK LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(dynamics/split LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics/stages LIBRARIES cairn_dynamics RANKS 1 2 3)
+cairn_test(dynamics/materials LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
   # Many steps or sweeps of a few bodies, in which ranks mostly wait for each other.
   LONG_ON_RANKS

@@ -154,7 +154,8 @@ std::string elements_text(const Group& group) {
 
 std::string load_text(const Load& load) {
   std::string text(choice_name(load_choices, load.type));
-  if (load.type == LoadType::pressure || load.type == LoadType::pretension) {
+  if (load.type == LoadType::pressure || load.type == LoadType::pretension ||
+      load.type == LoadType::temperature) {
     text += fmt::format(" {:.6g}", load.value);
   } else if (load.type != LoadType::fixed) {
     text += fmt::format(" ({:.6g})", fmt::join(load.vector.components, ", "));

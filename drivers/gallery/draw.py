@@ -18,7 +18,7 @@ DRUM = SPEED + " --range 0 2.5 --view -72 14"
 @dataclass(frozen=True)
 class Picture:
     deck: str  # under inputs, without .xml
-    time: float
+    time: float | None  # or the deck's own end
     drawing: str  # options of render.py
     settings: tuple[str, ...] = ()
 
@@ -34,6 +34,9 @@ PICTURES = [
     Picture("cubes-total-lagrangian", 0.1, VERTICAL),
     Picture("cubes-pseudo-rigid", 0.2, VERTICAL),
     Picture("cubes-rigid", 0.2, VERTICAL),
+    Picture("ironing", None, "--title 'von Mises, MPa' --range 0 1.5 --view -75 15"),
+    Picture("rubber-tube", None, "--title 'von Mises, MPa' --view -80 15 --no-obstacles"),
+    Picture("taylor-bar", None, "--field plastic_strain --view -115 12 --no-obstacles"),
     Picture("house-of-cards", 0.5, MISES + " --view -75 12"),
     Picture("chain", 0.4, SPEED + " --view -90 5"),
     Picture("drum", 3, DRUM),
@@ -72,7 +75,8 @@ def draw(options: argparse.Namespace, folder: Path) -> list[str]:
     for name in options.names or pictures:
         picture = pictures[name]
         print(name, flush=True)
-        settings = [f"Time/End={picture.time}", f"Output/Interval={picture.time}",
+        timing = [f"{key}={picture.time}" for key in ("Time/End", "Output/Interval")]
+        settings = [*(timing if picture.time else []),
                     "Output/Formats=VTK", "Output/Final Checkpoint=No",
                     *(text.replace("FOLDER", str(folder.resolve())) for text in picture.settings)]
         call(options.cairn, "run", ROOT / f"inputs/{picture.deck}.xml", "--output", folder / name,

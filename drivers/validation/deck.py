@@ -37,6 +37,18 @@ def smooth_ramp(start: float, end: float) -> Deck:
             "Values": [s * s * (3 - 2 * s) for s in shares]}
 
 
+def run_file(program: Path, deck: Path, results: Path, ranks: int = 1,
+             restarts: bool = False) -> dict[str, Any]:
+    """Gives the summary."""
+    status = subprocess.run([*launcher(ranks), program, "run", deck, "--output", results,
+                             "--restart" if restarts else "--overwrite", "--quiet"],
+                            check=False).returncode
+    if status != 0:
+        raise RuntimeError(f"cairn ended with status {status} on {deck}")
+    summary: dict[str, Any] = json.loads((results / "summary.json").read_text())
+    return summary
+
+
 def run_deck(program: Path, folder: Path, deck: Deck, ranks: int = 1,
              restarts: bool = False) -> tuple[Path, dict[str, Any]]:
     """Gives the results and their summary."""
@@ -46,12 +58,7 @@ def run_deck(program: Path, folder: Path, deck: Deck, ranks: int = 1,
     ElementTree.ElementTree(root).write(folder / "deck.xml")
 
     results = folder / "results"
-    status = subprocess.run([*launcher(ranks), program, "run", folder / "deck.xml", "--output",
-                             results, "--restart" if restarts else "--overwrite", "--quiet"],
-                            check=False).returncode
-    if status != 0:
-        raise RuntimeError(f"cairn ended with status {status} on {folder.name}")
-    return results, json.loads((results / "summary.json").read_text())
+    return results, run_file(program, folder / "deck.xml", results, ranks, restarts)
 
 
 def meshed_bodies(folder: Path, material: Deck, grids: Mapping[str, Grid]) -> Deck:

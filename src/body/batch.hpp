@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "body/body.hpp"
+#include "body/iterated/material_work.hpp"
 #include "core/rotation.hpp"
 #include "core/step_context.hpp"
 #include "core/threads.hpp"
@@ -76,6 +77,27 @@ class Batch {
   /// them. Returns the greatest relative misfit before that.
   virtual double tighten_bolts(const StepContext& /*step*/, double /*tolerance*/) { return 0; }
 
+  // For members that iterate; see IteratedSolid.
+
+  /// Of a step with these impulses: the greatest misfit of the linearised forces, over what
+  /// is tolerated. It chooses where to linearise them next.
+  virtual double review(std::span<const Vec3> /*impulses*/, const StepContext& /*step*/) {
+    return 0;
+  }
+  /// Does compute_free_velocity() again, about that place.
+  virtual void relinearise(const StepContext& /*step*/) {}
+  /// Of a static step whose velocities they have.
+  virtual StepReview review_static(double /*h*/) { return {}; }
+  /// Ends a dynamic step or a static increment, and adds to `work`. Returns false if an element is
+  /// inside out.
+  virtual bool commit_materials(MaterialWork& /*work*/) { return true; }
+  /// About the force that a member's stress passes through it, if it iterates.
+  [[nodiscard]] virtual double internal_force(int /*member*/) const { return 0; }
+  /// The equivalent plastic strain, in the order of stresses(). It is empty for one that does not.
+  [[nodiscard]] virtual std::vector<double> plastic_strains(int /*member*/) const { return {}; }
+  /// A in the pattern of K and the frame of BodyArrays::rotations, if it is a mesh's own.
+  [[nodiscard]] virtual std::span<const double> own_step_matrix(int /*member*/) const { return {}; }
+
   // One point of any member, at the half step. `changes` is in a frame of the batch's choice.
 
   /// Says which entries of the nodal arrays the step's contacts act on, on any rank.
@@ -111,6 +133,10 @@ class Batch {
   [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member, double h) const {
     return {body_of(member).collision_shape().mesh().nodes.size(), stresses(member, h).front()};
   }
+  /// The greatest that a co-rotated member takes for small.
+  [[nodiscard]] virtual double small_strain(int /*member*/) const { return 0; }
+  /// Follows the arrival of each member in the arrays, in their order.
+  virtual void admit(int /*member*/) {}
   /// Gives a new member the state that goes with its RigidMotion, before a step of length h.
   virtual void start(int /*member*/, double /*h*/) {}
   /// The state beyond the RigidMotion.

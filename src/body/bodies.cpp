@@ -6,6 +6,7 @@
 #include "body/affine/pseudo_rigid_batch.hpp"
 #include "body/affine/rigid_batch.hpp"
 #include "body/elements/make_batch.hpp"
+#include "body/iterated/iterated_affine_batch.hpp"
 #include "core/error.hpp"
 
 namespace cairn {
@@ -23,7 +24,9 @@ RigidMotion starting_motion(const BodySeed& seed, const Prototype& prototype) {
 
 Bodies::BatchKey Bodies::key_of(const BodyIdentity& identity) const {
   const Prototype& prototype = library_.prototype(identity.prototype);
-  return {prototype.properties().kinematics, prototype.is_affine() ? -1 : identity.prototype};
+  const int of_affine = prototype.iterates() ? -2 : -1;
+  return {prototype.properties().kinematics,
+          prototype.is_affine() ? of_affine : identity.prototype};
 }
 
 void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
@@ -35,7 +38,8 @@ void Bodies::add_batch(const BodyIdentity& identity, int first, int count) {
       batches_.push_back(rigid_batch(arrays_, first, count));
       break;
     case Kinematics::pseudo_rigid:
-      batches_.push_back(pseudo_rigid_batch(arrays_, first, count));
+      batches_.push_back((prototype.iterates() ? iterated_affine_batch : pseudo_rigid_batch)(
+          arrays_, first, count));
       break;
     default:
       batches_.push_back(prototype.is_skin() ? skin_batch(prototype, split_, arrays_, first, count)
@@ -77,6 +81,7 @@ void Bodies::add_owned(const BodyRecord& record, std::span<const Vec3> state, do
   }
   if (body.prototype->is_skin()) skins_[body.identity.id] = static_cast<int>(all().size()) - 1;
   Batch& batch = *batches_.back();
+  batch.admit(body.member);
   if (state.empty()) return batch.start(body.member, h);
   if (body.member == 0 && state.size() != batch.pack(0).size()) {
     throw RunError("the saved state of a body does not fit its mesh or its kinematics.");
@@ -231,6 +236,34 @@ bool Bodies::shed_surpluses(double h) {
   return has_shifts_;
 }
 
+double Bodies::review(std::span<const Vec3> impulses, const StepContext& step) {
+  double misfit = 0;
+  for (auto& [id, body] : split_)
+    misfit = std::max(misfit, body.review(skin_part(id, impulses), step));
+  for (const auto& batch : batches_) misfit = std::max(misfit, batch->review(impulses, step));
+  return misfit;
+}
+
+void Bodies::relinearise(const StepContext& step) {
+  for (auto& [id, body] : split_) body.relinearise(step);
+  for (const auto& batch : batches_) batch->relinearise(step);
+}
+
+StepReview Bodies::review_static(double h) {
+  StepReview all;
+  for (auto& [id, body] : split_) all.include(body.batch().review_static(h));
+  for (const auto& batch : batches_) all.include(batch->review_static(h));
+  return all;
+}
+
+bool Bodies::commit_materials() {
+  material_work_ = {};
+  bool is_sound = true;
+  for (auto& [id, body] : split_) is_sound = body.commit_materials(material_work_) && is_sound;
+  for (const auto& batch : batches_) is_sound = batch->commit_materials(material_work_) && is_sound;
+  return is_sound;
+}
+
 void Bodies::slow_down(const std::function<double(const Prototype&)>& share_of) {
   for (auto& [id, body] : split_)
     body.slow_down(share_of(library_.prototype(body.identity().prototype)));
@@ -325,7 +358,7 @@ BodyEnergies Bodies::energies() const {
 }
 
 double Bodies::damping_loss(double h) const {
-  double sum = 0;
+  double sum = material_work_.damping;
   for (const auto& batch : batches_) sum += batch->damping_loss(h);
   for (const auto& [id, body] : split_) sum += body.batch().damping_loss(h);
   return sum;

@@ -60,6 +60,14 @@ class Bodies {
   void apply(std::span<const Vec3> impulses, double h);
   bool shed_surpluses(double h);
 
+  // For bodies that iterate; see Batch. The results are this rank's.
+  double review(std::span<const Vec3> impulses, const StepContext& step);
+  void relinearise(const StepContext& step);
+  StepReview review_static(double h);
+  [[nodiscard]] bool commit_materials();
+  /// Of the last commit_materials().
+  [[nodiscard]] const MaterialWork& material_work() const { return material_work_; }
+
   // For a static step; see Batch.
   void slow_down(double share) {
     slow_down([share](const Prototype& /*any*/) { return share; });
@@ -169,6 +177,7 @@ class Bodies {
   BodyArrays arrays_;
   double min_thickness_ = BoundingBox::far;
   bool has_shifts_ = false;
+  MaterialWork material_work_;
   std::vector<std::unique_ptr<Batch>> batches_;
   std::vector<const AffineResponder*> responders_;  ///< the same, or null
   std::map<BatchKey, int> batch_indices_;

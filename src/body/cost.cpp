@@ -22,8 +22,11 @@ double step_cost(const BodyProperties& properties, std::size_t nodes) {
   const auto n = static_cast<double>(nodes);
   // An affine body places each of its vertices once.
   if (properties.kinematics == Kinematics::rigid) return 1 + n / 8;
-  if (properties.kinematics == Kinematics::pseudo_rigid) return 4 + n / 8;
+  constexpr double iterations = 3;
+  if (properties.kinematics == Kinematics::pseudo_rigid)
+    return (properties.iterates() ? 10 * iterations : 4) + n / 8;
   const double linear = n / 2 + solve_cost(n);
+  if (properties.iterates()) return iterations * (linear + 9 * n + n * n / 12);
   if (properties.formulation == Formulation::corotational) return linear;
   // It integrates its forces. Unless explicit, it also assembles A, factorises it in about n²
   // operations, and solves with factors that no other body shares.

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "body/elements/lagrangian_elements.hpp"
+#include "body/iterated/iterated_affine_batch.hpp"
+#include "body/iterated/material_mesh.hpp"
 #include "body/split/mesh_piece.hpp"
 #include "body/split/split_settings.hpp"
 #include "core/error.hpp"
@@ -31,6 +33,10 @@ Prototype::Prototype(const Solid& solid, const BodyProperties& properties,
       volume_(mass_properties(solid, 1).mass) {
   if (properties.kinematics != Kinematics::finite_element) {
     inertia_ = mass_properties(solid, properties.materials());
+    if (iterates_) {
+      material_mesh_ = std::make_unique<MaterialMesh>(
+          tetrahedron_of(volume_), properties_.materials(), StrainMeasure::large);
+    }
     return;
   }
   const Mesh& mesh = collision_shape_.mesh();  // it has its own order of the nodes
@@ -86,7 +92,7 @@ void Prototype::factorise_for(const Pace& pace) {
   if (!elements_) return;
   elements_->set_weights(properties_.step_weights(pace), holds_others);
   if (multigrid_) multigrid_->hold(supports_.held());
-  if (!multigrid_ || is_lagrangian()) return;  // which has another A at each step
+  if (!multigrid_ || is_lagrangian() || iterates_) return;  // which has another A at each step
   const BodyMatrix part = elements_->sum_step_matrix();
   if (!multigrid_->assign(rows_of(*part.tpetra()), collision_shape_.mesh().nodes)) {
     throw RunError(
@@ -104,8 +110,13 @@ void Prototype::describe_mesh() {
     if (load.kind == BodyLoad::Kind::pretension)
       bolt_.emplace(mesh, inertia_, properties_.materials().front(), load);
   }
-  if (is_lagrangian())
+  if (iterates_) {
+    material_mesh_ = std::make_unique<MaterialMesh>(
+        mesh, properties_.materials(),
+        is_lagrangian() ? StrainMeasure::large : StrainMeasure::small);
+  } else if (is_lagrangian()) {
     lagrangian_elements_ = std::make_unique<LagrangianElements>(mesh, properties_.materials());
+  }
 }
 
 void Prototype::keep_only_skin() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +18,7 @@
 namespace cairn {
 
 class LagrangianElements;
+class MaterialMesh;
 class MultigridSolver;
 struct MeshPiece;
 struct SplitSettings;
@@ -30,11 +32,29 @@ struct BodyProperties {
   /// By Element::block, in place of `material`. It is empty for a body of one material.
   std::vector<Material> block_materials{};
   std::vector<BodyLoad> loads{};
+  std::vector<BodyLoad> temperatures{};  ///< which add up
+  bool touches_itself = false;
 
   bool operator==(const BodyProperties&) const = default;
 
   [[nodiscard]] std::span<const Material> materials() const {
     return block_materials.empty() ? std::span(&material, 1) : std::span(block_materials);
+  }
+
+  /// Whether its stress comes from a MaterialModel, and its steps are iterated to equilibrium.
+  [[nodiscard]] bool iterates() const {
+    return is_deformable(kinematics) &&
+           (!temperatures.empty() || std::ranges::any_of(materials(), [](const Material& one) {
+             return one.model != MaterialLaw::elastic;
+           }));
+  }
+
+  /// At the end of a step.
+  [[nodiscard]] double temperature_after(const StepContext& step) const {
+    double sum = 0;
+    for (const BodyLoad& load : temperatures)
+      sum += load.stages.has(step.stage) ? load.pressure * load.signal.value(step.end) : 0;
+    return sum;
   }
 
   [[nodiscard]] StepWeights step_weights(const Pace& pace) const {
@@ -96,7 +116,10 @@ class Prototype {
   [[nodiscard]] bool is_lagrangian() const {
     return !is_affine() && properties_.formulation == Formulation::total_lagrangian;
   }
-  /// If it is Lagrangian, and no skin.
+  [[nodiscard]] bool iterates() const { return iterates_; }
+  /// If it iterates, and is no skin. A pseudo-rigid body's is one tetrahedron.
+  [[nodiscard]] const MaterialMesh& material_mesh() const { return *material_mesh_; }
+  /// If it is Lagrangian and does not iterate, and is no skin.
   [[nodiscard]] const LagrangianElements& lagrangian_elements() const {
     return *lagrangian_elements_;
   }
@@ -122,6 +145,7 @@ class Prototype {
   void describe_mesh();
 
   BodyProperties properties_;
+  bool iterates_ = properties_.iterates();
   CollisionShape collision_shape_;
   double volume_;
   MassProperties inertia_;
@@ -133,6 +157,7 @@ class Prototype {
   std::unique_ptr<MultigridSolver> multigrid_;
   std::unique_ptr<ElementModel> elements_;
   std::unique_ptr<LagrangianElements> lagrangian_elements_;
+  std::unique_ptr<MaterialMesh> material_mesh_;
 };
 
 }  // namespace cairn

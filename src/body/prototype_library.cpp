@@ -67,12 +67,19 @@ int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& propert
   kinds_.has_rigid |= properties.kinematics == Kinematics::rigid;
   kinds_.has_pseudo_rigid |= properties.kinematics == Kinematics::pseudo_rigid;
   kinds_.has_elements |= properties.kinematics == Kinematics::finite_element;
+  kinds_.iterate |= properties.iterates();
+  kinds_.may_yield |=
+      is_deformable(properties.kinematics) &&
+      std::ranges::count(properties.materials(), MaterialLaw::plastic, &Material::model) > 0;
+  kinds_.touch_themselves |= properties.touches_itself;
   // Only a mesh comes as many pieces, and costs enough to be worth matching.
   if (const auto* piece = std::get_if<Mesh>(&solid)) {
-    kinds_.has_sparse_compliance |= properties.kinematics == Kinematics::finite_element &&
-                                    piece->nodes.size() > max_dense_nodes;
-    kinds_.has_contact_compliance |= properties.kinematics == Kinematics::finite_element &&
-                                     piece->nodes.size() >= min_nodes_to_condense;
+    kinds_.has_sparse_compliance |=
+        properties.kinematics == Kinematics::finite_element &&
+        (piece->nodes.size() > max_dense_nodes || properties.iterates());
+    kinds_.has_contact_compliance |=
+        properties.kinematics == Kinematics::finite_element &&
+        (piece->nodes.size() >= min_nodes_to_condense || properties.iterates());
     const double size = spread(*piece);
     const double tolerance = rounding * size;
     const auto end = by_spread_.upper_bound(size + tolerance);

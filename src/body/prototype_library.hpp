@@ -19,6 +19,9 @@ struct BodyKinds {
   bool has_sparse_compliance = false;
   bool has_contact_compliance = false;  ///< some mesh may have one
   bool has_facets = false;              ///< some body is not round
+  bool iterate = false;                 ///< see BodyProperties::iterates()
+  bool may_yield = false;
+  bool touch_themselves = false;
 
   [[nodiscard]] bool deform() const { return has_pseudo_rigid || has_elements; }
 };

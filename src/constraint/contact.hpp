@@ -23,13 +23,14 @@ struct PairKey {
   }
 };
 
-/// Two bodies, or a body and an obstacle, which is always second.
+/// Two bodies, a body and itself, or a body and an obstacle, which is always second.
 struct ContactPartners {
   PairKey pair{};
   int first_body = 0;   ///< an index into Bodies::all()
   int second_body = 0;  ///< the same, unless the second is an obstacle
 
   [[nodiscard]] bool on_obstacle() const { return pair.second < 0; }
+  [[nodiscard]] bool is_one_body() const { return pair.first == pair.second; }
   [[nodiscard]] int obstacle() const { return static_cast<int>(-1 - pair.second); }
 };
 

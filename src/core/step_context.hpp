@@ -39,6 +39,9 @@ struct StepContext {
   /// The time for which bodies move on by their velocities, and along the arcs of their spins.
   [[nodiscard]] double coasting_time() const { return is_static ? 0 : length; }
 
+  /// The same from where the contacts are found to the step's end.
+  [[nodiscard]] double time_to_end() const { return is_static ? length : length / 2; }
+
   /// In a run of equal steps. Their times are products, which do not drift as sums would.
   [[nodiscard]] static StepContext uniform(long long number, double length, const Vec3& gravity) {
     return {number, static_cast<double>(number - 1) * length, static_cast<double>(number) * length,

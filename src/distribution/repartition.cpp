@@ -25,7 +25,7 @@ std::vector<PointLink> links_of(const Scene& scene) {
 
   std::vector<Sent> sent;
   for (const NearPair& pair : scene.search.lists().pairs()) {
-    if (pair.on_obstacle()) continue;
+    if (pair.on_obstacle() || pair.is_one_body()) continue;
     const int lead = scene.ownership.body_of(pair, all);
     sent.emplace_back(origins[lead]).link.to =
         lead == pair.first_body ? pair.pair.second : pair.pair.first;

@@ -12,13 +12,13 @@ Savepoint::Savepoint(const Scene& scene)
       interfaces_(scene.interfaces.records()),
       work_debt_(scene.work_debt) {
   for (const auto& [id, body] : scene.bodies.split_bodies())
-    pieces_.emplace_back(body.record(), body.own_nodes());
+    pieces_.emplace_back(body.record(), body.share());
   scene.history.for_each_memory([&](const ContactMemory& memory) { memories_.push_back(memory); });
 }
 
 void Savepoint::restore(Scene& scene) const {
-  for (const auto& [record, nodes] : pieces_)
-    scene.bodies.split_bodies().at(record.id).restore(record, nodes);
+  for (const auto& [record, share] : pieces_)
+    scene.bodies.split_bodies().at(record.id).restore(record, share);
   scene.ranks.agree_on_failure([&] { scene.bodies.assign(bodies_); });
   std::ranges::copy(obstacles_, scene.obstacles.begin());
   std::ranges::copy(joints_, scene.joints.records().begin());

@@ -21,7 +21,7 @@ class Savepoint {
  private:
   StepContext step_;
   BodyRecords bodies_;
-  std::vector<std::pair<SplitRecord, std::vector<SplitNode>>> pieces_;
+  std::vector<std::pair<SplitRecord, SplitShare>> pieces_;
   std::vector<Obstacle> obstacles_;
   std::vector<ContactMemory> memories_;
   std::vector<JointRecord> joints_;

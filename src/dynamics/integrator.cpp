@@ -1,13 +1,17 @@
 #include "dynamics/integrator.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "body/iterated/iterated_solid.hpp"
 #include "body/travel.hpp"
 #include "constraint/find_contacts.hpp"
 #include "constraint/problem/build_problem.hpp"
 #include "constraint/problem/law_rows.hpp"
+#include "core/error.hpp"
 #include "dynamics/apply_external_forces.hpp"
 #include "observe/step_report.hpp"
 
@@ -15,6 +19,7 @@ namespace cairn {
 namespace {
 
 constexpr int max_revisions = 20;
+constexpr int max_linearisations = 16;
 /// Of the strength of a joint.
 constexpr double tolerated_misfit = 2e-3;
 constexpr double tie_strengthening = 100;
@@ -49,23 +54,43 @@ SolveReport Integrator::evaluate(const StepContext& step, double reach) {
 
   SolveReport solve;
   ContactOptions options = scene.options;
+  options.keeps_distant |= scene.bodies.kinds().iterate;  // whose free motion will change
   for (std::optional<double> wanted = reach; wanted;) {
     options.keeps_distant |= *wanted > 0;  // the free motion is no guide
     find_contacts(step, *wanted, options, scene.search, scene.history, scene.joints,
                   scene.interfaces, scene.contacts);  // H
-    solve = solve_laws(options).after(solve);
-    wanted = solve.was_interrupted || step.is_static ? std::nullopt : wider_reach();
+    solve = solve_equilibrium(options).after(solve);
+    wanted =
+        solve.was_interrupted || step.is_static || !is_balanced_ ? std::nullopt : wider_reach();
     tell(&StepObserver::after_solve);
   }
   return solve;
 }
 
-SolveReport Integrator::solve_laws(const ContactOptions& options) {
+SolveReport Integrator::solve_equilibrium(const ContactOptions& options) {
+  Scene& scene = scene_;
+  const StepContext& step = scene.contacts.step;
+  SolveReport solve = solve_laws(options, false);
+  is_balanced_ = true;
+  for (int made = 1; scene.bodies.kinds().iterate && (!step.is_static || balances_); ++made) {
+    const std::vector<Vec3> impulses = scene.problem.delassus.nodal_impulses(scene.impulses);
+    is_balanced_ = scene.ranks.max(scene.bodies.review(impulses, step)) <= 1;
+    if (is_balanced_ || made == max_linearisations || solve.was_interrupted) break;
+    tell(&StepObserver::after_solve);
+    scene.ranks.agree_on_failure([&] { scene.bodies.relinearise(step); });
+    tell(&StepObserver::after_free_velocity);
+    solve = solve_laws(options, true).after(solve);
+  }
+  solve.converged = solve.converged && is_balanced_;
+  return solve;
+}
+
+SolveReport Integrator::solve_laws(const ContactOptions& options, bool has_solution) {
   Scene& scene = scene_;
   SolveReport solve;
   for (int round = 0;; ++round) {
     build_problem(options, scene.contacts, scene.joints, scene.problem);  // W, B = H b
-    if (round > 0 && scene.impulses.size() == scene.problem.forecast.size())
+    if ((has_solution || round > 0) && scene.impulses.size() == scene.problem.forecast.size())
       scene.problem.forecast = scene.impulses;
     tell(&StepObserver::after_problem);
     solve = solver_.solve().after(solve);  // U = W R + B, R in its cone
@@ -95,8 +120,10 @@ bool Integrator::revise_laws(bool changes) {
   return cables > 0 || ties > 0 || misfit > tolerated_misfit;
 }
 
-SolveReport Integrator::propose(const StepContext& step, double reach, double aimed_merit) {
+SolveReport Integrator::propose(const StepContext& step, double reach, double aimed_merit,
+                                bool balances) {
   Scene& scene = scene_;
+  balances_ = balances;
   solver_.aim_at(aimed_merit);
   if (step.is_driven) obstacles_ = scene.obstacles;
   const SolveReport solve = evaluate(step, reach);
@@ -159,12 +186,19 @@ Integrator::Outcome Integrator::commit(const SolveReport& solve) {
   scene.bodies.apply(scene.problem.delassus.nodal_impulses(scene.impulses), h);  // u = b + A⁻¹ Hᵀ R
   tell(&StepObserver::after_impulses);
   scene.bodies.advance(h / 2);  // q += h/2 u
+  commit_materials();
   const bool has_shed = scene.bodies.shed_surpluses(h);
   tell(&StepObserver::after_motion);
 
   const Outcome outcome{report_step(scene, solve), remove_deep_overlap(has_shed)};
   remember_contacts();
   return outcome;
+}
+
+void Integrator::commit_materials() {
+  if (!scene_.bodies.kinds().iterate || !scene_.ranks.any(!scene_.bodies.commit_materials()))
+    return;
+  throw RunError(fmt::format("at time {:g}, a body {}.", scene_.step.end, IteratedSolid::inverted));
 }
 
 void Integrator::rescale_history(double h) {

@@ -31,6 +31,9 @@ class Integrator {
   /// cannot take it. Contacts are found at least within `reach`.
   SolveReport evaluate(const StepContext& step, double reach = 0);
 
+  /// Whether that step has the equilibrium of the bodies that iterate.
+  [[nodiscard]] bool is_balanced() const { return is_balanced_; }
+
   /// Ends the step that gave this report. Throws a RunError if the motion is no longer sound.
   Outcome commit(const SolveReport& solve);
 
@@ -40,11 +43,14 @@ class Integrator {
     double damage = 0;   ///< the most that any point of a joint on this rank gained
   };
 
-  /// Evaluates a static step, and gives the bodies its velocities.
-  SolveReport propose(const StepContext& step, double reach, double aimed_merit);
+  /// Evaluates a static step, and gives the bodies its velocities. Bodies that iterate are
+  /// linearised once, unless it `balances` them as a dynamic step does.
+  SolveReport propose(const StepContext& step, double reach, double aimed_merit, bool balances);
   /// Moves them by that share of it.
   Settling accept(double share);
   void withdraw();
+  /// Makes the history that the bodies have reached their own, as at the end of an increment.
+  void commit_materials();
 
   void add_force(ExternalForceCallback force) { forces_.push_back(std::move(force)); }
   void interrupt_when(std::function<bool()> is_interrupted) {
@@ -57,8 +63,10 @@ class Integrator {
   void rescale_history(double h);
   /// Builds the problem and solves it, and again while a solution shows that a law was not the
   /// right one.
-  SolveReport solve_laws(const ContactOptions& options);
-  /// Whether the solution shows that. With `changes` the laws are put right.
+  SolveReport solve_laws(const ContactOptions& options, bool has_solution);
+  /// Solves the laws again and again, with the bodies linearised where the last solution ended.
+  SolveReport solve_equilibrium(const ContactOptions& options);
+  /// Whether a solution shows that a law was not right. With `changes` the laws are put right.
   [[nodiscard]] bool revise_laws(bool changes);
   /// See reach_if_outrun().
   [[nodiscard]] std::optional<double> wider_reach() const;
@@ -77,6 +85,8 @@ class Integrator {
   std::vector<ExternalForceCallback> forces_;
   std::vector<ExternalImpulse> external_impulses_;  ///< of the step that was evaluated
   std::vector<Obstacle> obstacles_;                 ///< before the step that was proposed
+  bool balances_ = false;                           ///< the static step in hand
+  bool is_balanced_ = true;
   bool is_driven_;  ///< by loads or through joints, and so maybe faster than its velocities tell
 };
 

@@ -19,6 +19,7 @@
 #include "observe/observe.hpp"
 #include "observe/phase_timer.hpp"
 #include "observe/probes.hpp"
+#include "observe/step_parts.hpp"
 #include "observe/step_report.hpp"
 #include "setup/start_check.hpp"
 
@@ -30,6 +31,9 @@ constexpr int steps_between_pours = 10;
 
 /// After a step that took this long, to be able to take back the next costs next to nothing.
 constexpr double slow_step_seconds = 0.1;
+
+/// A step that inverts an element or finds no equilibrium is halved, up to this many times.
+constexpr int max_halvings = 8;
 
 void announce(const SetupWatcher& watcher, const std::string& task) {
   if (watcher) watcher(task);
@@ -58,7 +62,9 @@ struct Simulation::State : RunState {
 
   void split(std::span<const long long> ids, const Model& model, const SetupWatcher& watcher);
   StepReport step();
-  SolveReport evaluate(const StepContext& step);
+  /// Returns none, with the scene as it was, if the step should be taken in halves.
+  std::optional<SolveReport> evaluate(const StepContext& step, int halvings);
+  std::pair<StepReport, SolveReport> take_dynamic(const StepContext& step, int halvings = 0);
   /// For the first stage, whose static steps depend on the bodies.
   void choose_first_step(Factorising factorising);
   [[nodiscard]] std::optional<std::pair<StepReport, SolveReport>> take(const StepContext& step);
@@ -71,6 +77,7 @@ struct Simulation::State : RunState {
   Increments increments;
   std::optional<int> collapsed_stage;
   Probes probes;
+  StepParts parts;
   StartingOverlaps overlaps{};
   bool may_be_interrupted = false;
   double last_seconds = slow_step_seconds;  ///< of a step
@@ -102,6 +109,7 @@ StepReport Simulation::State::step() {
   const Traffic sent_before = traffic();
   const Stopwatch watch;
   timer.restart();
+  parts = {};
 
   balancer.carry_out(scene);  // a rebalance, if the last step showed that it pays
   timer.charge(&PhaseSeconds::balance);
@@ -137,12 +145,7 @@ StepReport Simulation::State::step() {
 
 /// Returns none at a collapse.
 std::optional<std::pair<StepReport, SolveReport>> Simulation::State::take(const StepContext& step) {
-  if (!step.is_static) {
-    SolveReport solve = evaluate(step);
-    const auto [report, removal] = integrator.commit(solve);
-    solve.work[SolverStage::overlap] = removal;
-    return std::pair(report, solve);
-  }
+  if (!step.is_static) return take_dynamic(step);
   ledger.close_sums();
   const std::optional<SolveReport> solve = increments.take(step);
   if (!solve) return std::nullopt;
@@ -159,10 +162,39 @@ void Simulation::State::choose_first_step(Factorising factorising) {
     scene.ranks.agree_on_failure([&] { scene.library.factorise_for(scene.step.pace()); });
 }
 
-SolveReport Simulation::State::evaluate(const StepContext& step) {
+// NOLINTNEXTLINE(misc-no-recursion): to the depth of max_halvings
+std::pair<StepReport, SolveReport> Simulation::State::take_dynamic(const StepContext& step,
+                                                                   int halvings) {
+  if (std::optional<SolveReport> solve = evaluate(step, halvings)) {
+    const auto [report, removal] = integrator.commit(*solve);
+    solve->work[SolverStage::overlap] = removal;
+    return {report, *solve};
+  }
+  StepContext first = step;
+  StepContext second = step;
+  first.length = second.length = step.length / 2;
+  first.end = second.start = step.start + step.length / 2;
+  const auto [early, early_solve] = take_dynamic(first, halvings + 1);
+  ledger.end_step();
+  parts.add(scene.step.length, observe_groups(scene, population.pourings(), group_count),
+            observe_loads(scene, load_count), observe_joints(scene, joint_copies));
+  auto [report, solve] = take_dynamic(second, halvings + 1);
+  scene.step.start = step.start;
+  solve = solve.after(early_solve);
+  report.converged = solve.converged = solve.converged && early_solve.converged;
+  report.merit = solve.merit = std::max(solve.merit, early_solve.merit);
+  report.iterations = solve.iterations;
+  report.penetration = std::max(report.penetration, early.penetration);
+  return {report, solve};
+}
+
+std::optional<SolveReport> Simulation::State::evaluate(const StepContext& step, int halvings) {
+  const bool may_halve = scene.bodies.kinds().iterate && halvings < max_halvings;
+  const bool may_abandon =
+      halvings == 0 && may_be_interrupted && scene.ranks.any(last_seconds >= slow_step_seconds);
   std::optional<Savepoint> before;
-  if (may_be_interrupted && scene.ranks.any(last_seconds >= slow_step_seconds))
-    before.emplace(scene);
+  if (may_halve || may_abandon) before.emplace(scene);
+  if (may_halve) ledger.close_sums();
   if (has_mass_damping) {
     ledger.count_damping([&] {
       scene.bodies.slow_down([&](const Prototype& prototype) {
@@ -170,11 +202,19 @@ SolveReport Simulation::State::evaluate(const StepContext& step) {
       });
     });
   }
-  const SolveReport solve = integrator.evaluate(step);
-  if (!solve.was_interrupted || solve.converged || !before) return solve;
+  SolveReport solve;
+  try {
+    solve = integrator.evaluate(step);
+    const bool gives_up = solve.was_interrupted ? may_abandon && !solve.converged
+                                                : may_halve && !integrator.is_balanced();
+    if (!gives_up) return solve;
+  } catch (const RunError&) {
+    if (!may_halve) throw;
+  }
   before->restore(scene);
   ledger.abandon_step();
-  throw StepAbandoned();
+  if (solve.was_interrupted) throw StepAbandoned();
+  return std::nullopt;
 }
 
 void Simulation::State::drain_and_pour(const StepContext& step) {
@@ -272,6 +312,7 @@ std::vector<InterfacePoint> Simulation::interface_points() const {
   return points;
 }
 
+bool Simulation::may_yield() const { return state_->scene.bodies.kinds().may_yield; }
 bool Simulation::has_interfaces() const { return state_->scene.interfaces.are_in_use(); }
 std::vector<InterfaceState> Simulation::interfaces() const {
   return observe_interfaces(state_->scene);
@@ -286,7 +327,9 @@ Findings Simulation::findings() const {
 }
 const EnergyBalance& Simulation::energy_balance() const { return state_->ledger.account().balance; }
 std::vector<GroupState> Simulation::groups() const {
-  return observe_groups(state_->scene, state_->population.pourings(), state_->group_count);
+  return state_->parts.mean_with(
+      state_->scene.step.length,
+      observe_groups(state_->scene, state_->population.pourings(), state_->group_count));
 }
 std::vector<BodyState> Simulation::bodies() const {
   return bodies(0, std::numeric_limits<long long>::max());
@@ -301,11 +344,13 @@ std::vector<ObstacleOutline> Simulation::obstacles() const {
 }
 const StartingOverlaps& Simulation::starting_overlaps() const { return state_->overlaps; }
 std::vector<LoadState> Simulation::loads() const {
-  return observe_loads(state_->scene, state_->load_count);
+  return state_->parts.mean_with(state_->scene.step.length,
+                                 observe_loads(state_->scene, state_->load_count));
 }
 
 std::vector<JointState> Simulation::joints() const {
-  return observe_joints(state_->scene, state_->joint_copies);
+  return state_->parts.mean_with(state_->scene.step.length,
+                                 observe_joints(state_->scene, state_->joint_copies));
 }
 
 std::vector<ProbeState> Simulation::probes() const { return state_->probes.observe(state_->scene); }

@@ -115,6 +115,9 @@ class Simulation {
   /// velocities.
   [[nodiscard]] const std::optional<Fields>& mechanism() const;
 
+  /// Whether any body has a Plastic material, as only then do fields() have plastic strains.
+  [[nodiscard]] bool may_yield() const;
+
   /// Whether the model has stages, ties or an Interface, as only then does it keep interfaces().
   [[nodiscard]] bool has_interfaces() const;
   /// All of them on rank 0, and none on the others.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "geometry/faceted/self_contact.hpp"
 #include "geometry/round/round_contact.hpp"
 #include "geometry/shape_pairs.hpp"
 
@@ -81,6 +82,8 @@ void PairMemory::list_features(const IndexedShape& first, const IndexedShape& se
   if (mortar && !first.index->surface->topology().stays_flat) {
     lists->facing = facing_faces(*first.index->surface, *second.index, distance);
   }
+  if (first.index == second.index)
+    keep_self_contacts(*first.index->surface, lists->features, lists->facing);
 }
 
 double ShapeContact::find(const PosedShape& first, const PosedShape& second, PairMemory& memory,

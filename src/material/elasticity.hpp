@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/mat3.hpp"
 #include "material/material.hpp"
 
@@ -14,6 +16,17 @@ struct Elasticity {
       : lambda(material.young_modulus * material.poisson_ratio /
                ((1 + material.poisson_ratio) * (1 - 2 * material.poisson_ratio))),
         shear_modulus(material.young_modulus / (2 * (1 + material.poisson_ratio))) {}
+
+  [[nodiscard]] double bulk_modulus() const { return lambda + 2 * shear_modulus / 3; }
+
+  /// What acts at each point of an element. A mesh cannot keep the volume at all of those and still
+  /// deform, so the rest of a great λ acts only on the element's mean dilatation.
+  [[nodiscard]] Elasticity at_points() const {
+    constexpr double max_ratio = 9;  // that of ν = 0.45
+    Elasticity capped = *this;
+    capped.lambda = std::min(lambda, max_ratio * shear_modulus);
+    return capped;
+  }
 
   /// σ = λ tr(∇d) I + G (∇d + ∇dᵀ)
   [[nodiscard]] Mat3 stress(const Mat3& displacement_gradient) const {

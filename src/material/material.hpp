@@ -16,15 +16,27 @@
          "ν. Deformable bodies need it.")                                                       \
   NUMBER(damping, 0, "Damping", defaulted(not_negative), "η of the damping matrix ηK, a time.") \
   NUMBER(mass_damping, 0, "Mass Damping", defaulted(not_negative),                              \
-         "α of the damping matrix αM, a rate. It slows all motion, that of rigid bodies too.")
+         "α of the damping matrix αM, a rate. It slows all motion, that of rigid bodies too.")  \
+  NUMBER(thermal_expansion, 0, "Thermal Expansion", defaulted(),                                \
+         "The strain for each unit of a Temperature load.")                                     \
+  NUMBER(yield_stress, 0, "Yield Stress",                                                       \
+         required(positive).used_if(yields).where(is_plastic, is_idle),                         \
+         "The true stress at which a bar in tension first yields.")                             \
+  NUMBER(hardening_modulus, 0, "Hardening Modulus",                                             \
+         defaulted(not_negative).where(is_plastic, is_idle),                                    \
+         "What that stress gains for each unit of plastic strain.")
 
 namespace cairn {
 
-/// An isotropic linear-elastic solid.
+/// Which MaterialModel gives the stress.
+enum class MaterialLaw { elastic, neo_hookean, plastic };
+
+/// An isotropic solid.
 struct Material {
 #define CAIRN_MEMBER(member, fallback, ...) double member = fallback;
   CAIRN_MATERIAL_NUMBERS(CAIRN_MEMBER)
 #undef CAIRN_MEMBER
+  MaterialLaw model = MaterialLaw::elastic;
 
   bool operator==(const Material&) const = default;
 };

@@ -147,9 +147,19 @@ struct Group {
   /// A body for each, in place of one copy of the shape.
   std::shared_ptr<const std::vector<Placement>> placements{};
   std::optional<double> until{};  ///< the time at which an obstacle goes away
+  bool self_contact = false;      ///< finite elements only
 };
 
-enum class LoadType { fixed, pressure, force, velocity, moment, acceleration, pretension };
+enum class LoadType {
+  fixed,
+  pressure,
+  force,
+  velocity,
+  moment,
+  acceleration,
+  pretension,
+  temperature
+};
 
 /// A support or a load, on each body of a finite-element group that has a part of the set. A force
 /// without a set, a moment or an acceleration acts on each body of any moving group.
@@ -163,7 +173,7 @@ struct Load {
   LoadType type = LoadType::fixed;
   /// Those of x, y and z, in space, that a `fixed` or `velocity` support holds.
   std::array<bool, 3> components{true, true, true};
-  double value = 0;      ///< the pressure, positive where it pushes in, or a bolt's tension
+  double value = 0;      ///< the pressure, positive where it pushes in, a tension or a temperature
   Vec3 vector{};         ///< the velocity, or the total force on the set of one copy of the shape
   std::string signal{};  ///< scales the value or the vector; empty for none
   /// Of a force without a set: where it acts on the group's first body, in space at the start.

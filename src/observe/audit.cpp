@@ -19,9 +19,13 @@ constexpr std::size_t many_audited_pairs = 50;
 /// Steps are looked into once a body may travel this share of its thickness in one.
 constexpr double notable_travel = 0.25;
 
+/// A small strain errs by about its own size.
+constexpr double notable_strain = 0.05;
+
 constexpr std::array extremes{&MotionFindings::overlap,  &MotionFindings::missed_overlap,
                               &MotionFindings::crossing, &MotionFindings::travel,
-                              &MotionFindings::turn,     &MotionFindings::opening};
+                              &MotionFindings::turn,     &MotionFindings::opening,
+                              &MotionFindings::strain};
 
 }  // namespace
 
@@ -53,6 +57,7 @@ void Audit::before_impulses(std::span<const ExternalImpulse> /*external*/) {
                            : steps_between_audits;
   if (scene_.step.is_static) last_places_.clear();
   const bool is_due = scene_.step.number % interval == 0 || scene_.step.number == last_step_;
+  if (is_due || scene_.step.is_static) inspect_strains();
   if (is_due || !last_places_.empty()) inspect_pairs(is_due, !last_places_.empty());
   last_places_.clear();
   if (scene_.search.reach() < thinnest || scene_.step.is_static) return;
@@ -79,6 +84,19 @@ void Audit::inspect_joints() {
   }
 }
 
+void Audit::inspect_strains() {
+  const Bodies& bodies = scene_.bodies;
+  const auto include = [&](double strain, int group) {
+    if (strain > notable_strain) own_.strain.include({strain, 0, scene_.step.end, group});
+  };
+  for (int b = 0; b < std::ssize(bodies.owned()) && bodies.kinds().has_elements; ++b) {
+    const Body& body = bodies.owned()[b];
+    include(bodies.batch_of(b).small_strain(body.member), body.identity.group);
+  }
+  for (const auto& [id, body] : bodies.split_bodies())
+    include(body.batch().small_strain(0), body.identity().group);
+}
+
 void Audit::inspect_turns() {
   const Bodies& bodies = scene_.bodies;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
@@ -100,7 +118,8 @@ void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
     for (; c < contacts.size() && contacts[c].pair == pair.pair; ++c) {
       offset = std::max(offset, std::abs(contacts.offset_of(c).length()));
     }
-    if (pair.on_obstacle() && scene_.obstacles[pair.obstacle()].is_gone()) continue;
+    if (pair.is_one_body() || (pair.on_obstacle() && scene_.obstacles[pair.obstacle()].is_gone()))
+      continue;
     view.look_at(pair, scene_.bodies.all(), scene_.obstacles);
     const auto shapes = view.indexed(trees);
     if (follows_paths) follow_path(pair, view, shapes);

@@ -33,6 +33,7 @@ class Audit final : public StepObserver {
   void inspect_impacts();
   void inspect_joints();
   void inspect_turns();
+  void inspect_strains();
   void inspect_pairs(bool measures_overlaps, bool follows_paths);
   void follow_path(const NearPair& pair, const PairView& view,
                    const std::array<IndexedShape, 2>& shapes);

@@ -8,7 +8,7 @@ namespace cairn {
 /// velocities, and none is found from the others; see doc/energy.md.
 struct EnergyBalance {
   // Put in:
-  double load_work = 0;        ///< by pressures, forces and moving supports
+  double load_work = 0;        ///< by pressures, forces, moving supports and heat
   double obstacle_work = 0;    ///< by moving obstacles, through contacts and joints
   double flow_energy = 0;      ///< what poured bodies brought, less what sinks removed
   double separation_work = 0;  ///< against gravity, in moving overlapping bodies apart
@@ -21,11 +21,13 @@ struct EnergyBalance {
 
   double starting_energy = 0;  ///< kinetic, strain and potential, when the sums began
 
+  double plastic_work = 0;  ///< which is lost too
+
   /// The energy that these do not account for, which shows the error of the time step.
   [[nodiscard]] double error(const Energies& now) const {
     return (now.kinetic + now.strain + now.potential - starting_energy) -
            (load_work + obstacle_work + flow_energy + separation_work) +
-           (friction_loss + impact_loss + damping_loss + joint_loss);
+           (friction_loss + impact_loss + damping_loss + joint_loss + plastic_work);
   }
 };
 

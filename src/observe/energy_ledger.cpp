@@ -13,10 +13,10 @@
 namespace cairn {
 namespace {
 
-constexpr std::array ledger_terms{&EnergyBalance::load_work,     &EnergyBalance::obstacle_work,
-                                  &EnergyBalance::flow_energy,   &EnergyBalance::separation_work,
-                                  &EnergyBalance::friction_loss, &EnergyBalance::impact_loss,
-                                  &EnergyBalance::damping_loss,  &EnergyBalance::joint_loss};
+constexpr std::array ledger_terms{
+    &EnergyBalance::load_work,       &EnergyBalance::obstacle_work, &EnergyBalance::flow_energy,
+    &EnergyBalance::separation_work, &EnergyBalance::friction_loss, &EnergyBalance::impact_loss,
+    &EnergyBalance::damping_loss,    &EnergyBalance::joint_loss,    &EnergyBalance::plastic_work};
 
 }  // namespace
 
@@ -204,6 +204,8 @@ void EnergyLedger::end_step() {
   if (!account_.is_open) return;
   const bool is_static = scene_.step.is_static;
   if (!is_static) step_.damping_loss += scene_.bodies.damping_loss(scene_.step.length);
+  step_.plastic_work += scene_.bodies.material_work().plastic;
+  step_.load_work += scene_.bodies.material_work().heat;
   std::array<double, ledger_terms.size() + 2> sums{springs_.normal, springs_.shear};
   std::ranges::transform(ledger_terms, sums.begin() + 2, [&](auto term) { return step_.*term; });
   step_ = {};

@@ -11,7 +11,7 @@ void EnergyFindings::include(double time, const Energies& now, const EnergyBalan
   const auto works = {balance.load_work, balance.obstacle_work, balance.flow_energy,
                       balance.separation_work};
   const auto losses = {balance.friction_loss, balance.impact_loss, balance.damping_loss,
-                       balance.joint_loss};
+                       balance.joint_loss, balance.plastic_work};
   // Each store, work and loss has either given energy or taken it. The sums differ by the error.
   double given = 0;
   double taken = 0;

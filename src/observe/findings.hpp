@@ -27,6 +27,7 @@ struct MotionFindings {
   Extreme travel{};          ///< how far two bodies that struck each other came in one step
   Extreme turn{};            ///< of a body other than a sphere in one step, in radians
   Extreme opening{};         ///< of a joint
+  Extreme strain{};          ///< of a co-rotated body
 };
 
 /// The worst that the energy has done so far. All but the times are energies.

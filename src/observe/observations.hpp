@@ -105,6 +105,7 @@ struct Particle {
   Vec3 velocity{};   ///< of the centre
   Mat3 axes_rate{};  ///< so the point at u has the velocity `velocity` + axes_rate · u
   Mat3 stress{};     ///< the volume mean of Cauchy stress
+  double plastic_strain = 0;
 };
 
 /// One rank's share of a split body, among its Fields. A node on a cut is there on several ranks.
@@ -137,6 +138,10 @@ struct Fields {
   std::vector<Facet> facets;  ///< around the bodies that have no elements, on the mesh's nodes
   std::vector<Particle> particles;
   std::vector<FieldPiece> pieces{};  ///< one for each split body, in the order of their ids
+
+  bool may_yield = false;  ///< whether any body of the model may
+  /// If so, the equivalent plastic strain, as a mean where `stress` is one.
+  std::vector<double> plastic_strain{};
 };
 
 /// An obstacle where it is now. A plane has no bounds, and so no outline.

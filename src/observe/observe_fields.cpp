@@ -14,6 +14,7 @@ Particle particle_of(const Scene& scene, int index) {
   const AffineField place = AffineField::read(body.all_of(bodies.positions()));
   const AffineField rate = AffineField::read(body.all_of(bodies.velocities()));
   const Mat3 axes = body.collision_shape().axes(place.matrix);
+  const std::vector<double> flow = bodies.batch_of(index).plastic_strains(body.member);
   return {.body = body.identity.id,
           .centre = place.vector,
           .axes = axes,
@@ -21,7 +22,8 @@ Particle particle_of(const Scene& scene, int index) {
           .starting_axes = body.collision_shape().axes(start.rotation),
           .velocity = rate.vector,
           .axes_rate = rate.matrix * axes,
-          .stress = bodies.batch_of(index).stresses(body.member, scene.step.length).front()};
+          .stress = bodies.batch_of(index).stresses(body.member, scene.step.length).front(),
+          .plastic_strain = flow.empty() ? 0 : flow.front()};
 }
 
 void add_nodes(const Scene& scene, int index, std::span<const double> pressures, Fields& fields) {
@@ -49,6 +51,13 @@ void add_nodes(const Scene& scene, int index, std::span<const double> pressures,
   fields.nodal_stress.insert(fields.nodal_stress.end(), stresses.begin(), stresses.end());
 }
 
+/// For the cells that were added last. One strain, or none, stands for all of a body's.
+void add_plastic_strains(const std::vector<double>& strains, Fields& fields) {
+  if (!fields.may_yield) return;
+  fields.plastic_strain.insert(fields.plastic_strain.end(), strains.begin(), strains.end());
+  fields.plastic_strain.resize(fields.body.size(), strains.empty() ? 0 : strains.front());
+}
+
 /// Adds a body's elements or facets, on the nodes that are added next.
 template <class Cell>
 void add_cells(const Scene& scene, int index, const std::vector<Cell>& own, std::vector<Cell>& all,
@@ -63,6 +72,7 @@ void add_cells(const Scene& scene, int index, const std::vector<Cell>& own, std:
   stresses.resize(own.size(), stresses.front());
   fields.stress.insert(fields.stress.end(), stresses.begin(), stresses.end());
   fields.body.insert(fields.body.end(), own.size(), body.identity.id);
+  add_plastic_strains(bodies.batch_of(index).plastic_strains(body.member), fields);
 }
 
 /// Collective.
@@ -79,6 +89,7 @@ void add_piece(const Scene& scene, const SplitBody& body, std::span<const double
     fields.mesh.elements.push_back(element);
   }
   fields.body.resize(fields.mesh.elements.size(), id);
+  add_plastic_strains(body.batch().plastic_strains(0), fields);
   std::ranges::copy(body.batch().stresses(0, scene.step.length), std::back_inserter(fields.stress));
   std::ranges::copy(body.nodal_stresses(scene.step.length),
                     std::back_inserter(fields.nodal_stress));
@@ -103,6 +114,7 @@ Fields observe_fields(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   const std::vector<double> pressures = contact_pressures(scene);
   Fields fields;
+  fields.may_yield = bodies.kinds().may_yield;
   std::vector<int> faceted;
   for (int b = 0; b < std::ssize(bodies.owned()); ++b) {
     const CollisionShape& collider = bodies.owned()[b].collision_shape();

@@ -83,6 +83,15 @@ const Mesh& labelled_mesh(const Group& group, const Solid& any_piece) {
   return shape != nullptr ? *shape->mesh : std::get<Mesh>(any_piece);
 }
 
+std::vector<BodyLoad> temperatures_of(const Model& model, const Group& group) {
+  std::vector<BodyLoad> loads;
+  for (int l = 0; l < std::ssize(model.loads); ++l) {
+    if (model.loads[l].group == group.name && model.loads[l].type == LoadType::temperature)
+      loads.push_back(body_load(model, l, {}));
+  }
+  return loads;
+}
+
 std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& group,
                                               std::span<Solid> pieces) {
   std::vector<std::vector<BodyLoad>> loads(pieces.size());

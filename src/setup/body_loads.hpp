@@ -18,4 +18,7 @@ namespace cairn {
 [[nodiscard]] std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& group,
                                                             std::span<Solid> pieces);
 
+/// Its Temperature loads, of which only the values, the signals and the stages count.
+[[nodiscard]] std::vector<BodyLoad> temperatures_of(const Model& model, const Group& group);
+
 }  // namespace cairn

@@ -18,6 +18,7 @@
 #include "geometry/shapes/sheet.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/topology.hpp"
+#include "model/group_materials.hpp"
 #include "model/timeline.hpp"
 #include "setup/body_loads.hpp"
 #include "setup/grading.hpp"
@@ -77,7 +78,9 @@ BlockMaterials block_materials_of(const Model& model, const Group& group, const 
 
 BodyProperties properties_of(const Model& model, const Group& group,
                              const BlockMaterials& block_materials, const Solid& solid) {
-  BodyProperties properties{group.kinematics, {}, group.scheme, group.formulation};
+  BodyProperties properties{group.kinematics, {}, group.scheme, formulation_of(model, group)};
+  properties.temperatures = temperatures_of(model, group);
+  properties.touches_itself = group.self_contact && group.kinematics == Kinematics::finite_element;
   if (!group.material.empty()) properties.material = model.materials.at(group.material);
   if (group.block_materials.empty()) return properties;
   const Mesh& mesh = std::get<Mesh>(solid);

@@ -18,7 +18,7 @@ std::vector<GroupLoad> group_loads_of(const Model& model,
   for (int l = 0; l < std::ssize(model.loads); ++l) {
     const Load& load = model.loads[l];
     const auto group = std::ranges::find(model.groups, load.group, &Group::name);
-    if (load.has_set() || load.type == LoadType::pretension ||
+    if (load.has_set() || load.type == LoadType::pretension || load.type == LoadType::temperature ||
         (load.point && group->kinematics == Kinematics::finite_element))
       continue;
     GroupLoad& made =

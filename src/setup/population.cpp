@@ -6,6 +6,7 @@
 
 #include "body/cost.hpp"
 #include "distribution/migration.hpp"
+#include "model/group_materials.hpp"
 #include "model/timeline.hpp"
 #include "parallel/partition.hpp"
 #include "setup/connections.hpp"
@@ -86,10 +87,9 @@ std::vector<long long> Population::bodies_to_split(const Model& model, const Sce
   for (const auto& [prototype, bodies] : copies) {
     const std::vector<Vec3>& nodes = scene.library.mesh(prototype).nodes;
     const BoundingBox box = BoundingBox::around(nodes);
-    meshes.push_back(
-        {1.0 * std::ssize(nodes), box.upper - box.lower, 1.0 * std::ssize(bodies),
-         scene.library.properties(prototype).formulation == Formulation::total_lagrangian,
-         flatness_of(scene.library.mesh(prototype))});
+    meshes.push_back({1.0 * std::ssize(nodes), box.upper - box.lower, 1.0 * std::ssize(bodies),
+                      refactorises(model, model.groups[scene.ownership.group_of(bodies.front())]),
+                      flatness_of(scene.library.mesh(prototype))});
   }
   const std::vector<char> splits = choose_splits(model, meshes, scene.ranks.size());
   std::vector<long long> chosen;

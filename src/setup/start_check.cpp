@@ -53,7 +53,8 @@ std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scen
   PairView view;
   std::vector<const NearPair*> overlapping;
   for (const NearPair& pair : pairs) {
-    if (pair.on_obstacle() && scene.obstacles[pair.obstacle()].is_gone()) continue;
+    if (pair.is_one_body() || (pair.on_obstacle() && scene.obstacles[pair.obstacle()].is_gone()))
+      continue;
     view.look_at(pair, scene.bodies.all(), scene.obstacles);
     Overlap overlap = overlap_of(pair, scene);
     if (const auto* const* plane = std::get_if<const Plane*>(&view.second())) {

@@ -115,6 +115,31 @@ void expect_refused(std::initializer_list<Flaw> flaws) {
   }
 }
 
+TEST(Validate, RefusesImpossibleConstantsOfAMaterialByName) {
+  static constexpr auto plastic = [](Sample& s, double yield_stress) {
+    s.steel.model = MaterialLaw::plastic;
+    s.steel.yield_stress = yield_stress;
+  };
+  static constexpr auto warm = [](Sample& s, double expansion, const char* set = "") {
+    s.steel.thermal_expansion = expansion;
+    s.load(LoadType::temperature, set).value = -100;
+  };
+  expect_refused({
+      {"Materials/steel/Yield Stress", "not positive", [](Sample& s) { plastic(s, 0); }},
+      {"Materials/steel/Yield Stress", "not below", [](Sample& s) { plastic(s, 3e11); }},
+      {"Materials/steel/Hardening Modulus", "negative",
+       [](Sample& s) { plastic(s, 2e8), s.steel.hardening_modulus = -1; }},
+      {"Bodies/box/Scheme", "must be Elastic",
+       [](Sample& s) { plastic(s, 2e8), s.box.scheme = Scheme::fully_explicit; }},
+      {"Materials/steel/Thermal Expansion", "", [](Sample& s) { warm(s, nan); }},
+      {"Loads/a", "Thermal Expansion", [](Sample& s) { warm(s, 0); }},
+      {"Loads/a/Value", "shrink", [](Sample& s) { warm(s, 12); }},
+      {"Loads/a/Side Set", "whole bodies", [](Sample& s) { warm(s, 1e-5, "xmin"); }},
+      {"Loads/a/Group", "cannot expand",
+       [](Sample& s) { warm(s, 1e-5), s.box.kinematics = Kinematics::rigid; }},
+  });
+}
+
 TEST(Validate, AcceptsValuesAtTheEdgesOfTheirRanges) {
   const std::initializer_list<Edit> edits{[](Sample&) {},
                                           [](Sample& s) { s.model.time.end = 0; },

@@ -57,6 +57,11 @@ class RunTest(unittest.TestCase):
         self.assertEqual(status, 0, errors)
         return self.folder / "unbroken"
 
+    def go_back_to_the_earlier_checkpoint(self, unbroken: Path) -> None:
+        shutil.rmtree(self.output, ignore_errors=True)
+        shutil.copytree(unbroken, self.output)
+        shutil.rmtree(checkpoints(self.output)[-1])
+
     def assert_one_error(self, result: tuple[int, str], status: int, *words: str) -> None:
         self.assertEqual(result[0], status, result[1])
         self.assertEqual(result[1].count("cairn: error"), 1, result[1])
@@ -290,11 +295,6 @@ class Stages(RunTest):
                "Loads/gust/Group=bricks", "Loads/gust/Type=Acceleration", "Loads/gust/Signal=gust",
                "Loads/gust/Vector={0, 3, 0}", "Loads/gust/Stages={shake}"]
 
-    def go_back_to_the_earlier_checkpoint(self, unbroken: Path) -> None:
-        shutil.rmtree(self.output, ignore_errors=True)
-        shutil.copytree(unbroken, self.output)
-        shutil.rmtree(checkpoints(self.output)[-1])
-
     def test_a_static_stage_resumes_with_its_cracks_and_its_bolt(self) -> None:
         options = ["Output/Checkpoint Interval=0.25"]
         unbroken = self.unbroken(self.DECK, options, 2)
@@ -316,6 +316,33 @@ class Stages(RunTest):
         self.assertEqual([stage["status"] for stage in read_summary(self.output)["stages"]],
                          ["finished"] * 3)
         self.assert_near_bodies(unbroken, 1e-12)
+
+
+class Materials(RunTest):
+    DECK = Path(__file__).resolve().parent / "yielding.yaml"
+
+    def check(self, options: list[str], ranks: int) -> None:
+        """From the middle of the last stage, on as many ranks and on another count."""
+        def plastic_work(results: Path) -> list[float]:
+            return [float(row["plastic_work"]) for row in read_table(results / "history.csv")]
+
+        options = [*options, "Output/Checkpoint Interval=1.0001"]
+        unbroken = self.unbroken(self.DECK, options, ranks)
+        work = plastic_work(unbroken)
+        self.assertTrue(0 < work[1] < work[-21] < work[-1])
+        for others in (ranks, 4 - ranks):
+            self.go_back_to_the_earlier_checkpoint(unbroken)
+            self.finish(self.DECK, [*options, "--restart"], others)
+            self.assertGreater(read_summary(self.output)["first_step"], 10)
+            self.assertAlmostEqual(plastic_work(self.output)[-1], work[-1], delta=1e-6 * work[-1])
+            if others == ranks:
+                self.assert_same_results(unbroken)
+
+    def test_plastic_bodies_resume_to_the_same_bits(self) -> None:
+        self.check(["Bodies/block/Formulation=Total Lagrangian"], 1)
+
+    def test_a_split_one_does_too(self) -> None:
+        self.check(["Parallel/Split Bodies=Always"], 3)
 
 
 class Failures(RunTest):

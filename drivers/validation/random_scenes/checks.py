@@ -41,6 +41,7 @@ def energy_gain(results: Path) -> float:
     stored = rows["kinetic_energy"] + rows["strain_energy"] + rows["potential_energy"]
     work = rows["load_work"] + rows["obstacle_work"]
     lost = sum(rows[f"{cause}_loss"][0] for cause in ("friction", "impact", "damping", "joint"))
+    lost += rows["plastic_work"][0] if "plastic_work" in (rows.dtype.names or ()) else 0
     start = stored[0] - work[0] - rows["separation_work"][0] + lost - rows["energy_error"][0]
     lowest = min(0, rows["potential_energy"].min())
     return float((stored - work - start).max() / (start - lowest + max(0, work.max())))

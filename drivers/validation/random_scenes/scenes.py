@@ -161,6 +161,27 @@ class Maker:
             "Young Modulus": dice.choice([1e8, 1e9, 3e10, 2e11]),
             "Damping": 0 if self.chance(0.7) else dice.choice([1e-5, 1e-3])}
 
+    def change_models(self) -> None:
+        """Makes some of the deformable bodies rubber or plastic, and warms one."""
+        dice = self.dice
+        names = [name for name in self.scene.sizes
+                 if self.deck["Bodies"][name]["Kinematics"] != "Rigid"]
+        for name in names:
+            material = self.deck["Materials"][name]
+            modulus = material["Young Modulus"]
+            material |= dice.choice([
+                {}, {"Model": "Neo-Hookean", "Young Modulus": 1e8, "Poisson Ratio": 0.495},
+                {"Model": "Plastic", "Yield Stress": 3e-3 * modulus},
+                {"Model": "Plastic", "Yield Stress": 5e6, "Hardening Modulus": 0.02 * modulus}])
+            if self.deck["Bodies"][name]["Kinematics"] == "Finite Element" and self.chance(0.2):
+                self.deck["Bodies"][name]["Self Contact"] = "Yes"
+        if names and self.chance(0.3):
+            name = dice.choice(names)
+            self.deck["Materials"][name]["Thermal Expansion"] = 1e-5
+            self.deck["Signals"]["warm"] = {"Type": "Table", "Times": [0, 4], "Values": [0, 1]}
+            self.deck["Loads"]["heat"] = {"Group": name, "Type": "Temperature", "Signal": "warm",
+                                          "Value": dice.uniform(-40, 40)}
+
     def add_body(self, name: str, position: list[float]) -> None:
         dice = self.dice
         self.add_material(name)
@@ -304,6 +325,8 @@ def make_scene(seed: int, folder: Path) -> Scene:
         maker.stack_bodies()
     else:
         maker.throw_bodies()
+    if seed % 3 == 2:
+        maker.change_models()
     deck = {key: value for key, value in maker.deck.items() if value}
     (folder / "deck.yaml").write_text(json.dumps(deck, indent=1))
     return maker.scene

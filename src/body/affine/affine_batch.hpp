@@ -97,6 +97,8 @@ class AffineBatch : public Batch, public AffineResponder {
 
   [[nodiscard]] const Compliance& compliance_of(int member) const { return compliances_[member]; }
 
+  [[nodiscard]] Compliance& compliance_of(int member) { return compliances_[member]; }
+
   const Compliance& update_compliance(const Body& body, const Pace& pace) {
     const Mat3 placing = AffineField::read(body.all_of(arrays().positions)).matrix;
     return compliances_[body.member] = Compliance(*body.prototype, placing, pace);

@@ -58,6 +58,16 @@ bool PseudoRigidState::invert(double stiffness_weight, bool with_stress) {
   return invert_definite(inverse_);
 }
 
+bool PseudoRigidState::invert(const std::function<Mat3(const Mat3& gradient)>& added) {
+  for (int j = 0; j < 6; ++j) {
+    Six unit{};
+    unit[j] = 1;
+    const Mat3 gradient = symmetric_matrix(unit) * inverse_second_moment_;
+    inverse_[j] = loads_of((mass_times(gradient) + added(gradient)) * inverse_second_moment_);
+  }
+  return invert_definite(inverse_);
+}
+
 [[gnu::flatten]] std::array<std::array<double, 6>, 9> PseudoRigidState::stretching_root() const {
   const auto lower = cholesky_root<6>(inverse_);
   std::array<Six, 9> rows{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "body/affine/affine_field.hpp"
 #include "body/prototype.hpp"
@@ -20,6 +21,10 @@ class PseudoRigidState {
  public:
   PseudoRigidState() = default;
   PseudoRigidState(const Prototype& prototype, const Mat3& placing, const Pace& pace);
+
+  /// Makes A⁻¹ that of another material, where `added` gives (A − M) L. False if A is not positive
+  /// definite.
+  [[nodiscard]] bool invert(const std::function<Mat3(const Mat3& gradient)>& added);
 
   /// −V τ, with the first volume V and Kirchhoff's stress τ = F S Fᵀ.
   [[nodiscard]] Mat3 elastic_force() const { return -1 * weighted_stress_; }

@@ -45,6 +45,18 @@ BodyPattern pattern_of(const Mesh& mesh, bool couples_axes) {
 BodyPattern BodyPattern::full_blocks(const Mesh& mesh) { return pattern_of(mesh, true); }
 BodyPattern BodyPattern::diagonal_blocks(const Mesh& mesh) { return pattern_of(mesh, false); }
 
+void BodyPattern::multiply(std::span<const double> values, std::span<const Vec3> vector,
+                           std::span<Vec3> product) const {
+  const auto given = flat_view(vector);
+  const auto sums = flat(product);
+  for (std::size_t row = 0; row < sums.size(); ++row) {
+    double sum = 0;
+    for (std::size_t k = row_starts[row]; k < row_starts[row + 1]; ++k)
+      sum += values[k] * given[columns[k]];
+    sums[row] = sum;
+  }
+}
+
 void BodyPattern::find_blocks(const Element& element, std::span<int> offsets) const {
   auto offset = offsets.begin();
   for (const int row_node : element) {

@@ -20,6 +20,10 @@ struct BodyPattern {
   /// Only the diagonals of those blocks, as in M.
   static BodyPattern diagonal_blocks(const Mesh& mesh);
 
+  /// product = A vector, for the matrix that has these values.
+  void multiply(std::span<const double> values, std::span<const Vec3> vector,
+                std::span<Vec3> product) const;
+
   /// For nodes i and j of an element, entry i · size + j of `offsets` is how far their block is
   /// from the start of each of i's rows.
   void find_blocks(const Element& element, std::span<int> offsets) const;

@@ -72,7 +72,11 @@ class CorotatedBatch final : public ElementBatch {
     for_each_member(min_threaded, [&](int m) {
       rotate(transposed(motion_of(m).rotation), body_of(m).all_of(nodal), own(loads, m));
     });
-    prototype.elements().compliance(response).solve(loads, changes);
+    if (response == Response::elastic && iterated != nullptr) {
+      step_operator->solve(loads, changes);
+    } else {
+      prototype.elements().compliance(response).solve(loads, changes);
+    }
     for_each_member(min_threaded, [&](int m) {
       rotate(motion_of(m).rotation, own(changes, m), body_of(m).all_of(nodal));
     });
@@ -80,10 +84,7 @@ class CorotatedBatch final : public ElementBatch {
 
   void apply(std::span<const Vec3> impulses, double /*h*/) override {
     if (count() == 0) return;
-    for_each_member(min_threaded, [&](int m) {
-      rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
-    });
-    step_operator->solve(loads, changes);
+    solve_in_frames(impulses);
     for_each_member(min_threaded, [&](int m) {
       // The momenta change by the impulses' sums exactly, however ill-conditioned A is.
       const auto in_space = body_of(m).all_of(impulses);
@@ -102,6 +103,12 @@ class CorotatedBatch final : public ElementBatch {
     });
   }
 
+  bool shed_surpluses(double h) override {
+    return calm_vibrations(h, [&](int /*member*/, std::span<Vec3> change) {
+      inertia.remove_rigid_part(arms, change);
+    });
+  }
+
   [[nodiscard]] Twist rigid_response(const Body& body,
                                      std::span<const Vec3> impulses) const override {
     const Mat3& rotation = motion_of(body.member).rotation;
@@ -116,6 +123,19 @@ class CorotatedBatch final : public ElementBatch {
   }
 
  private:
+  void find_rate_changes(std::span<const Vec3> impulses) const override {
+    solve_in_frames(impulses);
+    for (int m = 0; m < count(); ++m) inertia.remove_rigid_part(arms, own(changes, m));
+  }
+
+  /// Sets `loads` to the members' part of impulses in space, and `changes` to A⁻¹ times that.
+  void solve_in_frames(std::span<const Vec3> impulses) const {
+    for_each_member(min_threaded, [&](int m) {
+      rotate(transposed(motion_of(m).rotation), body_of(m).all_of(impulses), own(loads, m));
+    });
+    step_operator->solve(loads, changes);
+  }
+
   [[nodiscard]] Vec3 own_spin(int member) const {
     return motion_of(member).own_spin(inertia.inverse_inertia);
   }

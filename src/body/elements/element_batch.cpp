@@ -9,7 +9,7 @@
 
 #include "body/elements/lagrangian_elements.hpp"
 #include "body/elements/many_products.hpp"
-#include "body/surplus.hpp"
+#include "body/iterated/iterated_operator.hpp"
 #include "core/algebra/inner_product.hpp"
 #include "core/error.hpp"
 #include "core/rotation.hpp"
@@ -18,21 +18,27 @@
 namespace cairn {
 
 ElementBatch::ElementBatch(const Prototype& shared, BodyArrays& arrays, int first, int count)
-    : MeshBatch(shared, arrays, first, count),
-      arms(shared.collision_shape().mesh().nodes),
-      step_operator(shared.is_lagrangian() ? lagrangian_operator(shared, count)
-                                           : linear_operator(shared)) {
+    : MeshBatch(shared, arrays, first, count), arms(shared.collision_shape().mesh().nodes) {
+  if (shared.iterates()) {
+    auto made = std::make_unique<IteratedOperator>(shared, count);
+    iterated = made.get();
+    step_operator = std::move(made);
+  } else {
+    step_operator =
+        shared.is_lagrangian() ? lagrangian_operator(shared, count) : linear_operator(shared);
+  }
   for (auto* nodal : {&deformations, &rates, &starting_deformations, &loads, &changes}) {
     nodal->resize(count * arms.size());
   }
   if (!shared.properties().loads.empty()) outer_forces.resize(loads.size());
   if (shared.bolt() != nullptr) tightenings_.resize(count);
-  if (shared.is_lagrangian() && shared.properties().scheme == Scheme::linearly_implicit) {
+  if (shared.is_lagrangian() && !shared.iterates() &&
+      shared.properties().scheme == Scheme::linearly_implicit) {
     strain_energies_.resize(count);
   }
 }
 
-void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> shapes) {
+FeStepOperator::Failure ElementBatch::linearise_once(const StepContext& step) {
   const double h = step.length;
   const double time = step.start;
   // A mode that is too fast for the step overshoots far at the half step, so a stress that is not
@@ -44,12 +50,18 @@ void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> sh
     const Vec3 start = deformations[i] - h / 2 * rates[i];
     offsets[i] = h / 2 * rates[i] - 0.5 * (start - starting_deformations[i]);
   }
-  const auto [failed, what] = step_operator->linearise(deformations, offsets, rates, loads);
-  if (failed >= 0) fail(failed, time, what);
+  const auto failure = step_operator->linearise(deformations, offsets, rates, loads);
   if (!strain_energies_.empty()) {
     internal_forces_ = loads;
     starting_rates_ = rates;
   }
+  return failure;
+}
+
+void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> shapes) {
+  const double h = step.length;
+  const auto [failed, what] = iterated != nullptr ? iterate_forces(step) : linearise_once(step);
+  if (failed >= 0) fail(failed, step.start, what);
   for_each_member(min_threaded, [&](int m) {
     for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
       loads[node] = -loads[node];
@@ -71,7 +83,14 @@ void ElementBatch::find_forces(const StepContext& step, std::span<const Vec3> sh
 double ElementBatch::find_tension(int member) {
   const Bolt& bolt = *prototype.bolt();
   const auto forces = own(changes, member);
-  prototype.elements().stiffness().multiply(own(starting_deformations, member), forces);
+  if (iterated != nullptr) {
+    SolidForces found;
+    (void)prototype.material_mesh().evaluate(
+        iterated->solid(member).state_at(own(starting_deformations, member)), {}, found);
+    std::ranges::copy(found.nodal, forces.begin());
+  } else {
+    prototype.elements().stiffness().multiply(own(starting_deformations, member), forces);
+  }
   const double tension = inner_product(bolt.jump(), forces);
   arrays().resultants[index_of(member)][&bolt.load() - prototype.properties().loads.data()] = {
       tension * (motion_of(member).rotation * bolt.axis())};
@@ -143,55 +162,71 @@ void ElementBatch::set_free_velocities(int member, double h, const Vec3& spin,
 
 /// With the mean rate ū and δ = u − ū, the step took the internal force to be
 /// f + 2 (A − M) δ / h, for its value f at the half step.
+void ElementBatch::count_surpluses(double h, std::span<const Vec3> swings) {
+  step_operator->multiply(swings, loads);
+  prototype.elements().mass().multiply(swings, changes);
+  for (int m = 0; m < count(); ++m) {
+    double work = 0;
+    for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
+      work += dot(rates[node] - swings[node],
+                  h * internal_forces_[node] + 2 * (loads[node] - changes[node]));
+    }
+    const double strain = strain_energy_of(own(deformations, m));
+    arrays().surpluses[index_of(m)] +=
+        strain - std::exchange(strain_energies_[m], strain) - inertia.sharers.sum(work);
+  }
+}
+
+std::vector<Vec3> ElementBatch::draw_in(int member, const Vibration& vibration,
+                                        const std::function<void(int, std::span<Vec3>)>& confine) {
+  const auto now = own(deformations, member);
+  std::vector<Vec3> drawn;
+  const auto energy_at = [&](double share) {
+    drawn = mean_deformation(member);
+    for (std::size_t i = 0; i < arms.size(); ++i) drawn[i] -= now[i];
+    confine(member, drawn);
+    for (std::size_t i = 0; i < arms.size(); ++i) drawn[i] = now[i] + share * drawn[i];
+    return strain_energy_of(drawn);
+  };
+  const double share = shed_by_strain(arrays().surpluses[index_of(member)], vibration, energy_at);
+  if (share == 0) return {};
+  strain_energies_[member] = energy_at(share);
+  return drawn;
+}
+
 bool ElementBatch::calm_vibrations(double h,
                                    const std::function<void(int, std::span<Vec3>)>& confine) {
-  if (strain_energies_.empty()) return false;
-  const BodyMatrix& mass = prototype.elements().mass();
+  if (count() == 0 || (strain_energies_.empty() && iterated == nullptr)) return false;
+  const std::vector<Vec3>& before = iterated != nullptr ? unstepped_.rates : starting_rates_;
   std::vector<Vec3> swings(rates.size());  // δ
-  for (std::size_t i = 0; i < rates.size(); ++i) swings[i] = 0.5 * (rates[i] - starting_rates_[i]);
-  step_operator->multiply(swings, loads);
-  mass.multiply(swings, changes);
-  std::vector<double> works(count());
-  for (int m = 0; m < count(); ++m) {
-    for (std::size_t node = m * arms.size(); node < (m + 1) * arms.size(); ++node) {
-      works[m] += dot(rates[node] - swings[node],
-                      h * internal_forces_[node] + 2 * (loads[node] - changes[node]));
-    }
-    confine(m, own(swings, m));
-  }
-  mass.multiply(swings, changes);
-  mass.multiply(rates, loads);
+  for (std::size_t i = 0; i < rates.size(); ++i) swings[i] = 0.5 * (rates[i] - before[i]);
+  if (iterated == nullptr) count_surpluses(h, swings);
+  for (int m = 0; m < count(); ++m) confine(m, own(swings, m));
+  prototype.elements().mass().multiply(swings, changes);
+  prototype.elements().mass().multiply(rates, loads);
   bool has_changed = false;
   for (int m = 0; m < count(); ++m) {
-    const double strain = strain_energy_of(own(deformations, m));
-    double& surplus = arrays().surpluses[index_of(m)];
-    surplus += strain - std::exchange(strain_energies_[m], strain) - inertia.sharers.sum(works[m]);
     std::array forms{inner_product(own(rates, m), own(loads, m)),
                      inner_product(own(changes, m), own(rates, m)),
                      inner_product(own(changes, m), own(swings, m))};
     inertia.sharers.add_up(forms);
+    const double strain = iterated != nullptr
+                              ? inertia.sharers.sum(iterated->solid(m).forces().energy)
+                              : strain_energies_[m];
     const Vibration vibration{strain + forms[0] / 2, forms[1], forms[2]};
-    const double of_rate = shed_by_rate(surplus, vibration);
-    for (std::size_t i = 0; i < arms.size(); ++i) own(rates, m)[i] -= of_rate * own(swings, m)[i];
-
-    std::vector<Vec3> drawn;
-    const auto draw_in = [&](double share) {
-      drawn = mean_deformation(m);
-      for (std::size_t i = 0; i < arms.size(); ++i) drawn[i] -= own(deformations, m)[i];
-      confine(m, drawn);
-      for (std::size_t i = 0; i < arms.size(); ++i)
-        drawn[i] = own(deformations, m)[i] + share * drawn[i];
-      return strain_energy_of(drawn);
-    };
-    const double of_strain = shed_by_strain(surplus, vibration, draw_in);
-    if (of_rate == 0 && of_strain == 0) continue;
+    const double of_rate = shed_by_rate(arrays().surpluses[index_of(m)], vibration);
+    // The history of one that iterates is already that of its deformation.
+    const std::vector<Vec3> drawn =
+        iterated == nullptr ? draw_in(m, vibration, confine) : std::vector<Vec3>();
+    if (of_rate == 0 && !inertia.sharers.any(!drawn.empty())) continue;
     has_changed = true;
-    strain_energies_[m] = draw_in(of_strain);
     const auto shifts = body_of(m).all_of(arrays().shifts);
     for (std::size_t i = 0, node = m * arms.size(); i < arms.size(); ++i, ++node) {
+      const Vec3 place = drawn.empty() ? deformations[node] : drawn[i];
       shifts[i] =
-          motion_of(m).rotation * (drawn[i] - deformations[node] - of_rate * h / 2 * swings[node]);
-      deformations[node] = drawn[i];
+          motion_of(m).rotation * (place - deformations[node] - of_rate * h / 2 * swings[node]);
+      rates[node] -= of_rate * swings[node];
+      deformations[node] = place;
     }
   }
   if (has_changed) place();
@@ -204,6 +239,7 @@ void ElementBatch::fail(int member, double time, std::string_view what) const {
 
 void ElementBatch::expect_contacts(const Body& body, std::span<const char> used) {
   prototype.elements().compliance().expect_contacts(body.surface_of(used));
+  if (iterated != nullptr) return iterated->expect_contacts(body.member, body.surface_of(used));
   if (prototype.is_lagrangian() || prototype.contact_node_count() < min_nodes_to_condense) return;
   if (body.member >= std::ssize(in_contact_)) in_contact_.resize(body.member + 1);
   in_contact_[body.member].expect(body.surface_of(used), prototype.elements().compliance(),
@@ -246,12 +282,25 @@ std::vector<Vec3> ElementBatch::mean_deformation(int member) const {
   return mean;
 }
 
+std::vector<Vec3> ElementBatch::stressed_deformation(int member) const {
+  if (iterated == nullptr) return mean_deformation(member);
+  return {own(deformations, member).begin(), own(deformations, member).end()};
+}
+
+double ElementBatch::small_strain(int member) const {
+  return prototype.is_lagrangian()
+             ? 0
+             : prototype.elements().greatest_strain(own(starting_deformations, member));
+}
+
 std::vector<Mat3> ElementBatch::stresses(int member, double /*h*/) const {
-  return step_operator->element_stresses(mean_deformation(member), motion_of(member).rotation);
+  return step_operator->element_stresses(member, stressed_deformation(member),
+                                         motion_of(member).rotation);
 }
 
 std::vector<Mat3> ElementBatch::nodal_stresses(int member, double /*h*/) const {
-  return step_operator->nodal_stresses(mean_deformation(member), motion_of(member).rotation);
+  return step_operator->nodal_stresses(member, stressed_deformation(member),
+                                       motion_of(member).rotation);
 }
 
 std::vector<Vec3> ElementBatch::pack(int member) const {
@@ -262,6 +311,7 @@ std::vector<Vec3> ElementBatch::pack(int member) const {
   }
   if (!tightenings_.empty())
     std::ranges::copy(tightenings_[member].packed(), std::back_inserter(state));
+  if (iterated != nullptr) iterated->solid(member).pack(state);
   return state;
 }
 
@@ -270,7 +320,11 @@ void ElementBatch::unpack(int member, std::span<const Vec3> state) {
     std::ranges::copy(state.first(arms.size()), own(*nodal, member).begin());
     state = state.subspan(arms.size());
   }
-  if (!tightenings_.empty()) tightenings_[member] = Tightening::of(state);
+  if (!tightenings_.empty()) {
+    tightenings_[member] = Tightening::of(state);
+    state = state.subspan(tightenings_[member].packed().size());
+  }
+  if (iterated != nullptr) iterated->solid(member).unpack(state, own(deformations, member));
   if (strain_energies_.empty()) return;
   strain_energies_[member] = strain_energy_of(own(deformations, member));
 }

@@ -8,8 +8,11 @@
 #include "body/elements/compliance/contact_compliance.hpp"
 #include "body/elements/mesh_batch.hpp"
 #include "body/elements/step_operator.hpp"
+#include "body/surplus.hpp"
 
 namespace cairn {
+
+class IteratedOperator;
 
 /// What finite-element bodies with one prototype do alike.
 ///
@@ -27,12 +30,24 @@ class ElementBatch : public MeshBatch {
 
   double tighten_bolts(const StepContext& step, double tolerance) final;
 
+  // In body/iterated/element_iteration.cpp:
+  double review(std::span<const Vec3> impulses, const StepContext& step) final;
+  void relinearise(const StepContext& step) final;
+  StepReview review_static(double h) final;
+  bool commit_materials(MaterialWork& work) final;
+  [[nodiscard]] double internal_force(int member) const final;
+  [[nodiscard]] std::vector<double> plastic_strains(int member) const final;
+  [[nodiscard]] std::span<const double> own_step_matrix(int member) const final;
+
   [[nodiscard]] BodyEnergies energies() const final;
   [[nodiscard]] double damping_loss(double h) const final;
   [[nodiscard]] double load_power(std::span<const Vec3> velocities) const final;
-  // For the mean of d over the last step, where the step balances its forces:
+  // For the mean of d over the last step, where the step balances its forces. A body that iterates
+  // balances them at both ends, and gives those of the later:
   [[nodiscard]] std::vector<Mat3> stresses(int member, double h) const final;
   [[nodiscard]] std::vector<Mat3> nodal_stresses(int member, double h) const final;
+
+  [[nodiscard]] double small_strain(int member) const final;
 
   [[nodiscard]] std::vector<Vec3> pack(int member) const override;
   void unpack(int member, std::span<const Vec3> state) override;
@@ -68,6 +83,12 @@ class ElementBatch : public MeshBatch {
   /// each member, or of one for all. Gravity is left out.
   void find_forces(const StepContext& step, std::span<const Vec3> shapes);
 
+  /// After compute_free_velocity(): sets `changes` to what apply() would then add to the rates.
+  virtual void find_rate_changes(std::span<const Vec3> impulses) const = 0;
+  [[nodiscard]] const Compliance& compliance_of(Response response, int body) const final;
+  /// Whether a body on this rank answers by its own A, in the frame of its RigidMotion.
+  [[nodiscard]] bool has_own_compliance(Response response, int body) const;
+
   /// Does apply_inverse() for the elastic response by each member's ContactCompliance, if that is
   /// the quicker way. Returns whether it did.
   bool respond_at_contacts(std::span<Vec3> nodal) const;
@@ -87,6 +108,7 @@ class ElementBatch : public MeshBatch {
 
   std::span<const Vec3> arms;  ///< X
   std::unique_ptr<FeStepOperator> step_operator;
+  IteratedOperator* iterated = nullptr;  ///< the same, if it is one
 
   // In the bodies' own frames:
   std::vector<Vec3> deformations;           ///< d
@@ -99,6 +121,24 @@ class ElementBatch : public MeshBatch {
   std::vector<Vec3> outer_forces;
 
  private:
+  /// What compute_free_velocity() changes, as it was before.
+  struct Unstepped {
+    std::vector<Vec3> rates;
+    std::vector<RigidMotion> motions;
+    std::vector<Push> pushes;
+  };
+
+  /// The linearisation of find_forces(), for members that iterate, and for the others.
+  [[nodiscard]] FeStepOperator::Failure iterate_forces(const StepContext& step);
+  [[nodiscard]] FeStepOperator::Failure linearise_once(const StepContext& step);
+  /// For the displacements at which the step ends.
+  StepReview review_ends(std::span<const Vec3> ends);
+  /// Adds the last step's to the members' surpluses, for its δ.
+  void count_surpluses(double h, std::span<const Vec3> swings);
+  /// Sheds what it can of a surplus by the deformation. Returns the new one, or none.
+  std::vector<Vec3> draw_in(int member, const Vibration& vibration,
+                            const std::function<void(int, std::span<Vec3>)>& confine);
+  [[nodiscard]] std::vector<Vec3> stressed_deformation(int member) const;
   void scale_rates(int member, double share) final;
   void forget_last_step() final;
   /// Of a bolt, which also becomes its load's resultant.
@@ -108,6 +148,9 @@ class ElementBatch : public MeshBatch {
 
   std::vector<ContactCompliance> in_contact_;  ///< of each member, ghosts too
   std::vector<Tightening> tightenings_;        ///< of each member, if they are bolts
+
+  Unstepped unstepped_;
+  bool is_relinearising_ = false;
 
   // Of the last step, and only for a law that is not linear:
   std::vector<Vec3> internal_forces_;  ///< at the half step

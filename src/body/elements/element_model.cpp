@@ -73,18 +73,21 @@ BodyMatrix ElementModel::sum_step_matrix() const {
   const auto stiffness = stiffness_.values();
   const auto damping = damping_ ? damping_->values() : stiffness;
   const double damping_weight = weights_.damping * (damping_ ? 1 : materials_.front().damping);
-  const auto mass = mass_.values();
-  const auto starts = mass_.row_starts();
   return stiffness_.with_values([&](std::span<double> values) {
     for (std::size_t k = 0; k < values.size(); ++k) {
       values[k] = damping_weight * damping[k] + weights_.stiffness * stiffness[k];
     }
-    // Each entry of a row of M stands for three of K.
-    for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
-      for (std::size_t k = starts[row]; k < starts[row + 1]; ++k)
-        values[3 * k + row % 3] += mass[k];
-    }
+    add_mass_to(values);
   });
+}
+
+void ElementModel::add_mass_to(std::span<double> values) const {
+  const auto mass = mass_.values();
+  const auto starts = mass_.row_starts();
+  // Each entry of a row of M stands for three of K.
+  for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
+    for (std::size_t k = starts[row]; k < starts[row + 1]; ++k) values[3 * k + row % 3] += mass[k];
+  }
 }
 
 const BodyMatrix& ElementModel::step_matrix() const {
@@ -136,6 +139,19 @@ std::vector<Mat3> ElementModel::nodal_stresses(std::span<const Vec3> displacemen
   std::vector<Mat3> stresses = smoothing.means();
   for (Mat3& stress : stresses) stress = rotation * stress * transposed(rotation);
   return stresses;
+}
+
+double ElementModel::greatest_strain(std::span<const Vec3> displacements) const {
+  double square = 0;
+  auto mean_gradient = mean_gradients_.begin();
+  for (const Element& element : mesh_.elements) {
+    Mat3 gradient;
+    for (const int node : element) gradient += outer(displacements[node], *mean_gradient++);
+    const Mat3 strain = symmetric_part(gradient);
+    const Mat3 left_out = 0.5 * (transposed(gradient) * gradient);
+    square = std::max({square, contraction(strain, strain), contraction(left_out, left_out)});
+  }
+  return std::sqrt(square / 1.5);  // which is the strain of a bar that keeps its volume
 }
 
 Mat3 ElementModel::volume_mean(std::span<const Mat3> stresses) const {

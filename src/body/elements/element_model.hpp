@@ -46,6 +46,9 @@ class ElementModel {
   /// The same, which is not kept.
   [[nodiscard]] BodyMatrix sum_step_matrix() const;
 
+  /// Adds M to values in the pattern of K.
+  void add_mass_to(std::span<double> values) const;
+
   /// The elastic one is A₀⁻¹ on the free unknowns, and zero in the rows and columns of the held.
   [[nodiscard]] const Compliance& compliance(Response response = Response::elastic) const {
     return response == Response::elastic && compliance_ ? *compliance_ : *rigid_compliance_;
@@ -65,6 +68,9 @@ class ElementModel {
   /// The same at each node, extrapolated from each of its elements and averaged.
   [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
                                                  const Mat3& rotation) const;
+
+  /// Of any element's mean strain, or of the part of Green's strain that the small one leaves out.
+  [[nodiscard]] double greatest_strain(std::span<const Vec3> displacements) const;
 
   /// The mean of the elements' `stresses` by volume. It is collective for a piece.
   [[nodiscard]] Mat3 volume_mean(std::span<const Mat3> stresses) const;

@@ -75,6 +75,48 @@ class LagrangianBatch final : public ElementBatch {
   }
 
   void apply_inverse(Response response, std::span<Vec3> nodal) const override {
+    if (count() == 0 || !has_own_compliance(response, index_of(0)))
+      return apply_inverse_everywhere(response, nodal);
+    take_into_frames(nodal);
+    step_operator->solve_on_surface(loads, changes);
+    for (int m = 0; m < count(); ++m) {
+      const auto surface = body_of(m).surface_of(nodal);
+      Turning turning;
+      for (int i = 0; i < std::ssize(surface); ++i) add_turning(m, i, own(loads, m)[i], turning);
+      std::ranges::copy(own(changes, m).first(surface.size()), surface.begin());
+      add_turns(m, turning, surface);
+      rotate(motion_of(m).rotation, surface, surface);
+    }
+  }
+
+  [[nodiscard]] Mat3 compliance_at(Response response, int body, const SurfacePoint& point,
+                                   const Mat3& frame) const override {
+    const Mat3 block = ElementBatch::compliance_at(response, body, point, frame);
+    if (!has_own_compliance(response, body)) return block;
+    const int m = arrays().bodies[body].member;
+    const Mat3 own_frame = frame * motion_of(m).rotation;
+    const Mat3 resisted{point.value_of(own(turn_responses_[0], m)),
+                        point.value_of(own(turn_responses_[1], m)),
+                        point.value_of(own(turn_responses_[2], m))};
+    return block +
+           congruence(own_frame * cross_matrix(point.value_of(own(shapes_, m))),
+                      inertias_[m].inverse_inertia) -
+           congruence(own_frame * transposed(resisted), symmetric_part(inverse_couplings_[m]));
+  }
+
+  void add_response(Response response, int body, const SurfacePoint& point, const Vec3& impulse,
+                    std::span<Vec3> nodal) const override {
+    ElementBatch::add_response(response, body, point, impulse, nodal);
+    if (!has_own_compliance(response, body)) return;
+    const int m = arrays().bodies[body].member;
+    const Vec3 own_impulse = transpose_times(motion_of(m).rotation, impulse);
+    Turning turning;
+    for (int k = 0; k < point.count; ++k)
+      add_turning(m, point.term(k).node, point.term(k).weight * own_impulse, turning);
+    add_turns(m, turning, body_of(m).surface_of(nodal));
+  }
+
+  void apply_inverse_everywhere(Response response, std::span<Vec3> nodal) const override {
     if (count() == 0) return;
     take_into_frames(nodal);
     if (response == Response::elastic) solve_without_momenta(loads);
@@ -127,6 +169,33 @@ class LagrangianBatch final : public ElementBatch {
   }
 
  private:
+  /// Zᵀ p and Tᵀ p
+  struct Turning {
+    Vec3 resisted;
+    Vec3 moment;
+  };
+
+  void add_turning(int member, int node, const Vec3& impulse, Turning& turning) const {
+    for (int axis = 0; axis < 3; ++axis)
+      turning.resisted[axis] += dot(own(turn_responses_[axis], member)[node], impulse);
+    turning.moment += cross(own(shapes_, member)[node], impulse);
+  }
+
+  /// Makes A⁻¹ p on the surface the body's true response.
+  void add_turns(int member, const Turning& turning, std::span<Vec3> surface) const {
+    const Vec3 amounts = inverse_couplings_[member] * turning.resisted;
+    const Vec3 spin = inertias_[member].inverse_inertia * turning.moment;
+    for (std::size_t i = 0, node = member * arms.size(); i < surface.size(); ++i, ++node) {
+      surface[i] += cross(spin, shapes_[node]) - amounts[0] * turn_responses_[0][node] -
+                    amounts[1] * turn_responses_[1][node] - amounts[2] * turn_responses_[2][node];
+    }
+  }
+
+  void find_rate_changes(std::span<const Vec3> impulses) const override {
+    take_into_frames(impulses);
+    solve_without_momenta(loads);
+  }
+
   [[nodiscard]] Vec3 own_spin(int member) const {
     return motion_of(member).own_spin(inertias_[member].inverse_inertia);
   }
@@ -156,7 +225,8 @@ class LagrangianBatch final : public ElementBatch {
     }
     shorten(member, motion.rotation);
     arrays().rotations[index_of(member)] =
-        motion.rotation * best_fit_rotation(inertia, own(shapes_, member));
+        iterated != nullptr ? motion.rotation
+                            : motion.rotation * best_fit_rotation(inertia, own(shapes_, member));
   }
 
   /// Sets `loads` to the members' part of impulses in space.

@@ -80,17 +80,8 @@ class LagrangianOperator final : public FeStepOperator {
       model_.mass().multiply(changes, impulses);
       return;
     }
-    const BodyPattern& pattern = elements_.pattern();
     for_each_member([&](int m) {
-      const auto vector = flat_view(own(changes, m));
-      const auto product = flat(own(impulses, m));
-      for (std::size_t row = 0; row < product.size(); ++row) {
-        double sum = 0;
-        for (std::size_t k = pattern.row_starts[row]; k < pattern.row_starts[row + 1]; ++k) {
-          sum += members_[m].values[k] * vector[pattern.columns[k]];
-        }
-        product[row] = sum;
-      }
+      elements_.pattern().multiply(members_[m].values, own(changes, m), own(impulses, m));
     });
   }
 
@@ -107,12 +98,14 @@ class LagrangianOperator final : public FeStepOperator {
     return std::accumulate(forms.begin(), forms.end(), 0.0);
   }
 
-  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] std::vector<Mat3> element_stresses(int /*member*/,
+                                                   std::span<const Vec3> displacements,
                                                    const Mat3& rotation) const override {
     return turned(elements_.element_stresses(displacements), rotation);
   }
 
-  [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(int /*member*/,
+                                                 std::span<const Vec3> displacements,
                                                  const Mat3& rotation) const override {
     return turned(elements_.nodal_stresses(displacements), rotation);
   }
@@ -130,11 +123,6 @@ class LagrangianOperator final : public FeStepOperator {
     const BodyPattern& pattern = elements_.pattern();
     for (Member& member : members_)
       member.factors = make_cholesky(pattern.row_starts, pattern.columns, held_, mesh_.nodes);
-  }
-
-  static std::vector<Mat3> turned(std::vector<Mat3> stresses, const Mat3& rotation) {
-    for (Mat3& stress : stresses) stress = rotation * stress * transposed(rotation);
-    return stresses;
   }
 
   template <class Vector>

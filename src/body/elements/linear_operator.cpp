@@ -43,12 +43,14 @@ class LinearOperator final : public FeStepOperator {
     return 2 * factor * quadratic_form(matrix, changes_);
   }
 
-  [[nodiscard]] std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] std::vector<Mat3> element_stresses(int /*member*/,
+                                                   std::span<const Vec3> displacements,
                                                    const Mat3& rotation) const override {
     return model_.element_stresses(displacements, rotation);
   }
 
-  [[nodiscard]] std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] std::vector<Mat3> nodal_stresses(int /*member*/,
+                                                 std::span<const Vec3> displacements,
                                                  const Mat3& rotation) const override {
     return model_.nodal_stresses(displacements, rotation);
   }

@@ -8,7 +8,7 @@ Mat3 MeshBatch::compliance_at(Response response, int body, const SurfacePoint& p
     return frame * Mat3::diagonal(prototype.supports().free_axes() / inertia.mass) *
            transposed(frame);
   }
-  return prototype.compliance(response).along(point, frame, arrays().rotations[body]);
+  return compliance_of(response, body).along(point, frame, arrays().rotations[body]);
 }
 
 void MeshBatch::add_response(Response response, int body, const SurfacePoint& point,
@@ -21,7 +21,7 @@ void MeshBatch::add_response(Response response, int body, const SurfacePoint& po
     return;
   }
   const Vec3 own_impulse = transpose_times(rotation, impulse);
-  const Compliance& compliance = prototype.compliance(response);
+  const Compliance& compliance = compliance_of(response, body);
   for (int k = 0; k < point.count; ++k) {
     compliance.add_response(point.term(k).node, point.term(k).weight * own_impulse, surface);
   }

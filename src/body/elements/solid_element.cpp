@@ -1,22 +1,15 @@
 #include "body/elements/solid_element.hpp"
 
 #include <cmath>
+#include <type_traits>
+
+#include "body/elements/node_packs.hpp"
 
 namespace cairn {
 namespace {
 
-using Pack = Triple<SimdDouble>;
+using namespace node_packs;
 using ModeRow = std::array<double, SolidElement::mode_unknowns>;
-
-Pack scaled(double s, const Pack& v) { return {s * v[0], s * v[1], s * v[2]}; }
-Pack scaled(const SimdDouble& s, const Vec3& v) { return {s * v[0], s * v[1], s * v[2]}; }
-SimdDouble dots(const Vec3& a, const Pack& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Pack times(const Mat3& m, const Pack& v) { return {dots(m[0], v), dots(m[1], v), dots(m[2], v)}; }
-
-Vec3 lane_of(const Pack& pack, int node) {
-  const unsigned lane = static_cast<unsigned>(node) % simd_width;
-  return {pack[0][lane], pack[1][lane], pack[2][lane]};
-}
 
 /// L⁻¹ for the Cholesky factor L of a positive definite matrix.
 std::vector<ModeRow> inverse_factor(std::vector<ModeRow> matrix) {
@@ -39,9 +32,13 @@ std::vector<ModeRow> inverse_factor(std::vector<ModeRow> matrix) {
 }  // namespace
 
 SolidElement::SolidElement(const Mesh& mesh, const Element& element, const Material& material)
-    : nodes_(element), elasticity_(material), packs_(pack_count(element.size())) {
+    : nodes_(element),
+      elasticity_(Elasticity(material).at_points()),
+      mean_lambda_(Elasticity(material).lambda - elasticity_.lambda),
+      packs_(pack_count(element.size())) {
   const ElementMap map(mesh, element);
   find_gradients(map);
+  for (const double part : volumes_) volume_ += part;
   if (element.type == ElementType::hex8) find_modes(map);
 }
 
@@ -111,11 +108,50 @@ void SolidElement::field_gradients(std::span<const Vec3> field, PointTensors& gr
 }
 
 void SolidElement::stresses(const PointTensors& strains, PointTensors& stresses) const {
+  double mean_stress = 0;
+  for (int p = 0; p < point_count() && mean_lambda_ != 0; ++p)
+    mean_stress += mean_lambda_ * volumes_[p] / volume_ * trace(strains[p]);
   for (int p = 0; p < point_count(); ++p) stresses[p] = elasticity_.stress(strains[p]);
   if (!modes_.empty()) relax_modes(stresses);
+  for (int p = 0; p < point_count() && mean_lambda_ != 0; ++p)
+    stresses[p] += Mat3::diagonal(mean_stress);
 }
 
-/// Adds the stress of the α that make ∫ S gₖ dV zero.
+template <class Tensor>
+void SolidElement::add_modes(std::span<Tensor> strains) const {
+  using Number = std::remove_cvref_t<decltype(strains[0][0][0])>;
+  std::array<Number, mode_unknowns> residuals{};  // ∫ S gₖ dV
+  for (int p = 0; p < point_count(); ++p) {
+    const Tensor& strain = strains[p];
+    const Number swelling = elasticity_.lambda * (strain[0][0] + strain[1][1] + strain[2][2]);
+    for (int u = 0; u < mode_unknowns; ++u) {
+      const Vec3 g = volumes_[p] * modes_[p][u / 3];
+      const auto& row = strain[u % 3];
+      residuals[u] += g[u % 3] * swelling + 2 * elasticity_.shear_modulus *
+                                                (g[0] * row[0] + g[1] * row[1] + g[2] * row[2]);
+    }
+  }
+  std::array<Number, mode_unknowns> halves{};  // α / 2
+  for (int i = 0; i < mode_unknowns; ++i) {
+    Number amount{};
+    for (int j = 0; j <= i; ++j) amount += mode_factor_[i][j] * residuals[j];
+    for (int j = 0; j <= i; ++j) halves[j] -= mode_factor_[i][j] / 2 * amount;
+  }
+  for (int p = 0; p < point_count(); ++p) {
+    for (int entry = 0; entry < 9; ++entry) {
+      const int a = entry / 3;
+      const int b = entry % 3;
+      const Number part = modes_[p][0][b] * halves[a] + modes_[p][1][b] * halves[3 + a] +
+                          modes_[p][2][b] * halves[6 + a];
+      strains[p][a][b] += part;
+      strains[p][b][a] += part;
+    }
+  }
+}
+
+template void SolidElement::add_modes(std::span<Mat3> strains) const;
+template void SolidElement::add_modes(std::span<LaneTensor> strains) const;
+
 void SolidElement::relax_modes(PointTensors& stresses) const {
   Mat3 residuals;
   for (int p = 0; p < point_count(); ++p) residuals += volumes_[p] * modes_[p] * stresses[p];
@@ -197,6 +233,10 @@ void SolidElement::find_rows(int node, int pack, const Tangent& tangent,
       for (int r = 0; r < 3; ++r) rows[r] -= scaled(own[r], coupling[pack]);
     }
   }
+  if (mean_lambda_ != 0) {
+    const Vec3 own = mean_lambda_ * volume_ * lane_of(workspace.mean_gradients[own_pack], node);
+    for (int r = 0; r < 3; ++r) rows[r] += scaled(own[r], workspace.mean_gradients[pack]);
+  }
   SimdDouble geometric{};
   if (tangent.stress != nullptr) {
     for (int p = 0; p < point_count(); ++p) {
@@ -221,6 +261,12 @@ void SolidElement::add_tangent(const Tangent& tangent, const BodyPattern& patter
       if (tangent.stress == nullptr) continue;
       workspace.stressed_gradients[p][pack] = times((*tangent.stress)[p], gradients(p, pack));
     }
+  }
+  for (int pack = 0; pack < packs_ && mean_lambda_ != 0; ++pack) {
+    workspace.mean_gradients[pack] = {};
+    for (int p = 0; p < point_count(); ++p)
+      workspace.mean_gradients[pack] +=
+          scaled(volumes_[p] / volume_, workspace.pushed_gradients[p][pack]);
   }
   if (!modes_.empty()) find_couplings(tangent.deformation, workspace);
 

@@ -39,10 +39,18 @@ class FeStepOperator {
                                             std::span<const Vec3> end) const = 0;
 
   // Cauchy's stress in one body, in space:
-  [[nodiscard]] virtual std::vector<Mat3> element_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] virtual std::vector<Mat3> element_stresses(int member,
+                                                           std::span<const Vec3> displacements,
                                                            const Mat3& rotation) const = 0;
-  [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(std::span<const Vec3> displacements,
+  [[nodiscard]] virtual std::vector<Mat3> nodal_stresses(int member,
+                                                         std::span<const Vec3> displacements,
                                                          const Mat3& rotation) const = 0;
+
+ protected:
+  static std::vector<Mat3> turned(std::vector<Mat3> stresses, const Mat3& rotation) {
+    for (Mat3& stress : stresses) stress = rotation * stress * transposed(rotation);
+    return stresses;
+  }
 };
 
 /// Hooke's law, with the prototype's factors of A₀ for all the bodies.

@@ -150,6 +150,11 @@ class SupportedBatch final : public ElementBatch {
   }
 
  private:
+  void find_rate_changes(std::span<const Vec3> impulses) const override {
+    step_operator->solve(part_of(impulses), changes);
+    for (std::size_t i = 0; i < changes.size(); ++i) changes[i] += step_changes_[i];
+  }
+
   void place_nodes(int member) {
     const auto positions = body_of(member).all_of(arrays().positions);
     const auto velocities = body_of(member).all_of(arrays().velocities);
@@ -173,7 +178,8 @@ class SupportedBatch final : public ElementBatch {
       for (std::size_t i = 0; i < arms.size(); ++i) shape[i] += own_deformations[i] - shift;
     }
     // The compliance of a node that is held along some axes only must not turn away from them.
-    const bool turns = prototype.is_lagrangian() && supports_.hold_whole_nodes();
+    const bool turns =
+        prototype.is_lagrangian() && iterated == nullptr && supports_.hold_whole_nodes();
     arrays().rotations[index_of(member)] =
         turns ? best_fit_rotation(inertia, positions) : Mat3::identity();
   }

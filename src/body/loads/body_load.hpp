@@ -40,7 +40,7 @@ struct BodyLoad {
   bool on_sides = false;  ///< `set` labels a side set, and otherwise a node set
   Label set{};
   std::array<bool, 3> components{true, true, true};  ///< that a support holds
-  double pressure = 0;                               ///< or the force of a pretension
+  double pressure = 0;                               ///< or a bolt's tension, or a temperature
   Vec3
       vector{};  ///< a support's velocity, or the force on a unit of area or on one node. That of a
                  /// pretension is its axis, in the mesh's frame, or zero

@@ -28,6 +28,8 @@ class SkinBatch final : public MeshBatch {
     copy(&SplitBody::Summary::arcs, arrays().arcs);
   }
 
+  void relinearise(const StepContext& step) override { compute_free_velocity(step); }
+
   bool shed_surpluses(double /*h*/) override {
     place();
     copy(&SplitBody::Summary::shifts, arrays().shifts);
@@ -60,6 +62,10 @@ class SkinBatch final : public MeshBatch {
   [[nodiscard]] Vec3 spin(int member) const override { return whole(member).batch().spin(0); }
   [[nodiscard]] std::vector<Mat3> stresses(int member, double /*h*/) const override {
     return {whole(member).summary().stress};
+  }
+
+  [[nodiscard]] double internal_force(int member) const override {
+    return whole(member).batch().internal_force(0);
   }
 
   // The pieces do all of these, and have the state:

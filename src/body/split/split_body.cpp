@@ -5,6 +5,7 @@
 
 #include "body/elements/element_batch.hpp"
 #include "body/elements/make_batch.hpp"
+#include "body/iterated/material_mesh.hpp"
 #include "linear/multigrid_solver.hpp"
 
 namespace cairn {
@@ -88,11 +89,30 @@ void SplitBody::compute_free_velocity(const StepContext& step, Push push) {
   } else {
     push.give_to(arrays_.motions.front(), prototype_.inertia().mass);
   }
+  find_free_velocity([&] { batch_->compute_free_velocity(step); });
+}
 
+void SplitBody::relinearise(const StepContext& step) {
+  if (prototype_.iterates() && !prototype_.material_mesh().is_linear())
+    find_free_velocity([&] { batch_->relinearise(step); });
+}
+
+double SplitBody::review(std::span<const Vec3> skin, const StepContext& step) {
+  return prototype_.iterates() ? batch_->review(parts_of(skin), step) : 0;
+}
+
+bool SplitBody::commit_materials(MaterialWork& work) {
+  if (!prototype_.iterates()) return true;
+  const bool is_sound = batch_->commit_materials(work);
+  publish_state();
+  return is_sound;
+}
+
+void SplitBody::find_free_velocity(const std::function<void()>& linearise) {
   // No guess outlasts a step, so a checkpoint needs none.
   std::vector<Vec3> guess(piece_.nodes.own());
   multigrid().start_from(guess);
-  batch_->compute_free_velocity(step);
+  linearise();
   to_skin(arrays_.free_velocities, summary_.free_velocities);
   to_skin(arrays_.arcs, summary_.arcs);
   to_skin(multigrid().diagonal(), summary_.stiffnesses);
@@ -129,7 +149,7 @@ bool SplitBody::shed_surpluses(double h) {
   if (has_shed) to_skin(arrays_.shifts, summary_.shifts);
   if (!has_shed) summary_.shifts.clear();
   // Round-off may have parted the copies of a node, of which a checkpoint keeps the owner's.
-  restore(record(), own_nodes());
+  restore(record(), share());
   return has_shed;
 }
 
@@ -141,7 +161,7 @@ void SplitBody::slow_down(double share) {
 
 void SplitBody::settle(double duration) {
   batch_->settle(duration);
-  restore(record(), own_nodes());
+  restore(record(), share());
 }
 
 void SplitBody::displace_rigidly(std::span<const Vec3> skin, double h) {
@@ -152,22 +172,35 @@ void SplitBody::displace_rigidly(std::span<const Vec3> skin, double h) {
 }
 
 SplitRecord SplitBody::record() const {
+  const std::vector<Vec3> state = batch_->pack(0);
   return {identity().id, arrays_.motions.front(), arrays_.surpluses.front(),
-          prototype_.is_supported() ? batch_->pack(0).back() : Vec3{}};
+          prototype_.is_supported() ? state.back() : Vec3{},
+          prototype_.iterates() ? state[3 * prototype_.node_count()][0] : 0};
 }
 
-std::vector<SplitNode> SplitBody::own_nodes() const {
+SplitShare SplitBody::share() const {
   const std::vector<Vec3> state = batch_->pack(0);
   const int count = prototype_.node_count();
-  std::vector<SplitNode> nodes(piece_.nodes.own());
-  for (int i = 0; i < std::ssize(nodes); ++i) {
-    nodes[i] = {identity().id, piece_.node_numbers[i], state[i], state[count + i],
-                state[2 * count + i]};
+  SplitShare own{std::vector<SplitNode>(piece_.nodes.own()), {}};
+  for (int i = 0; i < std::ssize(own.nodes); ++i) {
+    own.nodes[i] = {identity().id, piece_.node_numbers[i], state[i], state[count + i],
+                    state[2 * count + i]};
   }
-  return nodes;
+  if (!prototype_.iterates() || !prototype_.material_mesh().may_yield()) return own;
+  const auto starts = prototype_.material_mesh().point_starts();
+  const auto histories = std::span(state).subspan(3 * count + 1);
+  for (std::size_t e = 0; e + 1 < starts.size(); ++e) {
+    for (int p = starts[e]; p < starts[e + 1]; ++p) {
+      own.points.push_back({identity().id,
+                            piece_.element_numbers[e] * max_stiffness_points + p - starts[e],
+                            MaterialHistory::of(histories, p)});
+    }
+  }
+  return own;
 }
 
-void SplitBody::restore(const SplitRecord& record, std::span<const SplitNode> own_nodes) {
+void SplitBody::restore(const SplitRecord& record, const SplitShare& share) {
+  const std::vector<SplitNode>& own_nodes = share.nodes;
   const int count = prototype_.node_count();
   std::vector<Vec3> state;
   std::vector<Vec3> owned(own_nodes.size());
@@ -177,6 +210,8 @@ void SplitBody::restore(const SplitRecord& record, std::span<const SplitNode> ow
     state.resize(state.size() + count);
     multigrid().overlap().spread(owned, std::span(state).last(count));
   }
+  if (prototype_.iterates()) state.emplace_back(record.temperature, 0, 0);
+  for (const SplitPoint& point : share.points) point.history.pack(state);
   if (prototype_.is_supported()) state.push_back(record.origin);
   arrays_.motions.front() = record.motion;
   arrays_.surpluses.front() = record.surplus;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -8,6 +9,7 @@
 #include "body/batch.hpp"
 #include "body/split/mesh_piece.hpp"
 #include "body/split/split_settings.hpp"
+#include "material/material_model.hpp"
 
 namespace cairn {
 
@@ -17,6 +19,7 @@ struct SplitRecord {
   RigidMotion motion{};
   double surplus = 0;
   Vec3 origin{};  ///< of a body with supports
+  double temperature = 0;
 };
 
 /// The state of one of its nodes, in its own frame.
@@ -26,6 +29,19 @@ struct SplitNode {
   Vec3 deformation{};
   Vec3 rate{};
   Vec3 starting_deformation{};
+};
+
+/// The history of one of its material points, if it may yield.
+struct SplitPoint {
+  long long body = 0;
+  int number = 0;  ///< max_stiffness_points times its element's in the whole mesh, plus its own
+  MaterialHistory history{};
+};
+
+/// One rank's share of a split body.
+struct SplitShare {
+  std::vector<SplitNode> nodes;  ///< that it owns, in their order
+  std::vector<SplitPoint> points;
 };
 
 /// A finite-element body whose elements are shared among all ranks.
@@ -64,14 +80,16 @@ class SplitBody {
   void apply_inverse(Response response, std::span<Vec3> skin);
   void apply(std::span<const Vec3> skin, double h);
   bool shed_surpluses(double h);
+  double review(std::span<const Vec3> skin, const StepContext& step);
+  void relinearise(const StepContext& step);
+  bool commit_materials(MaterialWork& work);
   void slow_down(double share);
   void settle(double duration);
   void displace_rigidly(std::span<const Vec3> skin, double h);
 
   [[nodiscard]] SplitRecord record() const;
-  /// Of the nodes that this rank owns, in their order.
-  [[nodiscard]] std::vector<SplitNode> own_nodes() const;
-  void restore(const SplitRecord& record, std::span<const SplitNode> own_nodes);
+  [[nodiscard]] SplitShare share() const;
+  void restore(const SplitRecord& record, const SplitShare& share);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
   [[nodiscard]] const BodyIdentity& identity() const { return body().identity; }
@@ -85,6 +103,7 @@ class SplitBody {
   [[nodiscard]] const Mesh& mesh() const { return prototype_.collision_shape().mesh(); }
   [[nodiscard]] const BodyArrays& arrays() const { return arrays_; }
   [[nodiscard]] const Batch& batch() const { return *batch_; }
+  [[nodiscard]] Batch& batch() { return *batch_; }
   /// Of the last step's loads and reactions, at its mean velocities.
   [[nodiscard]] double load_power() const { return load_power_; }
   // These are the same on both sides of a cut, to the last bit. Collective.
@@ -98,6 +117,8 @@ class SplitBody {
   /// The parts of the impulses on the skin.
   [[nodiscard]] std::vector<Vec3> parts_of(std::span<const Vec3> skin) const;
   void to_skin(std::span<const Vec3> nodal, std::vector<Vec3>& skin) const;
+  /// Calls `linearise`, which finds the piece's free velocity, and publishes that.
+  void find_free_velocity(const std::function<void()>& linearise);
   void publish_motion();
   /// The same, between steps.
   void publish_state();

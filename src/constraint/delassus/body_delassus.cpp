@@ -71,8 +71,26 @@ Mat3 BodyDelassus::wrench_block(int row, bool shared) const {
     sum += (shared ? ghosts_.sharers(body) : 1) *
            bodies_.batch_of(body).compliance_at(response_, body, point, rows_.frame(contact));
   });
+  if (contacts_[contact].is_one_body() && response_ == Response::elastic)
+    sum = block_within_body(contact, sum, shared);
   const auto held = HeldContact::of(contacts_[contact], bodies_, response_);
   return held ? held->definite_block(sum, rows_.frame(contact)) : sum;
+}
+
+/// The cross terms follow from the block of the mean of its two points:
+/// W₁₁ + W₂₂ − W₁₂ − W₂₁ = 2 (W₁₁ + W₂₂) − 4 W_mean.
+Mat3 BodyDelassus::block_within_body(int contact, const Mat3& of_sides, bool shared) const {
+  constexpr double min_share = 1e-9;  // as the difference has that rounding
+  std::vector<NodeWeight> terms;
+  contacts_[contact].for_each_side([&](int /*body*/, const SurfacePoint& point, double /*sign*/) {
+    for (int k = 0; k < point.count; ++k)
+      terms.push_back({point.term(k).node, point.term(k).weight / 2});
+  });
+  const int body = contacts_[contact].first_body;
+  const SurfacePoint mean{.count = static_cast<int>(terms.size()), .mean = terms.data()};
+  return (2 + min_share) * of_sides -
+         4 * (shared ? ghosts_.sharers(body) : 1) *
+             bodies_.batch_of(body).compliance_at(response_, body, mean, rows_.frame(contact));
 }
 
 void BodyDelassus::scatter(std::span<const Vec3> impulses, std::span<Vec3> nodal) const {

@@ -68,6 +68,8 @@ class BodyDelassus final : public Delassus {
 
   /// W_αα, with each body as many times lighter as ranks share it, or as it is.
   [[nodiscard]] Mat3 block(int contact, bool shared) const;
+  /// The same for a body on itself, from the sum of its two sides' own blocks.
+  [[nodiscard]] Mat3 block_within_body(int contact, const Mat3& of_sides, bool shared) const;
   [[nodiscard]] Mat3 wrench_block(int row, bool shared) const;
 
   Response response_;

@@ -22,7 +22,7 @@ void BodySpaceAssembly::add_owned(const Body& body) {
   const auto own = body.all_of(blocks_);
   if (mode_blocks(body) == 0) {
     std::iota(own.begin(), own.end(), first);
-    return add_mesh(*body.prototype);
+    return add_mesh(body);
   }
   own.front() = first;
   for (int row = first; row < first + mode_blocks(body); ++row) {
@@ -32,12 +32,15 @@ void BodySpaceAssembly::add_owned(const Body& body) {
   }
 }
 
-void BodySpaceAssembly::add_mesh(const Prototype& prototype) {
+void BodySpaceAssembly::add_mesh(const Body& body) {
+  const Prototype& prototype = *body.prototype;
   BlockMatrix& matrix = space_.step_matrix;
   const BodyMatrix& own = prototype.elements().step_matrix();
   const auto starts = own.row_starts();
   const auto columns = own.columns();
-  const auto values = own.values();
+  const auto iterated =
+      bodies_.batch_of(static_cast<int>(&body - bodies_.all().data())).own_step_matrix(body.member);
+  const auto values = iterated.empty() ? own.values() : iterated;
   const auto held = prototype.supports().held();
   const int first = matrix.rows();
   for (int top = 0; top < own.size(); top += 3) {

@@ -13,7 +13,7 @@
 namespace cairn {
 
 /// A body with modes has their amplitudes as its unknowns, and so A = I. Those of any other are its
-/// nodes' velocities in its own frame, and its A is that of the undeformed body.
+/// nodes' velocities in its own frame, and its A is that of the undeformed body unless it iterates.
 class BodySpaceAssembly {
  public:
   /// The world must outlive this object.
@@ -40,7 +40,7 @@ class BodySpaceAssembly {
   void number_split_blocks();
   void add_owned(const Body& body);
   /// An unknown that a support holds has a row and a column of the identity.
-  void add_mesh(const Prototype& prototype);
+  void add_mesh(const Body& body);
   void add_side(const WrenchRows& part, const WrenchRows::Side& side);
 
   Response response_;

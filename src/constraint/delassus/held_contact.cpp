@@ -15,8 +15,11 @@ double min_normal_freedom(Response response) { return response == Response::elas
 std::optional<HeldContact> HeldContact::of(const Contact& contact, const Bodies& bodies,
                                            Response response) {
   const auto prototype = [&](int body) -> auto& { return *bodies.all()[body].prototype; };
-  if (!prototype(contact.first_body).is_supported()) return std::nullopt;
-  if (!contact.on_obstacle() && !prototype(contact.second_body).is_supported()) return std::nullopt;
+  // No rigid move changes the gap between two points of one body.
+  const bool is_within = contact.is_one_body() && response == Response::rigid;
+  if (!is_within && (!prototype(contact.first_body).is_supported() ||
+                     (!contact.on_obstacle() && !prototype(contact.second_body).is_supported())))
+    return std::nullopt;
 
   HeldContact held;
   held.normal_ = contact.geometry.normal;
@@ -26,6 +29,7 @@ std::optional<HeldContact> HeldContact::of(const Contact& contact, const Bodies&
         componentwise_max(held.freedom_, prototype(body).supports().freedom_at(response, point));
     held.inverse_mass_ += 1 / prototype(body).inertia().mass;
   });
+  if (is_within) held.freedom_ = {};
   return held;
 }
 

@@ -22,7 +22,7 @@ class RigidPair {
   RigidPair(const Contact& contact, const Bodies& bodies) {
     contact.for_each_side([&](int index, const SurfacePoint& /*point*/, double /*sign*/) {
       const Body& body = bodies.all()[index];
-      if (body.prototype->is_supported()) return;
+      if (body.prototype->is_supported() || contact.is_one_body()) return;
       const auto nodal = body.surface_of(bodies.positions());
       RigidMap frame;
       if (body.prototype->is_affine()) {

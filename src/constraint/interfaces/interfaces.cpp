@@ -53,6 +53,7 @@ const ContactLaw& Interfaces::law_of(const ContactPartners& pair) const {
 }
 
 Interfaces::Entry* Interfaces::adopt(const ContactPartners& pair, double flushes) {
+  if (pair.is_one_body()) return nullptr;
   const auto [first, second] = world_.groups_of(pair);
   if (!law_of(pair).has_joints() && (watched_[first] == 0 || watched_[second] == 0)) return nullptr;
   const PosedBonds sides(world_, pair);

@@ -11,6 +11,12 @@ StateForm PackedStates::choose_form(int body) {
 
   const Body& own = bodies().all()[body];
   const Prototype& prototype = *own.prototype;
+  // Only its owner knows how a body that iterates answers.
+  const bool has_ghosts = bodies().all().size() > bodies().owned().size();
+  if (response_ == Response::elastic && prototype.iterates() &&
+      (!prototype.is_affine() || has_ghosts))
+    return StateForm::none;
+  if (prototype.properties().touches_itself) return StateForm::none;
   if (const int modes = BodyModes::count_of(prototype, response_); modes > 0)
     return modes == 6 && prototype.is_affine() ? StateForm::twist : StateForm::modes;
   if (prototype.is_lagrangian() || prototype.is_skin()) return StateForm::none;

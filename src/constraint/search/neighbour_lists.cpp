@@ -355,6 +355,13 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
     stays[p] = goes ? 0 : 1;
   });
   Selection(stays).keep_in(found);
+  for (int b = 0; b < std::ssize(all) && world_.bodies.kinds().touch_themselves; ++b) {
+    const Body& body = all[b];
+    if (body.prototype->properties().touches_itself &&
+        !body.collision_shape().surface().is_convex &&
+        body.identity.contact_rank == world_.ranks.rank())
+      found.push_back({b, b});
+  }
   found.shrink_to_fit();
   return found;
 }

@@ -202,8 +202,9 @@ void restore_state(const StateReader& reader, const Model& model, RunState& stat
     restore_all(reader, tables.joints, scene.joints.records());
     restore_all(reader, tables.passages, state.flows.totals());
     scene.step = StepContext::uniform(run.steps, scene.step.length, scene.step.gravity);
-    if (stage_count > 0) {
-      require_fit(run.stage < stage_count && run.step_length > 0);
+    // The last step may have been taken in parts.
+    if (stage_count > 0 || (run.step_length > 0 && run.step_length != scene.step.length)) {
+      require_fit(run.stage < std::max<int>(stage_count, 1) && run.step_length > 0);
       scene.step = {run.steps,          run.step_start, run.time,     run.step_length,
                     scene.step.gravity, run.stage,      run.is_static};
       scene.library.factorise_for(scene.step.pace());

@@ -11,30 +11,31 @@
 namespace cairn {
 namespace {
 
-using NodesOfBodies = std::map<long long, std::vector<SplitNode>>;
+using Shares = std::map<long long, SplitShare>;
 
-/// Picks the nodes that this rank owns out of the saved pieces. On as many ranks they are all in
-/// its own.
-void read_own_nodes(const StateReader& reader, const Communicator& ranks, NodesOfBodies& wanted) {
+/// Picks this rank's nodes or points out of the saved pieces. On as many ranks they are all in its
+/// own.
+template <class Row>
+void read_own_rows(const StateReader& reader, const StateTable<Row>& table,
+                   const Communicator& ranks, std::vector<Row> SplitShare::*kind, Shares& wanted) {
   constexpr long long rows_at_once = 1 << 16;
-  std::map<long long, std::unordered_map<int, SplitNode*>> places;
+  std::map<long long, std::unordered_map<int, Row*>> places;
   std::size_t missing = 0;
-  for (auto& [id, nodes] : wanted) {
-    for (SplitNode& node : nodes) places[id][node.number] = &node;
-    missing += nodes.size();
+  for (auto& [id, share] : wanted) {
+    for (Row& row : share.*kind) places[id][row.number] = &row;
+    missing += (share.*kind).size();
   }
-  const StateTables tables;
   for (int turn = 0; turn < reader.pieces() && missing > 0; ++turn) {
     const auto piece = static_cast<int>(
         (1LL * ranks.rank() * reader.pieces() / ranks.size() + turn) % reader.pieces());
-    const long long rows = tables.split_nodes.rows(reader, piece);
+    const long long rows = table.rows(reader, piece);
     for (long long first = 0; first < rows; first += rows_at_once) {
-      std::vector<SplitNode> saved;
-      tables.split_nodes.read(reader, piece, first, std::min(rows, first + rows_at_once), saved);
-      for (const SplitNode& node : saved) {
-        const auto place = places[node.body].extract(node.number);
+      std::vector<Row> saved;
+      table.read(reader, piece, first, std::min(rows, first + rows_at_once), saved);
+      for (const Row& row : saved) {
+        const auto place = places[row.body].extract(row.number);
         if (place.empty()) continue;
-        *place.mapped() = node;
+        *place.mapped() = row;
         --missing;
       }
     }
@@ -66,14 +67,16 @@ std::vector<long long> saved_split_bodies(const StateReader& reader, const Model
 void restore_split_bodies(const StateReader& reader, Scene& scene) {
   SplitBodies& bodies = scene.bodies.split_bodies();
   if (bodies.empty()) return;
-  NodesOfBodies nodes;
-  for (const auto& [id, body] : bodies) nodes[id] = body.own_nodes();
+  Shares shares;
+  for (const auto& [id, body] : bodies) shares[id] = body.share();
   std::vector<SplitRecord> records;
   scene.ranks.agree_on_failure([&] {
-    records = StateTables().split_bodies.read_all(reader, 0);
-    read_own_nodes(reader, scene.ranks, nodes);
+    const StateTables tables;
+    records = tables.split_bodies.read_all(reader, 0);
+    read_own_rows(reader, tables.split_nodes, scene.ranks, &SplitShare::nodes, shares);
+    read_own_rows(reader, tables.split_points, scene.ranks, &SplitShare::points, shares);
   });
-  for (const SplitRecord& record : records) bodies.at(record.id).restore(record, nodes[record.id]);
+  for (const SplitRecord& record : records) bodies.at(record.id).restore(record, shares[record.id]);
 }
 
 }  // namespace cairn

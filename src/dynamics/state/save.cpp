@@ -70,7 +70,9 @@ void save_state(const RunState& run, StateWriter& writer) {
   save_bodies(scene.bodies, tables, writer);
   for (const auto& [id, body] : scene.bodies.split_bodies()) {
     if (scene.ranks.rank() == 0) tables.split_bodies.append(writer, body.record());
-    tables.split_nodes.append(writer, body.own_nodes());
+    const auto [nodes, points] = body.share();
+    tables.split_nodes.append(writer, nodes);
+    tables.split_points.append(writer, points);
   }
   save_contacts(scene.history, tables, writer);
   const auto [pairs, bonds] = scene.interfaces.records();

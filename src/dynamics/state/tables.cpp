@@ -47,6 +47,7 @@ constexpr auto run_columns = [](const RunRecord& run, const auto& column) {
   column("impact_loss", run.energy.balance.impact_loss);
   column("damping_loss", run.energy.balance.damping_loss);
   column("joint_loss", run.energy.balance.joint_loss);
+  column("plastic_work", run.energy.balance.plastic_work);
   column("starting_energy", run.energy.balance.starting_energy);
   column("knows_springs", run.energy.knows_springs);
   column("normal_springs", run.energy.normal_springs);
@@ -120,6 +121,7 @@ constexpr auto split_body_columns = [](const SplitRecord& body, const auto& colu
   column("angular_momentum", body.motion.angular_momentum);
   column("energy_surplus", body.surplus);
   column("origin", body.origin);
+  column("temperature", body.temperature);
 };
 
 constexpr auto split_node_columns = [](const SplitNode& node, const auto& column) {
@@ -128,6 +130,13 @@ constexpr auto split_node_columns = [](const SplitNode& node, const auto& column
   column("deformation", node.deformation);
   column("rate", node.rate);
   column("starting_deformation", node.starting_deformation);
+};
+
+constexpr auto split_point_columns = [](const SplitPoint& point, const auto& column) {
+  column("body", point.body);
+  column("number", point.number);
+  column("flow", point.history.flow);
+  column("plastic_strain", point.history.plastic_strain);
 };
 
 constexpr auto contact_columns = [](const ContactMemory& contact, const auto& column) {
@@ -183,6 +192,7 @@ constexpr auto finding_columns = [](const MotionFindings& findings, const auto& 
   add("travel", findings.travel);
   add("turn", findings.turn);
   add("opening", findings.opening);
+  add("strain", findings.strain);
 };
 
 constexpr auto piece_columns = [](const PieceRecord& piece, const auto& column) {
@@ -224,6 +234,7 @@ StateTables::StateTables()
       bodies("bodies", body_columns),
       body_states("body_states", vector_column),
       split_nodes("split_nodes", split_node_columns),
+      split_points("split_points", split_point_columns),
       contacts("contacts", contact_columns),
       interfaces("interfaces", interface_columns),
       bonds("bonds", bond_columns),

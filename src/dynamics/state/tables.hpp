@@ -65,6 +65,7 @@ struct StateTables {
   StateTable<BodyRecord> bodies;
   StateTable<Vec3> body_states;
   StateTable<SplitNode> split_nodes;
+  StateTable<SplitPoint> split_points;
   StateTable<ContactMemory> contacts;
   StateTable<InterfaceRecord> interfaces;
   StateTable<BondRecord> bonds;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dynamics/statics/imbalance.hpp"
+#include "dynamics/statics/progress.hpp"
 #include "dynamics/statics/static_scales.hpp"
 
 namespace cairn {
@@ -21,14 +22,16 @@ constexpr int max_missed_solves = 4;
 constexpr double tolerated_imbalance = 1e-4;
 constexpr double tolerated_damage = 2e-4;  ///< that a step adds
 constexpr double tolerated_tension = 1e-4;
+constexpr double tolerated_misfit = 5;  ///< see StepReview
 // The last step moves the bodies by no more than one of these shares:
 constexpr double of_increment = 1e-3;
+constexpr double of_converged_increment = 0.03;
+constexpr double widest_cycle = 0.05;  ///< of the least feature
 constexpr double of_elastic_length = 1e-4;
 constexpr double of_flush = 1e-3;  ///< if all is rigid
 constexpr double of_extent = 1e-12;
 // Or it stalls for this many steps, where only the solver's errors can be what moves it:
 constexpr int stalling_steps = 4;
-constexpr double least_imbalance = 1e-6;
 constexpr double error_growth = 100;
 constexpr double even_share = 0.8;
 
@@ -46,12 +49,7 @@ constexpr double widest_drive = 0.25;  ///< of the least thickness
 constexpr double widest_turn = 0.1;
 constexpr double reach_margin = 1.2;
 
-// A body runs away once it has gone this far, in steps that did not lessen the imbalance:
-constexpr double held_run = 0.25;  ///< of its thickness
-constexpr double free_run = 1000;  ///< of the model's extent, as it may be crossing a clearance
-constexpr double turning_run = 1;
-constexpr double notable_gain = 0.98;
-constexpr int min_running_steps = 3;
+constexpr int min_onward_steps = 3;
 
 // The length of the steps:
 constexpr double lengthening = 4;
@@ -59,50 +57,6 @@ constexpr double slow_gain = 0.3;       ///< of a step that leaves more of the i
 constexpr double drive_inertia = 0.01;  ///< the most, over the weight, so that it lets nothing slip
 
 constexpr double unknown = std::numeric_limits<double>::infinity();
-
-/// Tells a mechanism from a body on its way to a seat.
-class Runaway {
- public:
-  explicit Runaway(const Scene& scene, double extent)
-      : scene_(scene), extent_(extent), runs_(scene.bodies.owned().size()) {}
-
-  /// For a step of which that share is made. Collective.
-  [[nodiscard]] bool is_shown_by(const Imbalance& imbalance, double share) {
-    const bool gains = imbalance.size < notable_gain * least_;
-    if (gains) least_ = imbalance.size;
-    bool has_run = false;
-    for (std::size_t b = 0; b < runs_.size(); ++b) {
-      const Imbalance::OfBody& now = imbalance.bodies[b];
-      Run& run = runs_[b];
-      if (gains || (now.is_held && !run.was_held)) run = {.was_held = run.was_held || now.is_held};
-      if (now.share <= least_imbalance) continue;
-      run = {run.travel + share * now.travel, run.turn + share * now.turn, run.steps + 1,
-             run.was_held};
-      const double limit = run.was_held
-                               ? held_run * scene_.bodies.owned()[b].collision_shape().thickness()
-                               : free_run * extent_;
-      has_run = has_run ||
-                (run.steps >= min_running_steps && (run.travel > limit || run.turn > turning_run));
-    }
-    return scene_.ranks.any(has_run);
-  }
-
-  /// The bodies are in balance, but something else is about to change.
-  void start_over() { least_ = unknown; }
-
- private:
-  struct Run {
-    double travel = 0;
-    double turn = 0;
-    int steps = 0;
-    bool was_held = false;
-  };
-
-  const Scene& scene_;
-  double extent_;
-  std::vector<Run> runs_;
-  double least_ = unknown;
-};
 
 class Search {
  public:
@@ -114,7 +68,8 @@ class Search {
         has_drive_left_(increment.is_driven),
         polishes_(polishes),
         reach_(first_reach * scales_.feature),
-        runaway_(scene, scales_.extent) {}
+        runaway_(scene, scales_.extent),
+        cycle_(scene) {}
 
   Increment run() {
     scene_.bodies.tighten_bolts(step_, tolerated_tension);
@@ -133,7 +88,7 @@ class Search {
   /// Returns none while the search goes on.
   std::optional<Outcome> take_step() {
     step_.is_driven = has_drive_left_ && !holds_drives_back_;
-    const SolveReport solve = integrator_.propose(step_, reach_, aim_);
+    const SolveReport solve = integrator_.propose(step_, reach_, aim_, cycle_.is_found());
     result_.solve = solve.after(result_.solve);
     if (solve.was_interrupted) return Outcome::interrupted;
     const Imbalance imbalance(scene_, force_);
@@ -195,20 +150,25 @@ class Search {
     }
     has_drive_left_ = false;
     accept(imbalance, 1);
-    reach_ = first_reach * scales_.feature;
+    // What a linear step misses of a large strain is about as far off as it goes.
+    reach_ = std::max(first_reach * scales_.feature,
+                      scene_.bodies.kinds().iterate ? imbalance.approach : 0);
     return std::nullopt;
   }
 
   /// `doubt` is how far the solver's residual moves a typical contact.
   std::optional<Outcome> relax(const Imbalance& imbalance, double doubt) {
-    const double share =
+    const double foreseen =
         std::min({1.0, reach_ / (reach_margin * imbalance.approach), widest_turn / imbalance.turn});
+    const StepReview review = review_bodies();
+    const double share = std::min(foreseen, review.share);
     const bool is_reversed = reverses();
     const auto [removed, damage, pending] = accept(imbalance, share);
     const double moved = std::max(share * imbalance.travel, removed);
     const bool is_balanced = (share == 1 && imbalance.share <= tolerated_imbalance) ||
                              imbalance.travel <= of_extent * scales_.extent;
-    const bool is_steady = is_balanced && damage <= tolerated_damage && pending == 0;
+    const bool is_steady = is_balanced && review.misfit <= tolerated_misfit &&
+                           damage <= tolerated_damage && pending == 0;
     // Even motion is neither a convergence nor a cycle of the bodies' own iteration.
     const bool is_even = !is_reversed && moved > even_share * last_move_;
     const bool creeps = imbalance.share <= least_imbalance && (scales_.is_rigid || is_even);
@@ -216,8 +176,8 @@ class Search {
         is_steady && moved > slow_gain * last_move_ && (moved < 10 * negligible_ || creeps);
     stalled_steps_ = stalls ? stalled_steps_ + 1 : 0;
     last_move_ = moved;
-    const bool is_still =
-        !was_passing_ && moved <= std::max(negligible_, of_increment * (travelled_ - moved));
+    const bool is_still = !was_passing_ && is_last_step(imbalance, review, moved);
+    cycle_.follow(moved);
     if (is_steady && (is_still || stalled_steps_ >= stalling_steps))
       return finish_or_go_on(is_still &&
                              std::max(moved, doubt) > polished * imbalance.elastic_length &&
@@ -226,11 +186,36 @@ class Search {
     const bool is_doubtful = doubt > negligible_ && imbalance.travel < error_growth * doubt;
     if (!is_doubtful && runaway_.is_shown_by(imbalance, share)) return Outcome::mechanism;
 
-    if (share < 1) reach_ *= 2;
+    if (share < 1 && share == foreseen) reach_ *= 2;
     adapt_length(imbalance, {share == 1, is_reversed, is_balanced, is_doubtful});
     last_size_ =
         share == 1 && damage <= tolerated_damage && pending == 0 ? imbalance.size : unknown;
     return std::nullopt;
+  }
+
+  [[nodiscard]] StepReview review_bodies() const {
+    if (!scene_.bodies.kinds().iterate || cycle_.is_found()) return {};
+    const StepReview own = scene_.bodies.review_static(step_.length);
+    std::array worst{own.misfit, -own.share};
+    scene_.ranks.max_each(worst);
+    return {worst[0], -worst[1]};
+  }
+
+  /// Whether another step, after one that moved the bodies so far, would change nothing of note.
+  [[nodiscard]] bool is_last_step(const Imbalance& imbalance, const StepReview& review,
+                                  double moved) const {
+    const double before = travelled_ - moved;
+    if (moved <= std::max(negligible_, of_increment * before)) return true;
+    // As a dynamic step does, it then takes the contacts of one search.
+    if (is_cycling(moved)) return true;
+    // Newton's method has converged, and the gaps err by the square of the step.
+    return scene_.bodies.kinds().iterate && review.misfit <= 1 &&
+           imbalance.share <= least_imbalance && moved <= of_converged_increment * before &&
+           moved * moved <= negligible_ * scales_.feature;
+  }
+
+  [[nodiscard]] bool is_cycling(double moved) const {
+    return cycle_.is_found() && !scales_.is_rigid && moved <= widest_cycle * scales_.feature;
   }
 
   /// What a step that did not end the search was.
@@ -245,9 +230,11 @@ class Search {
     const auto [is_whole, is_reversed, is_balanced, is_doubtful] = step;
     const bool is_slow = imbalance.size > slow_gain * last_size_;
     onward_steps_ = is_reversed || is_balanced || is_doubtful ? 0 : onward_steps_ + 1;
-    if (onward_steps_ >= min_running_steps) longest_ *= lengthening;
+    if (onward_steps_ >= min_onward_steps) longest_ *= lengthening;
     reversals_ = is_reversed && (is_slow || !is_whole) ? reversals_ + 1 : 0;
-    if (is_doubtful || reversals_ > (is_balanced ? 1 : 0)) {
+    if (is_cycling(imbalance.travel)) {
+      if (!is_balanced) step_.length = longest_ = lengthening * step_.length;
+    } else if (is_doubtful || reversals_ > (is_balanced ? 1 : 0)) {
       step_.length = longest_ = step_.length / 2;
     } else if (imbalance.share > least_imbalance && is_slow && is_whole &&
                step_.length < longest_) {
@@ -267,6 +254,7 @@ class Search {
     holds_drives_back_ = false;
     last_size_ = unknown;
     runaway_.start_over();
+    cycle_.start_over();
     return std::nullopt;
   }
 
@@ -323,6 +311,7 @@ class Search {
 
   // Of the steps so far:
   Runaway runaway_;
+  Cycle cycle_;
   std::vector<Twist> last_motions_;
   double last_size_ = unknown;
   double last_move_ = unknown;

@@ -10,6 +10,8 @@ namespace {
 
 /// A body that bears next to nothing is judged against this share of the greatest force.
 constexpr double least_force = 1e-2;
+/// The forces within a body that bends are far greater than its loads.
+constexpr double internal_share = 0.1;
 
 double radius_of(const Body& body) {
   const MassProperties& inertia = body.prototype->inertia();
@@ -64,6 +66,13 @@ Imbalance::Imbalance(const Scene& scene, double force_floor) : bodies(scene.bodi
     }
     bodies[b] = {0, h * speed, h * spin,
                  prototype.is_supported() || reaction > least_force * inertias[b]};
+    if (prototype.iterates()) {
+      // Its loads may balance each other, and it may flow away without moving as a whole.
+      forces[b] = std::max(forces[b], internal_share * all.batch_of(b).internal_force(body.member));
+      const double nodal_speed = speed_of(body, all);
+      if (nodal_speed > 2 * speed) bodies[b].is_held = true;
+      bodies[b].travel = h * nodal_speed;
+    }
     force = std::max(force, forces[b]);
     travel = std::max(travel, h * speed_of(body, all));
     turn = std::max(turn, h * spin);
@@ -80,10 +89,12 @@ Imbalance::Imbalance(const Scene& scene, double force_floor) : bodies(scene.bodi
   force = scene.ranks.max(force);
   size = std::sqrt(2 * sums[0]) / h;
   if (force > 0) {
-    share = size * std::sqrt(sums[2]) / std::max(sums[3], force);
+    const double of_all = size * std::sqrt(sums[2]) / std::max(sums[3], force);
+    share = of_all;
     elastic_length = 2 * (sums[1] + scene.joints.stored_energy()) / std::max(sums[3], force);
     for (std::size_t b = 0; b < bodies.size(); ++b) {
       bodies[b].share = inertias[b] / std::max(forces[b], least_force * force);
+      if (all.owned()[b].prototype->iterates()) bodies[b].share = std::max(bodies[b].share, of_all);
       share = std::max(share, bodies[b].share);
     }
   }

@@ -115,6 +115,7 @@ std::optional<SolveReport> Increments::take(const StepContext& longest) {
           std::min(2 * std::max(taken, std::min(progress.increment, BoundingBox::far / 2)),
                    taken * aimed_fullness / fullness);
       if (increment.end >= progress.ceiling - 0.01 * shortest) progress.ceiling = BoundingBox::far;
+      integrator_.commit_materials();
       return work;
     }
 
@@ -152,7 +153,11 @@ void Increments::collapse(Fields fallen) {
   const Savepoint before(scene);
   StepContext again = scene.step;
   again.is_driven = false;
-  if (attempt(again).outcome != Outcome::equilibrium) before.restore(scene);
+  if (attempt(again).outcome == Outcome::equilibrium) {
+    integrator_.commit_materials();
+  } else {
+    before.restore(scene);
+  }
   run_.ledger.forget_step();
 }
 

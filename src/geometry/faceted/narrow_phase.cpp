@@ -7,6 +7,7 @@
 #include "core/simd/prefetch.hpp"
 #include "geometry/faceted/corner_contact.hpp"
 #include "geometry/faceted/false_overlap.hpp"
+#include "geometry/faceted/self_contact.hpp"
 
 namespace cairn {
 namespace {
@@ -36,7 +37,7 @@ ContactLimits NarrowPhase::limits(const Surface& first, const Surface& second, d
   const double chosen_flush =
       std::min({flush_tolerance_, a.greatest_flush_tolerance, b.greatest_flush_tolerance});
   return {.reach = reach + usual_flush,
-          .depth = deepest_visible_overlap(a, b),
+          .depth = &first == &second ? deepest_self_overlap(a) : deepest_visible_overlap(a, b),
           .flush = chosen_flush > 0 ? chosen_flush : usual_flush};
 }
 

@@ -101,9 +101,12 @@ Curving Curving::at(const Surface& surface, int facet) {
 Conformity::Conformity(const Curving& first, const Curving& second) {
   const double scale = first.scale + second.scale;
   if (scale == 0) return;
+  // Two hollow surfaces meet rim to rim, where only the rows keep them from slipping past.
+  const double hollow = std::min(-first.least - first.most, -second.least - second.most);
   // The greatest curvature of the gap, if the two lie in the way that suits them best.
   const double parting =
-      std::max(std::abs(first.most + second.least), std::abs(first.least + second.most));
+      std::max(std::abs(first.most + second.least), std::abs(first.least + second.most)) -
+      std::max(hollow, 0.0);
   share =
       std::clamp((parting_ratio - parting / scale) / (parting_ratio - following_ratio), 0.0, 1.0);
   // A curved element may border on a flattened one, whose rows need it whole.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/check/shape_measures.hpp"
+#include "model/group_materials.hpp"
 #include "model/validate.hpp"
 #include "setup/splitting.hpp"
 
@@ -25,7 +26,7 @@ double contact_bytes(SolverMethod method) {
 }
 
 /// Without their matrices, which it adds to `meshes`.
-double finite_element_bytes(const Group& group, double per_contact,
+double finite_element_bytes(const Model& model, const Group& group, double per_contact,
                             std::vector<MeshCount>& meshes) {
   const double bodies = body_count(group);
   const std::vector<ShapeMeasure> pieces = shape_measures(group);
@@ -41,9 +42,7 @@ double finite_element_bytes(const Group& group, double per_contact,
     const auto [x, y, z] = piece.size.components;
     const auto [kind, is_new] = kinds.try_emplace(
         {rounded(piece.nodes), rounded(x), rounded(y), rounded(z)}, meshes.size());
-    if (is_new)
-      meshes.push_back(
-          {piece.nodes, piece.size, 0, group.formulation == Formulation::total_lagrangian});
+    if (is_new) meshes.push_back({piece.nodes, piece.size, 0, refactorises(model, group)});
     meshes[kind->second].copies += copies;
   }
   return bytes;
@@ -61,8 +60,8 @@ double estimated_memory(const Model& model) {
       bytes += obstacle_node_bytes *
                (validate_shape("", group) + static_cast<double>(group.array.size()));
     } else if (group.kinematics == Kinematics::finite_element) {
-      bytes +=
-          finite_element_bytes(group, per_contact, may_split(model, group) ? splittable : whole);
+      bytes += finite_element_bytes(model, group, per_contact,
+                                    may_split(model, group) ? splittable : whole);
     } else {
       // Three neighbours for each body, which a flat face touches at four corners.
       const double contacts = shape_measures(group).front().nodes > 0 ? 12 : 3;

@@ -51,6 +51,8 @@ std::string loop_chart(const std::string& title, const Series& forces, const Ser
     if (row != motion.end() && force != Vec3{})
       all.push_back({dot(row->second - start, along), dot(force, along)});
   }
+  const auto [least, most] = std::ranges::minmax_element(all, {}, &Sample::time);
+  if (all.empty() || least->time == most->time) return {};  // it never moved
   Chart chart{.title = title,
               .curves{{"greatest " + number_text(norm(greatest), 4)}},
               .across = "displacement of " + whose};

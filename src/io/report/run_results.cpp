@@ -47,9 +47,10 @@ class ColumnFollower {
 class EnergyFollower {
  public:
   explicit EnergyFollower(const TableRows& rows) : rows_(rows) {
-    for (const char* name : {"kinetic_energy", "strain_energy", "potential_energy", "load_work",
-                             "obstacle_work", "flow_energy", "separation_work", "friction_loss",
-                             "impact_loss", "damping_loss", "joint_loss", "energy_error"}) {
+    for (const char* name :
+         {"kinetic_energy", "strain_energy", "potential_energy", "load_work", "obstacle_work",
+          "flow_energy", "separation_work", "friction_loss", "impact_loss", "damping_loss",
+          "joint_loss", "energy_error", "plastic_work"}) {
       columns_.push_back(rows.column(name));
     }
   }
@@ -59,6 +60,7 @@ class EnergyFollower {
     const auto at = [&](int k) { return std::isnan(rows_[columns_[k]]) ? 0 : rows_[columns_[k]]; };
     const Energies now{at(0), at(1), at(2)};
     EnergyBalance balance{at(3), at(4), at(5), at(6), at(7), at(8), at(9), at(10)};
+    balance.plastic_work = at(12);
     if (!findings.is_known) starting_energy_ = balance.error(now) - at(11);
     balance.starting_energy = starting_energy_;
     const double error = std::max(findings.error, std::abs(at(11)));

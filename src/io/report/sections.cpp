@@ -32,14 +32,16 @@ constexpr std::array<EnergyColumn, 3> energy_stores{
     {{"kinetic_energy", "kinetic", 0},
      {"strain_energy", "strain", 1},
      {"potential_change", "change in potential", 2}}};
-constexpr std::array<EnergyColumn, 8> energy_flows{{{"obstacle_work", "work of obstacles", 0},
-                                                    {"load_work", "work of loads", 4},
-                                                    {"flow_energy", "poured in, less drained", 6},
-                                                    {"separation_work", "work of separation", 7},
-                                                    {"friction_loss", "lost to friction", 1},
-                                                    {"impact_loss", "lost to impact", 3},
-                                                    {"damping_loss", "lost to damping", 2},
-                                                    {"joint_loss", "lost in joints", 5}}};
+constexpr std::array<EnergyColumn, 9> energy_flows{
+    {{"obstacle_work", "work of obstacles", 0},
+     {"load_work", "work of loads", 4},
+     {"flow_energy", "poured in, less drained", 6},
+     {"separation_work", "work of separation", 7},
+     {"friction_loss", "lost to friction", 1},
+     {"impact_loss", "lost to impact and cracking", 3},
+     {"damping_loss", "lost to damping", 2},
+     {"joint_loss", "lost in joints", 5},
+     {"plastic_work", "lost to plastic flow", 6}}};
 
 /// Those that are not zero throughout.
 std::string energy_chart(const char* title, const Traces& traces,

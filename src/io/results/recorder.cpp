@@ -78,7 +78,7 @@ void Recorder::open_series() {
   known_ = summarise(RunStatus::failed, {});
   on_first_rank(ranks_, [&] {
     reserve_summary(folder_, known_);
-    histories_.emplace(folder_, simulation_.has_interfaces());
+    histories_.emplace(folder_, simulation_.has_interfaces(), simulation_.may_yield());
   });
   pictures_.emplace(folder_.path(), model_, settings_, ranks_);
 }

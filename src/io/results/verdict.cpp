@@ -59,6 +59,15 @@ bool has_soft_contacts(const Model& model) {
          std::ranges::any_of(model.contact.pairs, gives);
 }
 
+/// Empty if there was none.
+std::string overstrain_text(const Model& model, const Extreme& strain) {
+  if (strain.share == 0) return {};
+  return fmt::format(
+      "A body of {} was strained by {} {}. A Corotational body takes its strains for small, and "
+      "errs by about as much. Set its Formulation to Total Lagrangian.",
+      in_quotes(model.groups[strain.group].name), percent_text(strain.share), at_time(strain.time));
+}
+
 /// For steps that may miss the tolerance, by what their residuals did.
 Verdict verdict_on_misses(const Convergence& convergence, const std::string& merit) {
   const ToleratedMisses& misses = convergence.misses;
@@ -216,10 +225,13 @@ Verdict verdict_on_step(const Model& model, const MotionFindings& motion) {
       motion.crossing.share > motion.travel.share ? motion.crossing : motion.travel;
   const Extreme& turn = motion.turn;
   const Extreme& opening = motion.opening;
+  const std::string overstrain = overstrain_text(model, motion.strain);
   const bool is_bad = motion.crossing.share > 0 || travel.share > excessive_travel ||
                       turn.share > excessive_turn || opening.share > excessive_opening;
   if (!is_bad && travel.share <= doubtful_travel && turn.share <= doubtful_turn &&
       opening.share <= doubtful_opening) {
+    if (!overstrain.empty())
+      return {"step", warning, "A strain was too large for its formulation.", overstrain};
     return {"step", good, "The step was short enough for the motion.", ""};
   }
   std::string detail;
@@ -243,7 +255,7 @@ Verdict verdict_on_step(const Model& model, const MotionFindings& motion) {
   const double excess = std::max({travel.share / advised_travel, turn.share / advised_turn,
                                   opening.share / acceptable_share, 2.0});
   return {"step", is_bad ? bad : warning, "The step was too long for the motion.",
-          detail + shortening(model, 1 / excess)};
+          detail + shortening(model, 1 / excess) + (overstrain.empty() ? "" : " " + overstrain)};
 }
 
 }  // namespace cairn

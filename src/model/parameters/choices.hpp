@@ -27,6 +27,11 @@ inline constexpr std::array formulation_choices{
     Choice<Formulation>{"Corotational", Formulation::corotational},
     Choice<Formulation>{"Total Lagrangian", Formulation::total_lagrangian}};
 
+inline constexpr std::array material_choices{
+    Choice<MaterialLaw>{"Elastic", MaterialLaw::elastic},
+    Choice<MaterialLaw>{"Neo-Hookean", MaterialLaw::neo_hookean},
+    Choice<MaterialLaw>{"Plastic", MaterialLaw::plastic}};
+
 inline constexpr std::array element_choices{Choice<ElementType>{"HEX8", ElementType::hex8},
                                             Choice<ElementType>{"HEX20", ElementType::hex20},
                                             Choice<ElementType>{"TET4", ElementType::tet4},
@@ -40,7 +45,8 @@ inline constexpr std::array load_choices{Choice<LoadType>{"Fixed", LoadType::fix
                                          Choice<LoadType>{"Velocity", LoadType::velocity},
                                          Choice<LoadType>{"Moment", LoadType::moment},
                                          Choice<LoadType>{"Acceleration", LoadType::acceleration},
-                                         Choice<LoadType>{"Pretension", LoadType::pretension}};
+                                         Choice<LoadType>{"Pretension", LoadType::pretension},
+                                         Choice<LoadType>{"Temperature", LoadType::temperature}};
 
 inline constexpr std::array stage_choices{
     Choice<StageType>{"Dynamic", StageType::dynamic},

@@ -6,6 +6,12 @@ namespace {
 using namespace rules;
 
 void describe_material(ParameterVisitor& visit, Material& material) {
+  visit.choice("Model", material.model, material_choices, defaulted(),
+               "Elastic is Hooke's law. Neo-Hookean is for rubber, and makes a body Total "
+               "Lagrangian. Plastic yields by von Mises's criterion.");
+  const bool yields = material.model == MaterialLaw::plastic;
+  const Condition is_plastic = is("Model", {"Plastic"});
+  const Condition is_idle = is("Model", {"Elastic", "Neo-Hookean"});
 #define CAIRN_DESCRIBE(member, fallback, name, rule, meaning) \
   visit(name, material.member, rule, meaning);
   CAIRN_MATERIAL_NUMBERS(CAIRN_DESCRIBE)
@@ -70,11 +76,14 @@ void describe_load(ParameterVisitor& visit, Load& load) {
       "Type", load.type, load_choices, required(),
       "Fixed and Velocity are supports, which hold the set's nodes still or move them. A "
       "Force without a set, a Moment and an Acceleration act on each body of the group. "
-      "Pretension tightens each finite-element body of the group as a bolt, in static stages.");
+      "Pretension tightens each finite-element body of the group as a bolt, in static stages. "
+      "Temperature warms each body of the group evenly.");
   visit("Components", load.components, defaulted().where(is("Type", {"Fixed", "Velocity"})),
         "The axes of space along which the nodes are held, such as xz.");
-  visit("Value", load.value, required().where(is("Type", {"Pressure", "Pretension"})),
-        "Force per area, positive where it pushes in. Or the tension of a bolt, a force.");
+  visit("Value", load.value,
+        required().where(is("Type", {"Pressure", "Pretension", "Temperature"})),
+        "Force per area, positive where it pushes in. Or the tension of a bolt, a force. Or the "
+        "temperature above that of the start.");
   visit("Vector", load.vector,
         required().where(is("Type", {"Force", "Velocity", "Moment", "Acceleration"}),
                          is("Type", {"Pretension"})),
@@ -86,8 +95,8 @@ void describe_load(ParameterVisitor& visit, Load& load) {
         "By default it is spread over each body's mass. For a Pretension, a point of the section "
         "that is shortened, by default halfway along.");
   visit("Signal", load.signal,
-        optional().where(
-            is("Type", {"Pressure", "Force", "Velocity", "Moment", "Acceleration", "Pretension"})),
+        optional().where(is("Type", {"Pressure", "Force", "Velocity", "Moment", "Acceleration",
+                                     "Pretension", "Temperature"})),
         "A name under Signals, which scales Value or Vector.");
   visit("Stages", load.stages, optional(),
         "The names under Stages in which it acts. By default all.");
@@ -201,8 +210,8 @@ void describe(ParameterVisitor& visit, Model& model) {
     visit("End", model.time.end, required(not_negative).on_restart(may_change),
           "The time at which the run ends.");
   });
-  visit.each("Materials", model.materials,
-             "An isotropic elastic solid. Rigid bodies use only its Density.", describe_material);
+  visit.each("Materials", model.materials, "An isotropic solid. Rigid bodies use only its Density.",
+             describe_material);
   visit.each("Signals", model.signals,
              "A function of time: Scale · w(t − Delay) from t = Delay on, and zero before. "
              "Frequencies are in cycles per unit time, up to 1 / (2 · Time/Step).",

@@ -20,7 +20,14 @@ void describe_kinematics(ParameterVisitor& visit, Group& group) {
       defaulted().where(is("Kinematics", {"Finite Element"}),
                         is("Kinematics", {"Pseudo-Rigid", "Rigid"})),
       "Corotational is small strain, in a frame that turns with each body. Total Lagrangian is "
-      "Green's strain with Saint Venant and Kirchhoff's law, for bodies that bend far.");
+      "for large strains, and for bodies that bend far.");
+  visit.choice("Self Contact",
+               (group.kinematics == Kinematics::finite_element ? group : idle).self_contact,
+               yes_or_no,
+               defaulted().where(is("Kinematics", {"Finite Element"}),
+                                 is("Kinematics", {"Pseudo-Rigid", "Rigid"})),
+               "Whether the surface of each body may touch itself, under the law between the "
+               "group's bodies.");
   visit.choice("Scheme", (is_deformable(group.kinematics) ? group : idle).scheme, scheme_choices,
                defaulted().where(is("Kinematics", {"Finite Element", "Pseudo-Rigid"}),
                                  is("Kinematics", {"Rigid"})),

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "mesh/generators.hpp"
+#include "model/group_materials.hpp"
 #include "model/timeline.hpp"
 #include "model/validation/values.hpp"
 
@@ -122,11 +123,14 @@ void check_components(const std::string& path, const Load& load) {
 }
 
 void check_values(const std::string& path, const Load& load, const Model& model) {
-  if (load.value != 0 && load.type != LoadType::pressure && load.type != LoadType::pretension) {
-    throw InputError(path + "/Value", "it applies only where Type is Pressure or Pretension",
+  if (load.value != 0 && load.type != LoadType::pressure && load.type != LoadType::pretension &&
+      load.type != LoadType::temperature) {
+    throw InputError(path + "/Value",
+                     "it applies only where Type is Pressure, Pretension or Temperature",
                      "Remove it");
   }
-  if (load.vector != Vec3{} && (load.type == LoadType::fixed || load.type == LoadType::pressure)) {
+  if (load.vector != Vec3{} && (load.type == LoadType::fixed || load.type == LoadType::pressure ||
+                                load.type == LoadType::temperature)) {
     throw InputError(path + "/Vector",
                      "it applies only where Type is Force, Velocity, Moment or Acceleration",
                      "Remove it");
@@ -159,6 +163,37 @@ void check_pretension(const std::string& path, const Load& load, const Model& mo
   if (!bolts.insert(load.group).second) {
     throw InputError(path + "/Group", "it has a Pretension already",
                      "Keep one, and change its force by a Signal");
+  }
+}
+
+void check_temperature(const std::string& path, const Load& load, const Group& group,
+                       const Model& model) {
+  if (!is_deformable(group.kinematics)) {
+    throw InputError(path + "/Group", "the bodies of " + in_quotes(group.name) + " cannot expand",
+                     "Set their Kinematics to Finite Element or Pseudo-Rigid");
+  }
+  if (load.has_set()) {
+    throw InputError(path + (load.side_set.empty() ? "/Node Set" : "/Side Set"),
+                     "a Temperature acts on whole bodies", "Remove the set");
+  }
+  bool expands = false;
+  for (const std::string& name : material_names(group)) {
+    const double expansion = model.materials.at(name).thermal_expansion;
+    expands = expands || expansion != 0;
+    if (!load.signal.empty() || expansion * load.value > -1) continue;
+    throw InputError(path + "/Value",
+                     fmt::format("it would shrink {} by {:.3g} times its length", in_quotes(name),
+                                 -expansion * load.value),
+                     "Check the units of that material's Thermal Expansion");
+  }
+  if (!expands) {
+    throw InputError(path, "no material of " + in_quotes(group.name) + " has a Thermal Expansion",
+                     "Give it one, or remove the load");
+  }
+  if (group.scheme == Scheme::fully_explicit) {
+    throw InputError("Bodies/" + group.name + "/Scheme",
+                     "an explicit body cannot take a Temperature",
+                     "Use the Linearly Implicit scheme");
   }
 }
 
@@ -229,6 +264,11 @@ void validate_loads(const Model& model) {
   for (const Load& load : model.loads) {
     const std::string path = require_new_name("Loads", load.name, names, "loads");
     const Group& group = *require_entry(path + "/Group", load.group, groups, "Bodies");
+    if (load.type == LoadType::temperature) {
+      check_values(path, load, model);
+      check_temperature(path, load, group, model);
+      continue;
+    }
     if (is_on_bodies(load)) {
       check_load_on_bodies(path, load, group);
       check_values(path, load, model);

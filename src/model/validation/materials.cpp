@@ -15,11 +15,25 @@ namespace {
 void check_material(const std::string& path, const std::string& name, const Group& group,
                     const Model& model) {
   const Material& material = require_entry(path, name, model.materials, "Materials");
-  if (!is_deformable(group.kinematics) || material.young_modulus != 0) return;
-  throw InputError(
-      "Materials/" + name + "/Young Modulus",
-      fmt::format("0 is not positive, and the bodies of {} deform", in_quotes(group.name)),
-      "Give a number above 0, or set their Kinematics to Rigid");
+  if (!is_deformable(group.kinematics)) return;
+  if (material.young_modulus == 0) {
+    throw InputError(
+        "Materials/" + name + "/Young Modulus",
+        fmt::format("0 is not positive, and the bodies of {} deform", in_quotes(group.name)),
+        "Give a number above 0, or set their Kinematics to Rigid");
+  }
+  if (material.model == MaterialLaw::plastic && material.yield_stress >= material.young_modulus) {
+    throw InputError("Materials/" + name + "/Yield Stress",
+                     fmt::format("{} is not below the Young Modulus of {}", material.yield_stress,
+                                 material.young_modulus),
+                     "Give both in one unit");
+  }
+  if (material.model != MaterialLaw::elastic && group.scheme == Scheme::fully_explicit) {
+    throw InputError(
+        "Bodies/" + group.name + "/Scheme",
+        fmt::format("an explicit body must be Elastic, and {} is not", in_quotes(name)),
+        "Use the Linearly Implicit scheme");
+  }
 }
 
 const Mesh& require_blocks(const std::string& path, const Group& group) {

@@ -122,7 +122,7 @@ class Compliance {
 
 /// Keeps the factors, and the inverse between the nodes in contact. That takes 36 n² bytes for n
 /// nodes, up to n = `max_condensed`. `surface` must outlive the result.
-[[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(std::unique_ptr<Cholesky> factors,
+[[nodiscard]] std::unique_ptr<Compliance> sparse_compliance(std::shared_ptr<const Cholesky> factors,
                                                             int nodes,
                                                             const SurfaceTopology& surface,
                                                             int max_condensed = 5000);

@@ -40,8 +40,8 @@ std::vector<int> spread(const SurfaceTopology& surface, std::vector<int> seeds, 
 /// contact alone are too many, products are sparse solves, and at() has blocks between near nodes.
 class SparseCompliance final : public Compliance {
  public:
-  SparseCompliance(std::unique_ptr<Cholesky> factors, int nodes, const SurfaceTopology& surface,
-                   int max_condensed)
+  SparseCompliance(std::shared_ptr<const Cholesky> factors, int nodes,
+                   const SurfaceTopology& surface, int max_condensed)
       : factors_(std::move(factors)),
         nodes_(nodes),
         surface_(surface),
@@ -238,7 +238,7 @@ class SparseCompliance final : public Compliance {
     find_near_blocks(lacking, nodes);
   }
 
-  std::unique_ptr<Cholesky> factors_;
+  std::shared_ptr<const Cholesky> factors_;
   std::size_t nodes_;
   const SurfaceTopology& surface_;
   std::size_t max_condensed_;
@@ -261,7 +261,7 @@ class SparseCompliance final : public Compliance {
 
 }  // namespace
 
-std::unique_ptr<Compliance> sparse_compliance(std::unique_ptr<Cholesky> factors, int nodes,
+std::unique_ptr<Compliance> sparse_compliance(std::shared_ptr<const Cholesky> factors, int nodes,
                                               const SurfaceTopology& surface, int max_condensed) {
   return std::make_unique<SparseCompliance>(std::move(factors), nodes, surface, max_condensed);
 }

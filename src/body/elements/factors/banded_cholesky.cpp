@@ -91,6 +91,13 @@ class BandedCholesky final : public Cholesky {
   }
 
   void solve(std::span<const Vec3> rhs, std::span<Vec3> x) const override {
+    constexpr std::size_t min_together = 4;
+    while (rhs.size() >= min_together * order_.size()) {
+      const std::size_t done = rhs.size() > simd_width * order_.size() ? solve_together<3>(rhs, x)
+                                                                       : solve_together<1>(rhs, x);
+      rhs = rhs.subspan(done);
+      x = x.subspan(done);
+    }
     const auto ordered = triples(work_);
     for (std::size_t first = 0; first < rhs.size(); first += order_.size()) {
       for (std::size_t i = 0; i < order_.size(); ++i) ordered[i] = rhs[first + order_[i]];
@@ -179,6 +186,78 @@ class BandedCholesky final : public Cholesky {
       }
       x[i] = known;
     }
+  }
+
+  /// One unknown of several vectors, with a lane for each.
+  template <int Packs>
+  using Lanes = std::array<SimdDouble, Packs>;
+
+  /// Solves for as many of the first vectors as have lanes, and reads L once for them all. Returns
+  /// their length.
+  template <int Packs>
+  [[nodiscard]] std::size_t solve_together(std::span<const Vec3> rhs, std::span<Vec3> x) const {
+    const std::size_t nodes = order_.size();
+    const std::size_t count = std::min<std::size_t>(Packs * simd_width, rhs.size() / nodes);
+    std::vector<Lanes<Packs>> y(3 * nodes);
+    std::size_t first = nodes;  // before which all are zero
+    for (std::size_t v = 0; v < count; ++v) {
+      for (std::size_t i = 0; i < nodes; ++i) {
+        const Vec3& given = rhs[v * nodes + order_[i]];
+        if (given == Vec3{}) continue;
+        first = std::min(first, i);
+        for (int a = 0; a < 3; ++a) y[3 * i + a][v / simd_width][v % simd_width] = given[a];
+      }
+    }
+    for (const int unknown : held_) y[unknown] = {};
+    for (auto i = static_cast<int>(first); i < std::ssize(order_); ++i)
+      eliminate<Packs>(i, static_cast<int>(first), y);
+    for (auto i = static_cast<int>(nodes) - 1; i >= 0; --i) substitute<Packs>(i, y);
+    for (std::size_t v = 0; v < count; ++v) {
+      for (std::size_t k = 0; k < 3 * nodes; ++k)
+        x[v * nodes + order_[k / 3]][static_cast<int>(k % 3)] =
+            y[k][v / simd_width][v % simd_width];
+    }
+    return count * nodes;
+  }
+
+  /// matrix · the three unknowns from `y` on
+  template <int Packs>
+  static std::array<Lanes<Packs>, 3> times(const Mat3& matrix, const Lanes<Packs>* y) {
+    std::array<Lanes<Packs>, 3> product{};
+    for (int a = 0; a < 3; ++a) {
+      for (int p = 0; p < Packs; ++p)
+        product[a][p] = matrix[a][0] * y[0][p] + matrix[a][1] * y[1][p] + matrix[a][2] * y[2][p];
+    }
+    return product;
+  }
+
+  /// One node's part of solve_lower(), where the nodes before `first` are zero.
+  template <int Packs>
+  void eliminate(int node, int first, std::span<Lanes<Packs>> y) const {
+    const Strip strip = strips_[node];
+    std::array<Lanes<Packs>, 3> sums{y[3 * node], y[3 * node + 1], y[3 * node + 2]};
+    for (int k = 3 * std::max(strip.first_node, first); k < 3 * node; ++k) {
+#pragma GCC unroll 9
+      for (int j = 0; j < 3 * Packs; ++j)
+        sums[j / Packs][j % Packs] -= lower_[strip.index(j / Packs, k)] * y[k][j % Packs];
+    }
+    std::ranges::copy(times<Packs>(diagonal_[node], sums.data()), &y[3 * node]);
+  }
+
+  /// The same of solve_upper().
+  template <int Packs>
+  void substitute(int node, std::span<Lanes<Packs>> y) const {
+    const Strip strip = strips_[node];
+    const auto known = times<Packs>(transposed(diagonal_[node]), &y[3 * node]);
+    for (int k = 3 * strip.first_node; k < 3 * node; ++k) {
+      const Vec3 column{lower_[strip.index(0, k)], lower_[strip.index(1, k)],
+                        lower_[strip.index(2, k)]};
+#pragma GCC unroll 3
+      for (int p = 0; p < Packs; ++p)
+        y[k][p] =
+            y[k][p] - column[0] * known[0][p] - column[1] * known[1][p] - column[2] * known[2][p];
+    }
+    std::ranges::copy(known, &y[3 * node]);
   }
 
   std::vector<int> order_;

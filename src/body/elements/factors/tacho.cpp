@@ -1,5 +1,8 @@
 #include "body/elements/factors/tacho.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <Tacho_Solver.hpp>
 #include <mutex>
 #include <stdexcept>
@@ -14,6 +17,25 @@ using Solver = Tacho::Solver<double, Device>;
 
 /// Kokkos's serial back end has one scratch space for all threads.
 std::mutex kokkos_mutex;
+
+/// Tacho prints an error before it throws, but a matrix that is not definite may be no fault.
+class MutedErrors {
+ public:
+  MutedErrors() {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  ~MutedErrors() {
+    dup2(kept_, STDERR_FILENO);
+    close(kept_);
+  }
+  MutedErrors(const MutedErrors&) = delete;
+  MutedErrors& operator=(const MutedErrors&) = delete;
+
+ private:
+  int kept_ = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+};
 
 }  // namespace
 
@@ -43,6 +65,7 @@ std::vector<double>& TachoFactors::values() { return state_->values; }
 
 bool TachoFactors::factorise() {
   const std::scoped_lock lock(kokkos_mutex);
+  const MutedErrors muted;
   try {
     state_->solver.factorize(
         Solver::value_type_array(state_->values.data(), state_->values.size()));

@@ -68,13 +68,15 @@ bool declare(int file, const ExodusSizes& sizes) {
                         block.cells, block.kind.nodes_per_cell, 0, 0,
                         has_radii(block.kind) ? 1 : 0) >= 0;
   };
-  constexpr int variables = ExodusFrame::cell_variables.size();
+  const int variables =
+      static_cast<int>(ExodusFrame::cell_variables.size()) - (sizes.may_yield ? 0 : 1);
   std::vector<int> all_have_all(blocks * variables, 1);
   return ex_set_max_name_length(file, longest_name) >= 0 &&
          ex_put_init(file, "Cairn", 3, sizes.nodes, cells, blocks, 0, 0) >= 0 &&
          std::ranges::all_of(sizes.blocks, declare_block) &&
          declare_variables(file, EX_NODAL, ExodusFrame::node_variables) &&
-         declare_variables(file, EX_ELEM_BLOCK, ExodusFrame::cell_variables) &&
+         declare_variables(file, EX_ELEM_BLOCK,
+                           std::span(ExodusFrame::cell_variables).first(variables)) &&
          ex_put_truth_table(file, EX_ELEM_BLOCK, blocks, variables, all_have_all.data()) >= 0;
 }
 
@@ -116,7 +118,9 @@ bool put_cells(int file, long long before, long long nodes_before,
 template <class Items, class ValuesOf>
 bool put_variables(int file, int step, ex_entity_type owner, int id, long long before,
                    const Items& items, const ValuesOf& values_of) {
-  for (int v = 0; v < std::ssize(values_of(items.front())); ++v) {
+  int declared = 0;
+  if (ex_get_variable_param(file, owner, &declared) < 0) return false;
+  for (int v = 0; v < std::min<int>(declared, std::ssize(values_of(items.front()))); ++v) {
     const auto values = column(items, [&](const auto& item) { return values_of(item)[v]; });
     if (ex_put_partial_var(file, step, owner, v + 1, id, before + 1, std::ssize(values),
                            values.data()) < 0) {

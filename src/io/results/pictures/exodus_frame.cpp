@@ -48,13 +48,18 @@ Node make_node(long long body, const Vec3& position, const Vec3& d, const Vec3& 
                      von_mises(stress), pressure}};
 }
 
-Cell make_cell(long long body, int group, int type, const Mat3& stress) {
+Cell make_cell(long long body, int group, int type, const Mat3& stress, double plastic_strain) {
   const auto s = symmetric_components(stress);
-  return {
-      .body = body,
-      .group = group,
-      .type = type,
-      .values = {s[0], s[1], s[2], s[3], s[4], s[5], von_mises(stress), static_cast<double>(body)}};
+  return {.body = body,
+          .group = group,
+          .type = type,
+          .values = {s[0], s[1], s[2], s[3], s[4], s[5], von_mises(stress),
+                     static_cast<double>(body), plastic_strain}};
+}
+
+Cell make_cell(const Fields& fields, std::size_t index, int group, int type) {
+  return make_cell(fields.body[index], group, type, fields.stress[index],
+                   fields.may_yield ? fields.plastic_strain[index] : 0);
 }
 
 /// The elements and facets of whole bodies, on the nodes as `fields` numbers them.
@@ -65,7 +70,7 @@ std::vector<Cell> meshed_cells(const Fields& fields, const BodyGroups& groups) {
     const std::size_t index = next++;
     const long long body = fields.body[index];
     if (std::ranges::binary_search(fields.pieces, body, {}, &FieldPiece::body)) return;
-    Cell cell = make_cell(body, groups.at(body), type, fields.stress[index]);
+    Cell cell = make_cell(fields, index, groups.at(body), type);
     cell.size = static_cast<int>(nodes.size());
     std::ranges::copy(nodes, cell.nodes.begin());
     cells.push_back(cell);
@@ -105,7 +110,8 @@ void add_particle(Share& share, const Particle& particle, int group) {
   share.nodes.push_back(make_node(particle.body, particle.centre,
                                   particle.centre - particle.starting_centre, particle.velocity,
                                   particle.stress, 0));
-  Cell cell = make_cell(particle.body, group, sphere_type, particle.stress);
+  Cell cell =
+      make_cell(particle.body, group, sphere_type, particle.stress, particle.plastic_strain);
   cell.size = 1;
   cell.radius = std::cbrt(std::abs(determinant(particle.starting_axes)));  // of the same volume
   share.cells.push_back(cell);
@@ -176,7 +182,8 @@ std::vector<long long> ends_of_runs(std::span<const Node> nodes, const Communica
 
 }  // namespace
 
-ExodusShare::ExodusShare(const Fields& fields, const BodyGroups& groups) {
+ExodusShare::ExodusShare(const Fields& fields, const BodyGroups& groups)
+    : may_yield_(fields.may_yield) {
   Share share = meshed_bodies(fields, groups);
   for (const Particle& particle : fields.particles) {
     add_particle(share, particle, groups.at(particle.body));
@@ -197,7 +204,7 @@ ExodusShare::Piece ExodusShare::piece_of(const Fields& fields, const FieldPiece&
   for (int e = piece.first_element; const int number : piece.element_numbers) {
     const Element& element = fields.mesh.elements[e];
     Cell& cell = share.cells.emplace_back(
-        make_cell(piece.body, piece.group, static_cast<int>(element.type), fields.stress[e++]));
+        make_cell(fields, e++, piece.group, static_cast<int>(element.type)));
     cell.body = number;
     for (const int node : element)
       cell.nodes[cell.size++] = piece.node_numbers[node - piece.first_node];
@@ -231,7 +238,7 @@ ExodusSizes ExodusShare::sizes(int group_count, const Communicator& ranks) const
     nodes += std::ssize(piece.nodes);
   }
   ranks.sum_each(counts);
-  ExodusSizes all{ranks.count(nodes), {}};
+  ExodusSizes all{ranks.count(nodes), {}, may_yield_};
   for (int i = 0; i < std::ssize(counts); ++i) {
     if (counts[i] == 0) continue;
     all.blocks.push_back({empty_block(i / types, i % types), static_cast<long long>(counts[i])});

@@ -21,8 +21,10 @@ struct ExodusFrame {
       "displacement_x",  "displacement_y",  "displacement_z",  "velocity_x",      "velocity_y",
       "velocity_z",      "nodal_stress_xx", "nodal_stress_yy", "nodal_stress_zz", "nodal_stress_xy",
       "nodal_stress_yz", "nodal_stress_zx", "nodal_von_mises", "contact_pressure"};
-  static constexpr std::array cell_variables{"stress_xx", "stress_yy", "stress_zz", "stress_xy",
-                                             "stress_yz", "stress_zx", "von_mises", "body"};
+  // A file has the last of these only if its model may yield.
+  static constexpr std::array cell_variables{"stress_xx", "stress_yy", "stress_zz",
+                                             "stress_xy", "stress_yz", "stress_zx",
+                                             "von_mises", "body",      "plastic_strain"};
 
   struct Node {
     long long body = 0;
@@ -54,6 +56,7 @@ struct ExodusSizes {
 
   long long nodes = 0;
   std::vector<Block> blocks;  ///< in the order of their ids; none is empty
+  bool may_yield = false;
 };
 
 /// One rank's bodies at one time, on their way to rank 0.
@@ -85,6 +88,7 @@ class ExodusShare {
   static void gather_piece(const Piece& piece, const Communicator& ranks,
                            const std::function<void(const ExodusFrame&)>& take);
 
+  bool may_yield_;
   std::vector<Piece> pieces_;  ///< which follow all whole bodies in the file
 
   // In the order of their bodies:

@@ -51,7 +51,8 @@ void VtkPictures::begin_adding(Snapshot snapshot) {
 
 void VtkPictures::write(Snapshot snapshot) {
   Fields& fields = snapshot.fields;
-  if (plan_.has_particles) particles_.write_piece(particle_piece(fields.particles, ranks_.rank()));
+  if (plan_.has_particles)
+    particles_.write_piece(particle_piece(fields.particles, ranks_.rank(), fields.may_yield));
   if (has_meshes()) bodies_.write_piece(body_piece(fields, ranks_.rank(), sphere_));
   fields = {};
   contacts_.write_piece(contact_piece(snapshot.contacts));

@@ -128,6 +128,10 @@ VtkPiece body_piece(const Fields& fields, int rank, const Facets& sphere) {
   writer.begin("CellData", stress_role);
   add_stresses("stress", fields.stress, symmetric_components, faces);
   add_stresses("von_mises", fields.stress, von_mises, faces);
+  if (fields.may_yield) {
+    writer.add<double>("plastic_strain", fields.plastic_strain, {}, particles.size() * faces);
+    for (const Particle& particle : particles) writer.put(particle.plastic_strain, faces);
+  }
   writer.add<long long>("body", fields.body, {}, particles.size() * faces);
   for (const Particle& particle : particles) writer.put(particle.body, faces);
   writer.add<int>(
@@ -142,7 +146,7 @@ VtkPiece body_piece(const Fields& fields, int rank, const Facets& sphere) {
   return writer.finish();
 }
 
-VtkPiece particle_piece(std::span<const Particle> particles, int rank) {
+VtkPiece particle_piece(std::span<const Particle> particles, int rank, bool may_yield) {
   std::vector<PrincipalAxes> shapes;
   shapes.reserve(particles.size());
   for (const Particle& particle : particles) shapes.push_back(principal_axes(particle.axes));
@@ -166,6 +170,11 @@ VtkPiece particle_piece(std::span<const Particle> particles, int rank) {
   writer.add<float>("von_mises", particles, [](const Particle& particle) {
     return static_cast<float>(von_mises(particle.stress));
   });
+  if (may_yield) {
+    writer.add<float>("plastic_strain", particles, [](const Particle& particle) {
+      return static_cast<float>(particle.plastic_strain);
+    });
+  }
   writer.add<long long>("body", particles, &Particle::body);
   writer.add<int>("rank", particles, [rank](const Particle&) { return rank; });
 

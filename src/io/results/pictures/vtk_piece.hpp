@@ -20,7 +20,8 @@ struct VtkPiece {
 
 /// A vertex for each particle, with radii, orientation and the fields of a body_piece(). They are
 /// on its point, where a glyph looks for them, so the nodal stresses would only repeat the others.
-[[nodiscard]] VtkPiece particle_piece(std::span<const Particle> particles, int rank);
+[[nodiscard]] VtkPiece particle_piece(std::span<const Particle> particles, int rank,
+                                      bool may_yield = false);
 
 /// Facets with the index of their group on their cells.
 [[nodiscard]] VtkPiece obstacle_piece(const Facets& surface, int group);

@@ -15,7 +15,7 @@ constexpr std::string_view first_history_columns =
     "time,kinetic_energy,strain_energy,potential_energy,contacts,iterations,merit,penetration";
 constexpr std::string_view later_history_columns =
     ",converged,load_work,obstacle_work,flow_energy,separation_work,"
-    "friction_loss,impact_loss,damping_loss,joint_loss,energy_error\n";
+    "friction_loss,impact_loss,damping_loss,joint_loss,energy_error";
 
 std::string header_of(const std::filesystem::path& table) {
   std::ifstream stream(table);
@@ -38,10 +38,12 @@ void Histories::Table::flush() {
   waiting.clear();
 }
 
-Histories::Histories(const ResultFolder& folder, bool has_interfaces)
-    : history_(folder.path() / layout::history,
-               std::string(first_history_columns).append(later_history_columns)),
+Histories::Histories(const ResultFolder& folder, bool has_interfaces, bool may_yield)
+    : history_(folder.path() / layout::history, std::string(first_history_columns)
+                                                    .append(later_history_columns)
+                                                    .append(may_yield ? ",plastic_work\n" : "\n")),
       has_balance_(header_of(history_.file) != first_history_columns),
+      may_yield_(may_yield),
       turns_file_(folder.path() / layout::turns) {
   const auto open = [&](std::vector<Table>& tables, std::string_view kind,
                         std::string_view header) {
@@ -73,6 +75,7 @@ void Histories::add_step(const StepReport& step, const Energies& energies,
                                 balance.impact_loss, balance.damping_loss, balance.joint_loss,
                                 balance.error(energies));
   }
+  if (may_yield_) history_.waiting.extend_row(balance.plastic_work);
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     groups_[i].waiting.add_row(step.time, groups[i].centre, groups[i].velocity, groups[i].force);
     if (groups[i].angle == 0) continue;

@@ -20,7 +20,8 @@ class Histories {
  public:
   /// Writes the header row of each table that the folder does not hold yet. A history.csv from
   /// before the energy balance keeps its eight columns.
-  explicit Histories(const ResultFolder& folder, bool has_interfaces = false);
+  explicit Histories(const ResultFolder& folder, bool has_interfaces = false,
+                     bool may_yield = false);
 
   /// `groups` and `loads` are in the order of the folder's.
   void add_step(const StepReport& step, const Energies& energies, const EnergyBalance& balance,
@@ -47,6 +48,7 @@ class Histories {
 
   Table history_;
   bool has_balance_;
+  bool may_yield_;
   std::vector<Table> groups_;
   std::vector<Table> loads_;
   std::vector<Table> joints_;
