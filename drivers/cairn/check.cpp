@@ -18,6 +18,7 @@
 #include "io/deck/deck.hpp"
 #include "mesh/generators.hpp"
 #include "mesh/label_text.hpp"
+#include "model/group_materials.hpp"
 #include "model/parameters/choices.hpp"
 #include "model/timeline.hpp"
 #include "warnings.hpp"
@@ -134,7 +135,7 @@ std::string sets_text(const Mesh& mesh) {
 }
 
 /// The elements of one copy of the shape; nothing for a group that uses none.
-std::string elements_text(const Group& group) {
+std::string elements_text(const Model& model, const Group& group) {
   const auto* mesh = std::get_if<MeshShape>(&group.shape);
   const auto* box = std::get_if<BoxShape>(&group.shape);
   const bool finite = group.kinematics == Kinematics::finite_element;
@@ -146,7 +147,8 @@ std::string elements_text(const Group& group) {
   }
   return fmt::format(
       "\nelements of {}{}\n{}{}", in_quotes(group.name),
-      finite ? fmt::format(", {}", choice_name(formulation_choices, group.formulation)) : "",
+      finite ? fmt::format(", {}", choice_name(formulation_choices, formulation_of(model, group)))
+             : "",
       mesh != nullptr ? blocks_text(group, *mesh->mesh)
                       : blocks_text(group, box_mesh(box->size, box->elements, box->type)),
       sets);
@@ -199,7 +201,7 @@ std::string joints_text(const Model& model, const std::vector<JointState>& state
 
 std::string elements_and_loads(const Model& model) {
   std::string text;
-  for (const Group& group : model.groups) text += elements_text(group);
+  for (const Group& group : model.groups) text += elements_text(model, group);
   if (!model.loads.empty()) text += "\nloads\n";
   for (const Load& load : model.loads) text += load_text(load);
   return text;

@@ -75,8 +75,12 @@ void EnergyLedger::before_settling(std::span<const ExternalImpulse> external) {
   const ContactSet& set = scene_.contacts;
   scene_.problem.row_velocities({scene_.world, scene_.bodies.velocities()}, row_velocities_);
   mean_impulses_.resize(set.contacts.size());
-  for (int c = 0; c < set.size(); ++c)
-    mean_impulses_[c] = 0.5 * (scene_.impulses[c] + set.rows.frame(c) * set.histories[c].last());
+  // A drive's step takes a body as elastic, and so overshoots the forces on one that yields.
+  const double share = !scene_.bodies.kinds().may_yield ? 0.5 : (set.step.is_driven ? 0 : 1);
+  for (int c = 0; c < set.size(); ++c) {
+    mean_impulses_[c] =
+        share * scene_.impulses[c] + (1 - share) * (set.rows.frame(c) * set.histories[c].last());
+  }
   count_contacts();
   count_joints();
   step_.damping_loss += 2 * scene_.bodies.energies().kinetic;  // what inertia bore, as in a fall
@@ -193,7 +197,7 @@ void EnergyLedger::close_static_balance(const EnergyBalance& before) {
   const double lack = balance.error(energies_.value());
   if (has_loads_) {
     balance.load_work += lack;
-  } else if (lack > 0 && balance.obstacle_work != before.obstacle_work) {
+  } else if (lack > 0 && std::ranges::any_of(scene_.obstacles, &Obstacle::moves)) {
     balance.obstacle_work += lack;
   } else {
     balance.damping_loss -= lack;

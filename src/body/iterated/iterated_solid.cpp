@@ -17,8 +17,10 @@ constexpr double tolerated_residual = 1e-4;
 constexpr double level_slope = 0.5;
 constexpr int max_line_points = 6;
 constexpr int max_backtracks = 20;
-/// A share of the stress that has made A indefinite this often in a step is not tried again in it.
+/// A share of the stress that has made A indefinite this often in a step is passed over. Without
+/// its tension the tangent is too soft, so it is still tried now and then.
 constexpr int max_refusals = 2;
+constexpr int passes_between_tries = 3;
 
 }  // namespace
 
@@ -76,7 +78,8 @@ const char* IteratedSolid::linearise(std::span<const Vec3> coasted, const Factor
   const bool is_small = mesh_->measure() == StrainMeasure::small;
   tangent_.resize(mesh_->pattern().columns.size());
   MaterialMesh::Request request{.tangent = tangent_, .weights = weights_};
-  for (int level = 0; level < 2 && refusals_[level] >= max_refusals; ++level)
+  const bool tries_all = ++passes_ % (passes_between_tries + 1) == 0;
+  for (int level = 0; level < 2 && refusals_[level] >= max_refusals && !tries_all; ++level)
     request.stress_weight -= 0.5;
   const auto yields = [&] { return sharers_.any(guessed_.plastic_work > 0); };
   if (!is_elastic_ || !evaluate(guess_, {}, guessed_) || yields()) {
@@ -94,6 +97,7 @@ const char* IteratedSolid::linearise(std::span<const Vec3> coasted, const Factor
     request.stress_weight -= 0.5;
     (void)evaluate(guess_, request, guessed_);
   }
+  if (request.stress_weight == 1) refusals_ = {};
   is_trying_statics_ = is_static_;
   force_scale_ = std::sqrt(sharers_.sum(guessed_.square + mesh_->negligible_square()));
 
@@ -188,6 +192,7 @@ void IteratedSolid::come_to_rest(std::span<const Vec3> displacements) {
   next_temperature_ = temperature_;
   is_trying_statics_ = false;
   refusals_ = {};
+  passes_ = 0;
   stressed_.clear();
   start_.assign(displacements.begin(), displacements.end());
   (void)mesh_->evaluate(state_at(start_), {}, rest_);

@@ -119,6 +119,7 @@ class IteratedSolid {
   std::vector<double> tangent_;
   bool is_elastic_ = false;        ///< whether that is the undeformed body's, for `weights_`
   std::array<int, 2> refusals_{};  ///< of A with all of the stress, and with half
+  int passes_ = 0;                 ///< the linearisations in this step
 
   mutable std::vector<Vec3> stressed_;  ///< the displacements of `stresses_`, or none
   mutable MaterialMesh::Stresses stresses_;

@@ -16,6 +16,20 @@ constexpr double slow_share = 0.25;
 /// A solve leaves small impulses on open contacts. They are under this share of the mean load.
 constexpr double idle_share = 0.02;
 
+/// Whether a wave takes over two steps to cross one of the bodies. The steps then follow an impact
+/// as it spreads, and a point that lands does not have the whole body behind it.
+bool resolves_waves(const Contact& contact, const Bodies& bodies, double time_step) {
+  bool resolves = false;
+  contact.for_each_side([&](int index, const SurfacePoint& /*point*/, double /*sign*/) {
+    const Prototype& prototype = *bodies.all()[index].prototype;
+    const BodyProperties& own = prototype.properties();
+    if (own.kinematics == Kinematics::rigid || prototype.is_supported()) return;
+    const double speed = std::sqrt(own.material.young_modulus / own.material.density);
+    resolves = resolves || 2 * time_step * speed < prototype.collision_shape().thickness();
+  });
+  return resolves;
+}
+
 /// The pair's bodies, taken as rigid. One with supports counts as fixed.
 class RigidPair {
  public:
@@ -103,7 +117,7 @@ std::optional<Rocking> Rocking::of(std::span<const Contact> contacts, std::span<
   }
   const Vec3 pivot = edge.centre();
   const RigidPair pair(contacts.front(), bodies);
-  if (!pair.moves()) return std::nullopt;
+  if (!pair.moves() || resolves_waves(contacts.front(), bodies, time_step)) return std::nullopt;
 
   // The inertia at the pivot, which sticks if friction can hold it.
   const Mat3 at_pivot = pair.compliance(pivot, pivot);

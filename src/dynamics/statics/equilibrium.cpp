@@ -31,7 +31,7 @@ constexpr double of_elastic_length = 1e-4;
 constexpr double of_flush = 1e-3;  ///< if all is rigid
 constexpr double of_extent = 1e-12;
 // Or it stalls for this many steps, where only the solver's errors can be what moves it:
-constexpr int stalling_steps = 4;
+constexpr int stalling_steps = 3;
 constexpr double error_growth = 100;
 constexpr double even_share = 0.8;
 
@@ -48,6 +48,7 @@ constexpr double first_reach = 0.02;   ///< of the least feature
 constexpr double widest_drive = 0.25;  ///< of the least thickness
 constexpr double widest_turn = 0.1;
 constexpr double reach_margin = 1.2;
+constexpr double least_iterated_share = 0.3;
 
 constexpr int min_onward_steps = 3;
 
@@ -160,6 +161,11 @@ class Search {
   std::optional<Outcome> relax(const Imbalance& imbalance, double doubt) {
     const double foreseen =
         std::min({1.0, reach_ / (reach_margin * imbalance.approach), widest_turn / imbalance.turn});
+    // A small share of a step mends only that share of a stiff body's misfit, which then adds up.
+    if (scene_.bodies.kinds().iterate && foreseen < least_iterated_share) {
+      if (reach_ < reach_margin * imbalance.approach) reach_ *= 2;
+      return retry(step_.length * std::max(std::sqrt(2 * foreseen), 1 / lengthening));
+    }
     const StepReview review = review_bodies();
     const double share = std::min(foreseen, review.share);
     const bool is_reversed = reverses();
@@ -184,6 +190,7 @@ class Search {
                              imbalance.elastic_length > 0);
     // The solver's errors add up along a chain of contacts, and may be all that moves the bodies.
     const bool is_doubtful = doubt > negligible_ && imbalance.travel < error_growth * doubt;
+    if (is_reversed) runaway_.turn_back();
     if (!is_doubtful && runaway_.is_shown_by(imbalance, share)) return Outcome::mechanism;
 
     if (share < 1 && share == foreseen) reach_ *= 2;

@@ -88,10 +88,11 @@ Imbalance::Imbalance(const Scene& scene, double force_floor) : bodies(scene.bodi
   scene.ranks.sum_each(sums);
   force = scene.ranks.max(force);
   size = std::sqrt(2 * sums[0]) / h;
+  stored = sums[1] + scene.joints.stored_energy();
   if (force > 0) {
     const double of_all = size * std::sqrt(sums[2]) / std::max(sums[3], force);
     share = of_all;
-    elastic_length = 2 * (sums[1] + scene.joints.stored_energy()) / std::max(sums[3], force);
+    elastic_length = 2 * stored / std::max(sums[3], force);
     for (std::size_t b = 0; b < bodies.size(); ++b) {
       bodies[b].share = inertias[b] / std::max(forces[b], least_force * force);
       if (all.owned()[b].prototype->iterates()) bodies[b].share = std::max(bodies[b].share, of_all);

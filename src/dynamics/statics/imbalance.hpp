@@ -29,6 +29,7 @@ struct Imbalance {
   double travel = 0;    ///< the most that any point moves
   double approach = 0;  ///< the most that any two do, against each other
   double turn = 0;
+  double stored = 0;          ///< the energy in strains and springs, before the step
   double elastic_length = 0;  ///< a typical elastic displacement, or zero if all is rigid
 };
 

@@ -1,17 +1,22 @@
 #include "dynamics/statics/progress.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "body/travel.hpp"
 
 namespace cairn {
 namespace {
 
-// A body runs away once it has gone this far, in steps that did not lessen the imbalance:
-constexpr double held_run = 0.25;  ///< of its thickness
-constexpr double free_run = 1000;  ///< of the model's extent, as it may be crossing a clearance
+// A body runs away once it has gone this far, in steps that neither lessened the imbalance nor
+// strained the bodies any more:
+constexpr double held_run = 0.25;     ///< of its thickness
+constexpr double bending_run = 0.05;  ///< of its length, if that is more and it may bow or flow
+constexpr double free_run = 1000;     ///< of the model's extent, as it may be crossing a clearance
 constexpr double turning_run = 1;
 constexpr double notable_gain = 0.98;
+constexpr double notable_fall = 0.95;
+constexpr double notable_straining = 1.05;
 constexpr int min_running_steps = 3;
 
 // A cycle has so many steps that are not this share shorter, and has come only that share of their
@@ -20,13 +25,25 @@ constexpr int min_cycling_steps = 3;
 constexpr double notable_shortening = 0.7;
 constexpr double cycling_share = 0.4;
 
+double held_limit(const Body& body) {
+  const BoundingBox box = body.bounds();
+  const bool may_bow = body.prototype->is_supported() || body.prototype->iterates();
+  return std::max(held_run * body.collision_shape().thickness(),
+                  may_bow ? bending_run * norm(box.upper - box.lower) : 0);
+}
+
 }  // namespace
 
 bool Runaway::is_shown_by(const Imbalance& imbalance, double share) {
   const Bodies& bodies = scene_.bodies;
-  const bool gains = imbalance.size < notable_gain * least_;
+  // As a body yields or unstiffens, the same force goes further, so the imbalance may first leap.
+  peak_ = std::max(peak_, bodies.kinds().iterate ? imbalance.size : 0);
+  const bool gains = imbalance.size < std::max(notable_gain * least_, notable_fall * peak_) ||
+                     imbalance.stored > notable_straining * most_stored_;
   if (gains) {
-    least_ = imbalance.size;
+    peak_ = 0;
+    least_ = std::min(least_, imbalance.size);
+    most_stored_ = std::max(most_stored_, imbalance.stored);
     start_.assign(bodies.positions().begin(), bodies.positions().end());
   }
   bool has_run = false;
@@ -39,8 +56,7 @@ bool Runaway::is_shown_by(const Imbalance& imbalance, double share) {
            run.was_held};
     if (run.steps < min_running_steps) continue;
     const Body& body = bodies.owned()[b];
-    const double limit =
-        run.was_held ? held_run * body.collision_shape().thickness() : free_run * extent_;
+    const double limit = run.was_held ? held_limit(body) : free_run * extent_;
     has_run = has_run || run.turn > turning_run ||
               std::min(run.travel, travel(body, bodies.positions(), start_)) > limit;
   }
@@ -50,17 +66,21 @@ bool Runaway::is_shown_by(const Imbalance& imbalance, double share) {
 void Cycle::follow(double moved) {
   const Bodies& bodies = scene_.bodies;
   is_found_ = false;
+  const bool jumps = std::exchange(contacts_, scene_.contacts.size()) != scene_.contacts.size();
   if (moved < notable_shortening * least_) {
     least_ = moved;
     start_.assign(bodies.positions().begin(), bodies.positions().end());
     path_ = steps_ = 0;
+    has_jumped_ = false;
     return;
   }
   path_ += moved;
+  has_jumped_ = scene_.ranks.any(has_jumped_ || jumps);
   double distance = 0;
   for (const Body& body : bodies.owned())
     distance = std::max(distance, travel(body, bodies.positions(), start_));
-  is_found_ = ++steps_ >= min_cycling_steps && scene_.ranks.max(distance) < cycling_share * path_;
+  is_found_ = ++steps_ >= min_cycling_steps && has_jumped_ &&
+              scene_.ranks.max(distance) < cycling_share * path_;
 }
 
 }  // namespace cairn

@@ -22,6 +22,11 @@ class Runaway {
   /// For a step of which that share is made.
   [[nodiscard]] bool is_shown_by(const Imbalance& imbalance, double share);
 
+  /// A step undoes the last, so the bodies swing.
+  void turn_back() {
+    for (Run& run : runs_) run = {.was_held = run.was_held};
+  }
+
   /// The bodies are in balance, but something else is about to change.
   void start_over() { least_ = std::numeric_limits<double>::infinity(); }
 
@@ -37,7 +42,9 @@ class Runaway {
   double extent_;
   std::vector<Run> runs_;
   double least_ = std::numeric_limits<double>::infinity();
-  std::vector<Vec3> start_;  ///< the positions when the imbalance last fell
+  double peak_ = 0;  ///< since it last fell
+  double most_stored_ = 0;
+  std::vector<Vec3> start_;  ///< the positions when either last changed
 };
 
 /// The contacts that the search finds may jump as a face tilts or a node passes an edge. If the
@@ -57,9 +64,11 @@ class Cycle {
   const Scene& scene_;
   double least_ = std::numeric_limits<double>::infinity();
   bool is_found_ = false;
+  int contacts_ = 0;  ///< in the last step
 
   // Since the steps last shortened:
   std::vector<Vec3> start_;
+  bool has_jumped_ = false;  ///< whether their count has changed, as it does not in a swing
   double path_ = 0;
   int steps_ = 0;
 };

@@ -147,6 +147,12 @@ void doubt_record(const Deck& deck, const Shift& shift, Doubts& doubts) {
 Doubts unit_doubts(const Deck& deck) {
   Doubts doubts;
   doubt_materials(deck.model, doubts);
+  for (const auto& [name, material] : deck.model.materials) {
+    if (material.yield_stress == 0 || material.model == MaterialLaw::plastic) continue;
+    doubts.emplace_back("Materials/" + name + "/Yield Stress",
+                        "this material does not yield, as its Model is not Plastic",
+                        "Set Model to Plastic, or remove it");
+  }
   for (const Group& group : deck.model.groups) {
     doubt_mesh(group, norm(deck.model.gravity), doubts);
     std::vector<Shift> shifts = group.motion.shifts;

@@ -50,6 +50,20 @@ TEST(MaterialMotion, StrikingBarOfAnyModelAccountsForItsEnergyAndGainsNone) {
   }
 }
 
+TEST(MaterialMotion, RestitutionCreatesNoEnergyWhereTheStepsFollowTheWaves) {
+  for (const Material& material : {elastic(steel), steel}) {
+    Model model = striking(material, 1e4, 1e-8);
+    model.groups[0].shape = BoxShape{{1, 1, 1}, {2, 2, 2}};
+    model.groups[0].position = {0, 0, 0.5};
+    model.contact = {.friction = 0.3, .restitution = 1};
+    Simulation simulation(model);
+    simulation.keep_energy_balance();
+    const double energy = simulation.energies().kinetic;
+    EXPECT_GT(run_to(simulation, 2e-6)[0].velocity[2], 0);
+    EXPECT_LT(simulation.findings().energy.gain, 1e-3 * energy);
+  }
+}
+
 TEST(MaterialMotion, SpinningRubberKeepsItsMomentumAndItsEnergy) {
   Model model = striking(rubber, 0, 1e-5);
   model.groups.pop_back();

@@ -74,6 +74,53 @@ TEST(Structures, NearlyIncompressibleBeamBendsAsTimoshenkosDoes) {
   }
 }
 
+TEST(Structures, RodThatGoesFarUnderASuddenLoadDoesNotCollapse) {
+  Material hardening = steel;
+  hardening.hardening_modulus = 2000;
+  // The rubber's stretch is 3, where G (λ − λ⁻²) = 26 / 9.
+  for (const auto& [material, stress, strain] :
+       {std::tuple{hardening, 260.0, 0.0313}, {rubber, 26 / 9.0, 2.0}}) {
+    Model model = static_part(material, BoxShape{{20, 1, 1}, {8, 1, 1}}, 1);
+    model.loads = {roller("xmin", 0), roller("ymin", 1), roller("zmin", 2),
+                   on_side(LoadType::force, "xmax", "")};
+    model.loads[3].vector = {stress, 0, 0};
+    model.probes = {{.name = "tip", .group = "part", .point = Vec3{10, 0, 0}}};
+    Simulation simulation(model);
+    run_to_end(simulation);
+    EXPECT_NEAR(simulation.probes()[0].displacement[0], 20 * strain, 0.04 * strain);
+  }
+}
+
+// Its ends keep their distance, so a bow of the amplitude a takes up (π a / 2 L)² of its length.
+TEST(Structures, ClampedBarThatIsWarmedBucklesAtEulersLoad) {
+  Model model = static_part(elastic(steel), BoxShape{{100, 5, 1}, {20, 1, 1}}, 0.25);
+  model.groups[0].formulation = Formulation::total_lagrangian;
+  model.loads = {holding("part", "xmin"), holding("part", "xmax"), warming("part", 200, "second"),
+                 on_side(LoadType::pressure, "zmin", "")};
+  model.loads[3].value = 1e-6;  // which chooses the side
+  model.probes = {{.name = "middle", .group = "part", .point = Vec3{}}};
+  Simulation simulation(model);
+  run_to_end(simulation);
+  const double euler = std::pow(2 * std::numbers::pi / 100, 2) / 12;  // as a strain
+  const double bow = 200 / std::numbers::pi * std::sqrt(2e-3 - euler);
+  EXPECT_NEAR(std::abs(simulation.probes()[0].displacement[2]), bow, 0.03 * bow);
+}
+
+TEST(Structures, PlateThatCrushesABlockDoesTheWorkOfItsFlow) {
+  Model model = static_part(steel, BoxShape{{1, 1, 1}, {2, 2, 2}});
+  model.contact.friction = 0;
+  model.groups[0].formulation = Formulation::total_lagrangian;
+  model.groups.push_back(plane("floor", {0, 0, 1}, {0, 0, -0.5}));
+  model.groups.push_back(plane("plate", {0, 0, -1}, {0, 0, 0.5}));
+  model.groups[2].motion = {.direction = {0, 0, -0.3}, .displacement = "second"};
+  Simulation simulation(model);
+  simulation.keep_energy_balance();
+  run_to_end(simulation);
+  const double work = -200 * std::log(0.7);
+  EXPECT_NEAR(simulation.energy_balance().obstacle_work, work, 0.01 * work);
+  EXPECT_NEAR(simulation.energy_balance().plastic_work, work, 0.01 * work);
+}
+
 TEST(Structures, HubThatCoolsOnToAShaftHasLamesPressure) {
   for (const Material& material : {elastic(steel), steel}) {
     Model model = static_part(material, quarter_tube(10, 20, 1, {6, 12, 1}, hex8), 0.5);
