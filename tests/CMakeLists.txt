@@ -66,6 +66,8 @@ cairn_test(model QUICK LIBRARIES cairn_model)
 cairn_test(dynamics/step QUICK LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3)
 cairn_test(dynamics/split LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics/stages LIBRARIES cairn_dynamics RANKS 1 2 3)
+cairn_test(dynamics/grains LIBRARIES cairn_dynamics RANKS 1 2 3
+  LONG_ON_RANKS Walls.BearTheirForcesWhileAPlatenSqueezesTheGrains)
 cairn_test(dynamics/materials LIBRARIES cairn_dynamics RANKS 1 2 3)
 cairn_test(dynamics LIBRARIES cairn_dynamics OpenMP::OpenMP_CXX RANKS 1 2 3
   # Many steps or sweeps of a few bodies, in which ranks mostly wait for each other.

@@ -33,6 +33,9 @@ struct ShapeText {
   std::string operator()(const SphereShape& /*sphere*/) const { return "Sphere"; }
   std::string operator()(const EllipsoidShape& /*ellipsoid*/) const { return "Ellipsoid"; }
   std::string operator()(const ConvexShape& /*convex*/) const { return "Convex"; }
+  std::string operator()(const ClumpShape& clump) const {
+    return fmt::format("Clump of {}", clump.radii.size());
+  }
   std::string operator()(const PipeShape& pipe) const {
     return fmt::format("Pipe of {} facets", pipe.facets);
   }

@@ -320,6 +320,15 @@ void Bodies::displace_rigidly(std::span<const Vec3> impulses, double h) {
   place();
 }
 
+void Bodies::keep_in_cell() {
+  for (std::size_t b = 0; b < starts_.size(); ++b) {
+    const Vec3 shift = cell_.way_in(arrays_.motions[b].centre);
+    arrays_.motions[b].centre += shift;
+    starts_[b].centre += shift;
+  }
+  place();
+}
+
 void Bodies::place() {
   for (const auto& batch : batches_) batch->place();
 }

@@ -12,6 +12,7 @@
 #include "body/body_records.hpp"
 #include "body/prototype_library.hpp"
 #include "body/split/skin_batch.hpp"
+#include "geometry/periodic_cell.hpp"
 
 namespace cairn {
 
@@ -23,7 +24,8 @@ namespace cairn {
 class Bodies {
  public:
   /// `library` must outlive this object.
-  explicit Bodies(PrototypeLibrary& library) : library_(library) {}
+  explicit Bodies(PrototypeLibrary& library, const PeriodicCell& cell = {})
+      : library_(library), cell_(cell) {}
   Bodies(const Bodies&) = delete;
   Bodies& operator=(const Bodies&) = delete;
   ~Bodies() = default;
@@ -91,6 +93,10 @@ class Bodies {
   /// no momentum and no energy.
   void displace_rigidly(std::span<const Vec3> impulses, double h);
 
+  /// Replaces each owned body that has left the periodic cell by its image there. Its start moves
+  /// with it.
+  void keep_in_cell();
+
   /// Computes the owned bodies' positions and velocities from their state.
   void place();
 
@@ -115,6 +121,7 @@ class Bodies {
     return *responders_[all()[body].batch];
   }
   // In the whole model:
+  [[nodiscard]] const PeriodicCell& cell() const { return cell_; }
   [[nodiscard]] const BodyKinds& kinds() const { return library_.kinds(); }
   [[nodiscard]] bool are_rigid_spheres() const { return library_.has_only_rigid_spheres(); }
   /// Of any body that this rank has held or touched.
@@ -170,6 +177,7 @@ class Bodies {
   void pose_shape(int body);
 
   PrototypeLibrary& library_;
+  PeriodicCell cell_;
   mutable SplitBodies split_;       ///< which keep their last responses
   std::map<long long, int> skins_;  ///< the index of each that is owned
   std::vector<Start> starts_;

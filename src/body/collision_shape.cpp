@@ -13,6 +13,14 @@ CollisionShape::CollisionShape(const Solid& solid, Kinematics kinematics) {
     flush_tolerance_ = feature_size_ / 2000;
     return;
   }
+  if (const auto* clump = std::get_if<Clump>(&solid)) {
+    parts_ = clump->parts;
+    for (const auto& [centre, radius] : parts_)
+      radii_ = std::max(radii_[0], norm(centre) + radius) * Vec3{1, 1, 1};
+    thickness_ = feature_size_ = 2 * std::ranges::min(parts_, {}, &Clump::Part::radius).radius;
+    flush_tolerance_ = feature_size_ / 2000;
+    return;
+  }
   if (const auto* facets = std::get_if<Facets>(&solid)) {
     mesh_.nodes = facets->nodes;
     surface_.emplace(mesh_.nodes, facets->faces);
@@ -65,6 +73,12 @@ double CollisionShape::swelling(const Mat3& axes_change, const Mat3& spread_chan
 
 [[gnu::flatten]] double CollisionShape::travel(const Vec3& shift, const Mat3& placing,
                                                const Mat3& old_placing) const {
+  if (!parts_.empty()) {
+    double most = 0;
+    for (const Clump::Part& part : parts_)
+      most = std::max(most, norm(shift + (placing - old_placing) * part.centre));
+    return most;
+  }
   if (!surface_) {
     const Mat3 now = axes(placing);
     const Mat3 then = axes(old_placing);
@@ -80,6 +94,12 @@ double CollisionShape::swelling(const Mat3& axes_change, const Mat3& spread_chan
 [[gnu::flatten]] BoundingBox CollisionShape::velocity_bounds(const Vec3& velocity,
                                                              const Mat3& gradient,
                                                              const Mat3& placing) const {
+  if (!parts_.empty()) {
+    BoundingBox box;
+    for (const Clump::Part& part : parts_)
+      box.include(velocity + gradient * (placing * part.centre));
+    return box;
+  }
   if (!surface_) {
     const Mat3 now = axes(placing);
     const Mat3 rate = gradient * now;

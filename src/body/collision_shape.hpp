@@ -7,6 +7,7 @@
 
 #include "body/kinematics.hpp"
 #include "geometry/facets.hpp"
+#include "geometry/shapes/clump.hpp"
 #include "geometry/shapes/posed_shape.hpp"
 #include "geometry/shapes/surface_topology.hpp"
 #include "mesh/mesh.hpp"
@@ -23,7 +24,7 @@ struct Radii {
 };
 
 /// The space that one body or obstacle fills. A mesh is one connected piece.
-using Solid = std::variant<Mesh, Facets, Radii>;
+using Solid = std::variant<Mesh, Facets, Radii, Clump>;
 
 /// A solid, with what the search for contacts needs to know of it.
 class CollisionShape {
@@ -40,7 +41,11 @@ class CollisionShape {
   [[nodiscard]] ShapeKind kind() const {
     return surface_ ? ShapeKind::surface : ShapeKind::ellipsoid;
   }
-  [[nodiscard]] bool is_sphere() const { return !surface_ && Radii{radii_}.is_sphere(); }
+  [[nodiscard]] bool is_sphere() const {
+    return !surface_ && parts_.empty() && Radii{radii_}.is_sphere();
+  }
+  /// Of a clump, which is otherwise taken for the sphere around them.
+  [[nodiscard]] std::span<const Clump::Part> parts() const { return parts_; }
   /// Whether it touches by material points, which follow the arc of its spin. The point of contact
   /// of a round shape stays behind as that turns.
   [[nodiscard]] bool has_corners() const { return surface_.has_value(); }
@@ -102,6 +107,7 @@ class CollisionShape {
   Mesh mesh_;
   std::optional<SurfaceTopology> surface_;
   Vec3 radii_;
+  std::vector<Clump::Part> parts_;
   double feature_size_ = 0;
   double flush_tolerance_ = 0;
   double thickness_ = 0;

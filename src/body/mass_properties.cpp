@@ -13,6 +13,10 @@ MassProperties moments_of(const Radii& radii, double density) {
   return {.mass = mass, .second_moment = mass / 5 * Mat3::diagonal({a * a, b * b, c * c})};
 }
 
+MassProperties moments_of(const Clump& clump, double density) {
+  return {density * clump.volume, clump.centre, density * clump.second_moment};
+}
+
 /// Sums the tetrahedra from one node to each triangle.
 MassProperties moments_of(const Facets& facets, double density) {
   const Vec3 origin = facets.nodes.front();
@@ -96,8 +100,10 @@ MassProperties mass_properties(const Solid& solid, std::span<const Material> mat
   if (const auto* mesh = std::get_if<Mesh>(&solid)) return mass_properties(*mesh, materials);
   const double density = materials.front().density;
   const auto* radii = std::get_if<Radii>(&solid);
-  MassProperties body =
-      radii != nullptr ? moments_of(*radii, density) : moments_of(std::get<Facets>(solid), density);
+  const auto* clump = std::get_if<Clump>(&solid);
+  MassProperties body = clump != nullptr   ? moments_of(*clump, density)
+                        : radii != nullptr ? moments_of(*radii, density)
+                                           : moments_of(std::get<Facets>(solid), density);
   body.inverse_inertia = inverse(inertia_from(body.second_moment));
   return body;
 }

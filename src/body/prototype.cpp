@@ -21,6 +21,7 @@ Solid centred(Solid solid, const BodyProperties& properties) {
   };
   if (auto* mesh = std::get_if<Mesh>(&solid)) shift(mesh->nodes);
   if (auto* facets = std::get_if<Facets>(&solid)) shift(facets->nodes);
+  if (auto* clump = std::get_if<Clump>(&solid)) clump->transform(1, -centre);
   return solid;
 }
 

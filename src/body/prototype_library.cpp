@@ -63,7 +63,9 @@ int PrototypeLibrary::index_of(const Solid& solid, const BodyProperties& propert
   const auto* radii = std::get_if<Radii>(&solid);
   has_only_rigid_spheres_ = has_only_rigid_spheres_ && properties.kinematics == Kinematics::rigid &&
                             radii != nullptr && radii->is_sphere();
-  kinds_.has_facets |= radii == nullptr;
+  const bool is_clump = std::holds_alternative<Clump>(solid);
+  kinds_.has_clumps |= is_clump;
+  kinds_.has_facets |= radii == nullptr && !is_clump;
   kinds_.has_rigid |= properties.kinematics == Kinematics::rigid;
   kinds_.has_pseudo_rigid |= properties.kinematics == Kinematics::pseudo_rigid;
   kinds_.has_elements |= properties.kinematics == Kinematics::finite_element;

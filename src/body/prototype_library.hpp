@@ -16,6 +16,7 @@ struct BodyKinds {
   bool has_rigid = false;
   bool has_pseudo_rigid = false;
   bool has_elements = false;
+  bool has_clumps = false;
   bool has_sparse_compliance = false;
   bool has_contact_compliance = false;  ///< some mesh may have one
   bool has_facets = false;              ///< some body is not round

@@ -13,6 +13,17 @@
 
 namespace cairn {
 
+/// Of one contact in one step. Its normal force is stiffness · (δ + h δ′ / share).
+struct Spring {
+  double stiffness = 0;
+  double shear_stiffness = 0;
+  double share = 1;
+
+  // Under Hertz's law:
+  double hertz_factor = 0;  ///< K of the force K δ^(3/2)
+  double energy = 0;        ///< once the step is solved
+};
+
 /// Each has an entry for each contact, or is empty where the model has no use for it.
 struct ContactArrays {
   // From the last steps:
@@ -25,6 +36,7 @@ struct ContactArrays {
   // In this step, in the contacts' frames:
   std::vector<Vec3> last_velocities;        ///< U at its start
   std::vector<Vec3> arcs;                   ///< the part of B that is due to the arcs of spins
+  std::vector<Spring> springs;              ///< empty but where a law's are not SpringKind::given
   std::vector<double> spring_slacks;        ///< the overlap that a spring was not compressed by
   std::vector<double> admissible_closures;  ///< how far the gap may close; negative if it must open
   std::vector<int> own_law_indices;         ///< of the points of joints, and otherwise −1
@@ -52,6 +64,13 @@ struct ContactSet : ContactArrays {
     if (const ContactLaw* only = laws.only()) return *only;
     const auto [first, second] = world.groups_of(contacts[contact]);
     return laws.between(first, second);
+  }
+  [[nodiscard]] Spring spring_of(int contact) const {
+    if (!springs.empty() && springs[contact].hertz_factor > 0) return springs[contact];
+    const ContactLaw& law = law_of(contact);
+    const bool is_damped = (bonded[contact] != 0 || elastic_gap(contact) <= 0) && !step.is_static;
+    return {law.spring_kind == SpringKind::cushion ? springs[contact].stiffness : law.stiffness,
+            law.shear_stiffness, is_damped ? step.length / (step.length + law.damping) : 1};
   }
   [[nodiscard]] double flush_tolerance_of(int contact) const {
     return world.flush_tolerance_of(contacts[contact]);

@@ -106,6 +106,8 @@ void find_last_velocities(ContactSet& set) {
   set.rows.gather(NodalField(set.world, bodies.velocities()).values(), set.last_velocities);
   for (int c = 0; c < set.size() && set[c].on_obstacle(); ++c) {
     const Obstacle& obstacle = set.world.obstacles[set[c].obstacle()];
+    if (obstacle.is_belt())
+      set.last_velocities[c] -= set.rows.frame(c) * obstacle.belt_velocity(set[c].geometry.normal);
     if (!obstacle.moves()) continue;
     // With the velocity that B takes for the end of the step, this has the obstacle's true mean.
     const Vec3& x = set[c].geometry.point;

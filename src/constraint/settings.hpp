@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
@@ -27,6 +28,9 @@ enum class InitialOverlap {
   ignore         ///< it counts as touching
 };
 
+/// How a contact gives. A rigid one may still have a `stiffness`.
+enum class ElasticLaw { rigid, hertz_mindlin };
+
 /// The law between two groups, or within one. What it leaves out stays as for all contacts.
 struct ContactPair {
   std::string name{};
@@ -37,6 +41,7 @@ struct ContactPair {
   std::optional<bool> collide{};
   std::optional<bool> tied{};
   InterfaceSettings interface {};
+  std::optional<ElasticLaw> law{};
 };
 
 enum class JointType {
@@ -84,6 +89,12 @@ struct ContactSettings {
   bool collide = true;  ///< otherwise bodies pass through each other
   bool tied = false;    ///< whether faces that touch at the start stay together
   InterfaceSettings interface {};
+  ElasticLaw law = ElasticLaw::rigid;
+
+  [[nodiscard]] bool has_hertz_law() const {
+    return law == ElasticLaw::hertz_mindlin ||
+           std::ranges::count(pairs, ElasticLaw::hertz_mindlin, &ContactPair::law) > 0;
+  }
 };
 
 }  // namespace cairn

@@ -43,7 +43,17 @@ struct World {
                     flush(pair.on_obstacle() ? pair.first_body : pair.second_body));
   }
 
+  [[nodiscard]] bool has_clump(const ContactPartners& pair) const {
+    const auto is_clump = [&](int body) {
+      return !bodies.all()[body].collision_shape().parts().empty();
+    };
+    return bodies.kinds().has_clumps &&
+           (is_clump(pair.first_body) || (!pair.on_obstacle() && is_clump(pair.second_body)));
+  }
+
   [[nodiscard]] const ShapePairRule& shape_rule_of(const ContactPartners& pair) const {
+    static constexpr ShapePairRule of_clump;  // whose parts each follow their own in the search
+    if (has_clump(pair)) return of_clump;
     return shape_pair_rule(bodies.all()[pair.first_body].shape_kind(),
                            pair.on_obstacle() ? obstacles[pair.obstacle()].shape_kind()
                                               : bodies.all()[pair.second_body].shape_kind());

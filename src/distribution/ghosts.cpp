@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "distribution/migration.hpp"
-#include "geometry/broad_phase.hpp"
 
 namespace cairn {
 namespace {
@@ -39,16 +38,18 @@ std::vector<std::vector<Ghosts::Offer>> Ghosts::swap_offers(std::span<const Boun
   const auto owned = bodies_.owned();
   const std::vector<RankBounds> bounds = bounds_of_ranks(owned, boxes, ranks_);
   const RankBounds& own = bounds[ranks_.rank()];
+  const PeriodicCell& cell = bodies_.cell();
   std::vector<std::vector<Offer>> offers;
   neighbours_.clear();
   for (int rank = 0; rank < ranks_.size(); ++rank) {
     const RankBounds& other = bounds[rank];
-    const bool is_near = own.owned.overlaps(other.hosted) || own.hosted.overlaps(other.owned);
+    const bool is_near =
+        cell.overlap(own.owned, other.hosted) || cell.overlap(other.owned, own.hosted);
     if (rank == ranks_.rank() || !is_near) continue;
     neighbours_.push_back(rank);
     offers.emplace_back();
     for (int b = 0; b < std::ssize(boxes); ++b) {
-      if (boxes[b].overlaps(other.hosted))
+      if (cell.overlap(boxes[b], other.hosted))
         offers.back().push_back({boxes[b], owned[b].identity, b});
     }
   }
@@ -73,7 +74,7 @@ std::vector<BodyPair> Ghosts::find_pairs(std::span<const BoundingBox> boxes) {
     return b < owned_count ? bodies_.owned()[b].identity : offered[b - owned_count];
   };
 
-  const auto overlapping = overlapping_pairs(all_boxes);
+  const auto overlapping = bodies_.cell().overlapping_pairs(all_boxes);
   std::vector<BodyPair> pairs;
   pairs.reserve(overlapping.size());
   const auto is_hosted_here = [&](int first, int second) {

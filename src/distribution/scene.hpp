@@ -14,6 +14,8 @@
 
 namespace cairn {
 
+[[nodiscard]] PeriodicCell cell_of(const Model& model);
+
 /// One rank's part of a model in motion: what a step changes, and what the observers read.
 struct Scene {
   /// It has no bodies or joints yet. The model must be valid.

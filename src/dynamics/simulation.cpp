@@ -15,6 +15,7 @@
 #include "dynamics/state/save.hpp"
 #include "dynamics/statics/increments.hpp"
 #include "dynamics/statics/static_scales.hpp"
+#include "dynamics/wall_servo.hpp"
 #include "model/validate.hpp"
 #include "observe/observe.hpp"
 #include "observe/phase_timer.hpp"
@@ -28,6 +29,9 @@ namespace {
 
 /// Room for a poured body appears over many steps, and looking for it costs as much as a step.
 constexpr int steps_between_pours = 10;
+
+/// Bodies that have left a periodic box are put back this often, as the lists must then be rebuilt.
+constexpr int steps_between_returns = 20;
 
 /// After a step that took this long, to be able to take back the next costs next to nothing.
 constexpr double slow_step_seconds = 0.1;
@@ -132,6 +136,7 @@ StepReport Simulation::State::step() {
   ++progress.steps;
   timer.charge(&PhaseSeconds::solver);
 
+  steer_walls(scene);
   flows.count_crossings(scene.bodies);
   timer.charge(&PhaseSeconds::bodies);
   balancer.review(scene, next.number, solve.matvecs);
@@ -220,8 +225,13 @@ std::optional<SolveReport> Simulation::State::evaluate(const StepContext& step, 
 void Simulation::State::drain_and_pour(const StepContext& step) {
   const bool pours = !step.is_static && step.number % steps_between_pours == 0 &&
                      std::ranges::any_of(population.pourings(), &Pouring::waiting);
-  if (!pours && flows.sink_count() == 0) return;
+  const bool returns = scene.bodies.cell().repeats() && step.number % steps_between_returns == 1;
+  if (!pours && !returns && flows.sink_count() == 0) return;
   ledger.count_flow([&] {
+    if (returns) {
+      scene.bodies.keep_in_cell();
+      scene.search.notice_new_bodies();
+    }
     if (flows.drain(scene.step.length, scene.joints, scene.bodies))
       scene.search.notice_new_bodies();
     scene.bodies.drop_lost_pieces(scene.ranks);

@@ -31,6 +31,10 @@ struct BoundingBox {
     return {lower - shift, upper + shift};
   }
 
+  [[nodiscard]] BoundingBox shifted(const Vec3& shift) const {
+    return {lower + shift, upper + shift};
+  }
+
   /// Boxes that only touch overlap.
   [[nodiscard]] bool overlaps(const BoundingBox& other) const {
     return lower[0] <= other.upper[0] && other.lower[0] <= upper[0] && lower[1] <= other.upper[1] &&

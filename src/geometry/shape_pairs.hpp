@@ -29,8 +29,8 @@ struct ShapePairRule {
 
 /// By the kind of the first shape, which is never a plane, and then of the second.
 ///
-/// A new kind of shape is a row and a column here. For a body of several shapes they would run
-/// through the parts, and look up each pair of parts in this table again.
+/// A new kind of shape is a row and a column here. For a clump, each pair of parts is
+/// looked up.
 inline constexpr auto shape_pair_rules = [] {
   using Row = std::array<ShapePairRule, std::variant_size_v<PosedShape>>;
   const Row ellipsoid{{

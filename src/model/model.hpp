@@ -65,8 +65,19 @@ struct SurfaceShape {
   std::shared_ptr<const std::vector<Triangle>> triangles;
 };
 
+/// Spheres that move as one rigid grain, and may overlap.
+struct ClumpShape {
+  std::vector<Vec3> centres{};  ///< from the shape's origin
+  std::vector<double> radii{};
+};
+
 using Shape = std::variant<BoxShape, MeshShape, PlaneShape, SphereShape, EllipsoidShape,
-                           ConvexShape, PipeShape, SurfaceShape>;
+                           ConvexShape, PipeShape, SurfaceShape, ClumpShape>;
+
+[[nodiscard]] inline bool is_round(const Shape& shape) {
+  return std::holds_alternative<SphereShape>(shape) ||
+         std::holds_alternative<EllipsoidShape>(shape) || std::holds_alternative<ClumpShape>(shape);
+}
 
 /// A grading curve: the share of the bodies that is no larger than each size, linear between them.
 struct Grading {
@@ -122,6 +133,9 @@ struct Motion {
 
   std::vector<Shift> shifts{};  ///< these add to the shift above
 
+  /// In place of the three signals for the shift: it moves along `direction` to bear this force.
+  std::string force{};
+
   [[nodiscard]] Shift own_shift() const {
     return {"", direction, displacement, velocity, acceleration};
   }
@@ -132,7 +146,7 @@ struct Group {
   std::string name{};
   Kinematics kinematics = Kinematics::finite_element;
   Shape shape{};
-  std::string material{};   ///< a key of Model::materials; obstacles have none
+  std::string material{};   ///< a key of Model::materials; an obstacle needs none
   Vec3 rotation{};          ///< a rotation vector in degrees, about the shape's origin
   Vec3 position{};          ///< the shift that follows the rotation
   Vec3 velocity{};          ///< at the start
@@ -148,6 +162,7 @@ struct Group {
   std::shared_ptr<const std::vector<Placement>> placements{};
   std::optional<double> until{};  ///< the time at which an obstacle goes away
   bool self_contact = false;      ///< finite elements only
+  Vec3 surface_velocity{};        ///< of an obstacle that is a belt
 };
 
 enum class LoadType {
@@ -246,6 +261,13 @@ struct Stage {
   [[nodiscard]] bool is_static() const { return type == StageType::static_equilibrium; }
 };
 
+/// A box that repeats along some axes. What leaves it on one side enters on the other.
+struct Periodic {
+  Vec3 lower{};
+  Vec3 upper{};
+  std::array<bool, 3> axes{true, true, true};
+};
+
 /// All that defines a simulation, as plain data, in any consistent units.
 struct Model {
   Vec3 gravity{};
@@ -263,6 +285,7 @@ struct Model {
   std::vector<Probe> probes{};
   std::string gravity_signal{};  ///< scales the gravity; empty for none
   std::vector<Stage> stages{};   ///< in place of `time`
+  std::optional<Periodic> periodic{};
 };
 
 }  // namespace cairn

@@ -22,6 +22,7 @@ inline constexpr std::size_t max_placements = 5'000'000;
 inline constexpr double widest_scale = 1e6;
 
 inline constexpr std::size_t max_convex_vertices = 10'000;
+inline constexpr std::size_t max_clump_spheres = 100;
 inline constexpr std::size_t max_pipe_facets = 10'000;
 inline constexpr std::size_t max_surface_triangles = 2'000'000;
 

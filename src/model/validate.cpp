@@ -87,6 +87,7 @@ void validate(const Model& model) {
   validate_joints(model);
   validate_flows(model);
   validate_contact(model);
+  validate_grains(model);
   validate_solver(model.solver);
   validate_method_suits_laws(model);
 }

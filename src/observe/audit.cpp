@@ -120,11 +120,13 @@ void Audit::inspect_pairs(bool measures_overlaps, bool follows_paths) {
     }
     if (pair.is_one_body() || (pair.on_obstacle() && scene_.obstacles[pair.obstacle()].is_gone()))
       continue;
-    view.look_at(pair, scene_.bodies.all(), scene_.obstacles);
-    const auto shapes = view.indexed(trees);
-    if (follows_paths) follow_path(pair, view, shapes);
-    const double depth =
-        measures_overlaps ? unseen_overlap(scene_.bodies, pair, shapes, offset) : 0;
+    view.look_at(pair, scene_.bodies, scene_.obstacles);
+    if (follows_paths && view.part_count() == 0) follow_path(pair, view, view.indexed(trees));
+    if (!measures_overlaps) continue;
+    double depth = 0;
+    view.for_each_part([&](int /*part*/) {
+      depth = std::max(depth, unseen_overlap(scene_.bodies, pair, view.indexed(trees), offset));
+    });
     if (depth == 0) continue;
     own_.overlap.include(extreme_of(pair, depth));
     if (depth > missed_overlap_ratio * std::max(pair.overlap - offset, pair.memory.mismatch())) {
@@ -151,9 +153,11 @@ void Audit::follow_path(const NearPair& pair, const PairView& view,
     if (others_last == last_places_.end()) return;
     from += inner_point(other.view()) - others_last->second;
   }
+  from += scene_.bodies.cell().periods_in(to - from);
   const Extreme path = extreme_of(pair, norm(to - from));
+  const auto seen = [&](const Vec3& point) { return is_swapped ? point : view.in_frame(point); };
   if (path.share > notable_travel &&
-      path_enters(view.in_frame(from), view.in_frame(to), shapes[is_swapped ? 0 : 1])) {
+      path_enters(seen(from), seen(to), shapes[is_swapped ? 0 : 1])) {
     own_.crossing.include(path);
   }
 }

@@ -131,9 +131,11 @@ void EnergyLedger::count_contact(int contact, double& friction, double& impact) 
   impact += fitting - impulse[2] * velocity[2];
 
   const Contact& own = set[contact];
-  if (!own.on_obstacle() || !scene_.obstacles[own.obstacle()].moves()) return;
+  if (!own.on_obstacle()) return;
   const Obstacle& obstacle = scene_.obstacles[own.obstacle()];
-  const Vec3 driven = obstacle.mean_velocity_at(own.geometry.point);
+  if (!obstacle.moves() && !obstacle.is_belt()) return;
+  const Vec3 driven =
+      obstacle.mean_velocity_at(own.geometry.point) + obstacle.belt_velocity(own.geometry.normal);
   const Vec3 couple = row >= 0 ? set.couple_histories[contact].last() : Vec3{};
   const double work = dot(set.in_space(contact, impulse), driven) +
                       (couple == Vec3{} ? 0 : dot(couple, obstacle.mean_spin()));

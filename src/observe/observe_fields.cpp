@@ -26,6 +26,22 @@ Particle particle_of(const Scene& scene, int index) {
           .plastic_strain = flow.empty() ? 0 : flow.front()};
 }
 
+/// A clump gives one for each of its spheres.
+void add_particles(const Scene& scene, int index, std::vector<Particle>& particles) {
+  const Particle whole = particle_of(scene, index);
+  const CollisionShape& shape = scene.bodies.owned()[index].collision_shape();
+  if (shape.parts().empty()) particles.push_back(whole);
+  for (const auto& [centre, radius] : shape.parts()) {
+    Particle& part = particles.emplace_back(whole);
+    const Vec3 place = centre / shape.radii()[0];
+    part.centre += whole.axes * place;
+    part.starting_centre += whole.starting_axes * place;
+    part.velocity += whole.axes_rate * place;
+    for (Mat3* axes : {&part.axes, &part.starting_axes, &part.axes_rate})
+      *axes = radius / shape.radii()[0] * *axes;
+  }
+}
+
 void add_nodes(const Scene& scene, int index, std::span<const double> pressures, Fields& fields) {
   const Bodies& bodies = scene.bodies;
   const Body& body = bodies.owned()[index];
@@ -120,7 +136,7 @@ Fields observe_fields(const Scene& scene) {
     const CollisionShape& collider = bodies.owned()[b].collision_shape();
     if (bodies.owned()[b].prototype->is_skin()) continue;
     if (collider.kind() == ShapeKind::ellipsoid) {
-      fields.particles.push_back(particle_of(scene, b));
+      add_particles(scene, b, fields.particles);
     } else if (collider.mesh().elements.empty()) {
       faceted.push_back(b);
     } else {
@@ -141,7 +157,8 @@ std::vector<ObstacleOutline> observe_obstacles(const Scene& scene) {
   for (const Obstacle& obstacle : scene.obstacles) {
     if (obstacle.shape() == nullptr || obstacle.is_gone()) continue;
     const CollisionShape& collider = obstacle.shape()->collision_shape();
-    const RigidMap frame = obstacle.final_frame();
+    RigidMap frame = obstacle.final_frame();
+    frame.shift += obstacle.cell().way_in(frame(obstacle.shape()->bounds().centre()));
     ObstacleOutline& outline =
         outlines.emplace_back(ObstacleOutline{.group = obstacle.group(), .centre = frame.shift});
     if (collider.kind() == ShapeKind::ellipsoid) {

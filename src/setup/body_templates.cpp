@@ -13,6 +13,7 @@
 #include "body/stable_step.hpp"
 #include "core/error.hpp"
 #include "core/rotation.hpp"
+#include "distribution/scene.hpp"
 #include "geometry/shapes/convex_hull.hpp"
 #include "geometry/shapes/pipe.hpp"
 #include "geometry/shapes/sheet.hpp"
@@ -46,6 +47,7 @@ struct SolidsOfShape {
     return {Radii{{sphere.radius, sphere.radius, sphere.radius}}};
   }
   Solids operator()(const EllipsoidShape& ellipsoid) const { return {Radii{ellipsoid.radii}}; }
+  Solids operator()(const ClumpShape& clump) const { return {Clump(clump.centres, clump.radii)}; }
   Solids operator()(const ConvexShape& convex) const {
     return {convex_hull(convex.vertices).value()};
   }
@@ -103,6 +105,7 @@ Solid scaled(Solid solid, const ShapeVariant& variant) {
   };
   if (auto* mesh = std::get_if<Mesh>(&solid)) scale(mesh->nodes);
   if (auto* facets = std::get_if<Facets>(&solid)) scale(facets->nodes);
+  if (auto* clump = std::get_if<Clump>(&solid)) clump->transform(variant.scale, {});
   if (auto* radii = std::get_if<Radii>(&solid)) {
     radii->lengths =
         variant.radius > 0 ? variant.radius * Vec3{1, 1, 1} : variant.scale * radii->lengths;
@@ -117,6 +120,11 @@ BoundingBox bounds_of(const Solid& solid, const Vec3& centre, const Mat3& rotati
   }
   const auto* mesh = std::get_if<Mesh>(&solid);
   BoundingBox bounds;
+  if (const auto* clump = std::get_if<Clump>(&solid)) {
+    for (const Clump::Part& part : clump->parts)
+      bounds.include(Ellipsoid::sphere(rotation * (part.centre - centre), part.radius).bounds());
+    return bounds;
+  }
   for (const Vec3& node : mesh != nullptr ? mesh->nodes : std::get<Facets>(solid).nodes) {
     bounds.include(rotation * (node - centre));
   }
@@ -262,6 +270,26 @@ void check_stable(const Model& model, const Group& group, std::span<const BodyTe
       "Shorten Time/Step, or use the Linearly Implicit scheme, which has no limit");
 }
 
+/// Only the nearest images of two bodies are searched.
+void check_period(const PeriodicCell& cell, const Group& group,
+                  std::span<const BodyTemplate> templates, PrototypeLibrary& library) {
+  constexpr double least_widths = 2.2;
+  double width = 0;
+  for (const BodyTemplate& one : templates) {
+    width = std::max(
+        width,
+        2 * library.prototype(one.prototype).collision_shape().farthest(Mat3::identity(), {}));
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell.periods[axis] == 0 || cell.periods[axis] >= least_widths * width) continue;
+    throw InputError(
+        "Periodic/Upper",
+        fmt::format("the box is {:.3g} long in {}, and a body of '{}' is {:.3g} across",
+                    cell.periods[axis], "xyz"[axis], group.name, width),
+        fmt::format("Make it at least {} times as long as that", least_widths));
+  }
+}
+
 }  // namespace
 
 std::vector<Solid> solids_of(const Group& group) {
@@ -274,6 +302,7 @@ std::vector<std::vector<BodyTemplate>> templates_of(const Model& model, Prototyp
     std::vector<BodyTemplate>& templates = all.emplace_back();
     if (group.kinematics == Kinematics::obstacle) continue;
     templates = TemplateMaker(model, group, library).properties();
+    if (model.periodic) check_period(cell_of(model), group, templates, library);
     if (group.scheme == Scheme::fully_explicit && group.kinematics != Kinematics::rigid) {
       check_stable(model, group, templates, library);
     }

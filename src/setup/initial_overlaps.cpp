@@ -87,7 +87,7 @@ void OverlapJudge::measure() {
     const bool corrects = fit.deforms && law_of(fit).initial_overlap == InitialOverlap::automatic;
     std::array<IndexedShape, 2> shapes;
     if (corrects) {
-      view.look_at(lead, bodies, scene_.obstacles);
+      view.look_at(lead, scene_.bodies, scene_.obstacles);
       shapes = view.indexed(trees);
     }
     std::vector<ContactPoint> points;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/rotation.hpp"
+#include "distribution/scene.hpp"
 #include "parallel/exchange.hpp"
 #include "parallel/partition.hpp"
 
@@ -28,6 +29,11 @@ std::shared_ptr<const Drive> drive_of(const Model& model, const Motion& motion) 
               .direction = direction,
               .axis = normalized(motion.axis),
               .origin = motion.origin};
+  if (!motion.force.empty()) {
+    drive.translation = model.signals.at(motion.force);
+    drive.quantity = Drive::Quantity::force;
+    drive.direction = normalized(motion.direction);
+  }
   for (const Shift& shift : motion.shifts) drive.components.push_back(component_of(model, shift));
   if (!motion.angular_velocity.empty()) {
     drive.angular_velocity = model.signals.at(motion.angular_velocity);
@@ -91,6 +97,8 @@ std::vector<Obstacle> build_obstacles(const Model& model) {
       const RigidMap start{rotation, group.position + group.array.offset(copy)};
       for (const auto& shape : shapes) {
         obstacles.emplace_back(g, shape, start, drive);
+        obstacles.back().run_surface(group.surface_velocity);
+        obstacles.back().repeat_in(cell_of(model));
         if (group.until) obstacles.back().remove_at(*group.until);
       }
     }

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/scramble.hpp"
+#include "distribution/scene.hpp"
 #include "geometry/containment.hpp"
 #include "geometry/shape_contact.hpp"
 #include "parallel/exchange.hpp"
@@ -60,6 +61,7 @@ Pouring::Pouring(const Model& model, int group, long long first_id,
     radius_ = std::max(radius_, collider.farthest(seed_.rotation, bounds.centre()));
   }
   cells_ = cells_for(model, poured, size);
+  period_ = cell_of(model);
 }
 
 bool Pouring::is_blocked(const BoundingBox& place, const IndexedShape& solid,
@@ -102,28 +104,31 @@ bool Pouring::is_blocked(const BoundingBox& place, const Obstacle& obstacle) con
     return std::max(plane.distance_to(place), plane.distance_to(place.centre()) - radius_) <
            -1e-9 * radius_;
   }
-  const Vec3 centre = obstacle.frame().inverse_of(place.centre());
+  const RigidMap frame = obstacle.frame_near(place.centre());
+  const Vec3 centre = frame.inverse_of(place.centre());
   return shape->bounds().grown(radius_).overlaps({centre, centre}) &&
-         is_blocked(place, {shape->posed(), shape->index()}, obstacle.frame());
+         is_blocked(place, {shape->posed(), shape->index()}, frame);
 }
 
 std::vector<long long> Pouring::blocked_by(std::span<const Body> bodies,
                                            const PourPlaces& places) const {
   std::vector<long long> blocked;
-  for (const Body& body : bodies) {
-    const BoundingBox bounds = body.bounds();
-    if (!bounds.overlaps(cells_.box)) continue;
+  const auto block = [&](const Body& body, const Vec3& shift) {
+    const BoundingBox bounds = body.bounds().shifted(shift);
+    if (!bounds.overlaps(cells_.box)) return;
     // The bounds of a body like those that are poured waste little room.
     const bool is_small = norm(bounds.upper - bounds.lower) < 2 * norm(cells_.size);
     const auto* surface = std::get_if<Surface>(&body.posed);
     std::optional<SurfaceIndex> index;
     places.for_each_overlap(bounds, [&](long long place, const BoundingBox& box) {
       if (!is_small && surface != nullptr && !index) index.emplace(*surface);
-      if (is_small || is_blocked(box, {body.view(), index ? &*index : nullptr}, {})) {
+      if (is_small || is_blocked(box, {body.view(), index ? &*index : nullptr}, {.shift = shift})) {
         blocked.push_back(place);
       }
     });
-  }
+  };
+  for (const Body& body : bodies)
+    period_.for_each_neighbour([&](const Vec3& shift) { block(body, shift); });
   std::ranges::sort(blocked);
   blocked.erase(std::unique(blocked.begin(), blocked.end()), blocked.end());
   return blocked;

@@ -63,7 +63,8 @@ class Pouring {
   long long count_;
   std::uint64_t key_;  ///< of the random numbers
   std::vector<Kind> kinds_;
-  PourCells cells_;    ///< whose size holds any of the bodies
+  PourCells cells_;  ///< whose size holds any of the bodies
+  PeriodicCell period_;
   double radius_ = 0;  ///< of a ball, around the middle of a place, that does
   Progress progress_;
 };

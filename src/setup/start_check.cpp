@@ -55,19 +55,21 @@ std::vector<const NearPair*> overlapping_pairs_of(const Model& model, const Scen
   for (const NearPair& pair : pairs) {
     if (pair.is_one_body() || (pair.on_obstacle() && scene.obstacles[pair.obstacle()].is_gone()))
       continue;
-    view.look_at(pair, scene.bodies.all(), scene.obstacles);
+    view.look_at(pair, scene.bodies, scene.obstacles);
     Overlap overlap = overlap_of(pair, scene);
     if (const auto* const* plane = std::get_if<const Plane*>(&view.second())) {
       const Vec3& centre = scene.bodies.motions()[pair.first_body].centre;
       if ((*plane)->distance_to(centre) <= 0) refuse(model, overlap, true);
     } else {
-      const auto shapes = view.indexed(trees);
-      const auto depth = burial_depth(shapes[0], shapes[1], pair.overlap, view.feature_size());
-      overlap.depth = depth ? *depth : unseen_overlap(scene.bodies, pair, shapes, 0);
-      // Contact cannot push out what its search does not see.
-      if (depth ||
-          overlap.depth > missed_overlap_ratio * std::max(pair.overlap, pair.memory.mismatch()))
-        refuse(model, overlap, false);
+      view.for_each_part([&](int /*part*/) {
+        const auto shapes = view.indexed(trees);
+        const auto depth = burial_depth(shapes[0], shapes[1], pair.overlap, view.feature_size());
+        overlap.depth = depth ? *depth : unseen_overlap(scene.bodies, pair, shapes, 0);
+        // Contact cannot push out what its search does not see.
+        if (depth ||
+            overlap.depth > missed_overlap_ratio * std::max(pair.overlap, pair.memory.mismatch()))
+          refuse(model, overlap, false);
+      });
     }
     if (pair.overlap > view.flush_tolerance()) overlapping.push_back(&pair);
   }

@@ -23,13 +23,14 @@ add_test(NAME drivers_validate_random
 set_tests_properties(drivers_validate_random PROPERTIES TIMEOUT 900
   ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
-foreach(case Kills Damage Continuing Stages Materials Failures)
+foreach(case Kills Damage Continuing Stages Materials Grains Failures)
   add_test(NAME restart.${case}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/restart/restart_test.py ${case})
   set_tests_properties(restart.${case} PROPERTIES TIMEOUT 900
     ENVIRONMENT "CAIRN_PROGRAM=$<TARGET_FILE:cairn>;CAIRN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endforeach()
-set_tests_properties(restart.Stages restart.Materials PROPERTIES PROCESSORS 3)  # they meet often
+set_tests_properties(restart.Stages restart.Materials restart.Grains PROPERTIES
+  PROCESSORS 3)  # their ranks meet very often
 
 add_test(NAME report
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report/report_test.py -v)

@@ -140,6 +140,44 @@ TEST(Validate, RefusesImpossibleConstantsOfAMaterialByName) {
   });
 }
 
+TEST(Validate, RefusesWhatGrainsAndTheirBoundariesCannotTake) {
+  static constexpr auto hertz = [](Sample& s) {
+    s.rigid(SphereShape{1});
+    s.model.contact.law = ElasticLaw::hertz_mindlin;
+  };
+  static constexpr auto repeat = [](Sample& s, const Vec3& upper, bool in_z = false) {
+    s.rigid(SphereShape{1});
+    s.model.periodic = {{}, upper, {true, true, in_z}};
+  };
+  expect_refused({
+      {"Materials/steel/Young Modulus", "Hertz",
+       [](Sample& s) { hertz(s), s.steel.young_modulus = 0; }},
+      {"Contact/Cohesion", "Hertz", [](Sample& s) { hertz(s), s.model.contact.cohesion = 1; }},
+      {"Bodies/box/Radii", "2 radii for 1",
+       [](Sample& s) {
+         s.rigid(ClumpShape{{Vec3{}}, {1, 1}});
+       }},
+      {"Bodies/box/Shape", "rigid grain",
+       [](Sample& s) {
+         s.box.shape = ClumpShape{{Vec3{}}, {1}};
+       }},
+      {"Bodies/box/Surface Velocity", "obstacle", [](Sample& s) { s.box.surface_velocity[0] = 1; }},
+      {"Bodies/floor/Motion/Force", "another signal", [](Sample& s) { s.motion.force = "level"; }},
+      {"Periodic/Upper", "its y of 0",
+       [](Sample& s) {
+         repeat(s, {9, 0, 9});
+       }},
+      {"Bodies/floor/Normal", "across z",
+       [](Sample& s) {
+         repeat(s, {9, 9, 9}, true);
+       }},
+      {"Bodies/box/Kinematics", "no finite elements",
+       [](Sample& s) {
+         s.model.periodic = {{}, {9, 9, 9}};
+       }},
+  });
+}
+
 TEST(Validate, AcceptsValuesAtTheEdgesOfTheirRanges) {
   const std::initializer_list<Edit> edits{[](Sample&) {},
                                           [](Sample& s) { s.model.time.end = 0; },

@@ -345,6 +345,18 @@ class Materials(RunTest):
         self.check(["Parallel/Split Bodies=Always"], 3)
 
 
+class Grains(RunTest):
+    def test_clumps_under_a_pressing_lid_in_a_periodic_box_resume_to_the_same_bits(self) -> None:
+        deck = Path(__file__).resolve().parent / "clumps.yaml"
+        for ranks in (1, 2):
+            unbroken = self.unbroken(deck, ["--overwrite"], ranks)
+            forces = [float(row["fz"]) for row in read_table(unbroken / "groups" / "lid.csv")]
+            self.assertGreater(max(forces[:600]), 0.5)
+            self.go_back_to_the_earlier_checkpoint(unbroken)
+            self.finish(deck, ["--restart"], ranks)
+            self.assert_same_results(unbroken)
+
+
 class Failures(RunTest):
     def test_a_checkpoint_that_does_not_fit_fails_the_run_and_leaves_the_last(self) -> None:
         options = ["Output/Formats={}", "Output/Checkpoint Interval=0.01"]

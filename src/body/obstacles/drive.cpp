@@ -16,6 +16,12 @@ DriveState DriveState::advanced(const Drive& drive, double to) const {
       next.distance = distance + signal.integrate(time, to).once;
       next.speed = signal.value(to);
       break;
+    case Drive::Quantity::force:
+      next.distance = distance + speed * (to - time);
+      next.speed = speed;
+      next.cruise = cruise;
+      next.stiffness = stiffness;
+      break;
     case Drive::Quantity::acceleration:
       const Signal::Integrals integrals = signal.integrate(time, to);
       next.distance = distance + speed * (to - time) + integrals.twice;

@@ -9,7 +9,8 @@ namespace cairn {
 
 /// A motion that signals prescribe: a turn about an axis, then a shift.
 struct Drive {
-  enum class Quantity { displacement, velocity, acceleration };
+  /// For a force, DriveState::speed is set from outside.
+  enum class Quantity { displacement, velocity, acceleration, force };
 
   Signal translation{};
   Quantity quantity = Quantity::velocity;
@@ -37,6 +38,10 @@ struct DriveState {
   // Sums over the components that are integrated:
   Vec3 travel{};           ///< the shift by velocities and accelerations
   Vec3 gained_velocity{};  ///< by accelerations alone
+
+  // Of one that bears a force:
+  double cruise = 0;     ///< the lasting part of its speed
+  double stiffness = 0;  ///< the greatest that it has met of late
 
   static DriveState start_of(const Drive& drive) { return DriveState{}.advanced(drive, 0); }
 

@@ -23,7 +23,17 @@ Obstacle::Obstacle(int group, std::shared_ptr<const ObstacleShape> shape, const 
       half_step_(frame_at(end_)),
       next_half_step_(half_step_) {}
 
+void Obstacle::repeat_in(const PeriodicCell& cell) {
+  if (!shape_ || (moves() && drive_->axis != Vec3{})) return;
+  cell_ = cell;
+  const BoundingBox box = shape_->collision_shape().bounds(start_.rotation);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.upper[axis] - box.lower[axis] > cell.periods[axis] / 2) cell_.periods[axis] = 0;
+  }
+}
+
 void Obstacle::begin_step(const StepContext& step) {
+  is_static_ = step.is_static;
   duration_ = step.length;
   time_ = middle_of(step);
   if (!moves()) return;

@@ -9,6 +9,7 @@
 #include "core/rotation.hpp"
 #include "core/step_context.hpp"
 #include "geometry/faceted/near_features.hpp"
+#include "geometry/periodic_cell.hpp"
 #include "geometry/shapes/posed_shape.hpp"
 
 namespace cairn {
@@ -48,6 +49,25 @@ class Obstacle {
   /// that takes it to the end.
   void begin_step(const StepContext& step);
 
+  /// Makes it a belt, whose surface runs with that velocity at the start.
+  void run_surface(const Vec3& velocity) { belt_ = transpose_times(start_.rotation, velocity); }
+  /// Gives it images along those of the cell's axes where it is short, unless it turns.
+  void repeat_in(const PeriodicCell& cell);
+
+  // For one that moves along direction() to bear a force:
+  [[nodiscard]] bool bears_force() const {
+    return moves() && drive_->quantity == Drive::Quantity::force;
+  }
+  [[nodiscard]] double force_to_bear(double time) const {
+    return std::max(0.0, drive_->translation.value(time));
+  }
+  [[nodiscard]] const Vec3& direction() const { return drive_->direction; }
+  void steer(double speed, double cruise, double stiffness) {
+    end_.stiffness = stiffness;
+    end_.speed = speed;
+    end_.cruise = cruise;
+  }
+
   /// It is gone in the steps whose middle is at `time` or later.
   void remove_at(double time) { until_ = time; }
   /// In the step that began last.
@@ -69,10 +89,24 @@ class Obstacle {
     return shape_ ? shape_->collision_shape().kind() : ShapeKind::plane;
   }
   [[nodiscard]] bool moves() const { return drive_ != nullptr; }
+  [[nodiscard]] bool is_belt() const { return belt_ != Vec3{}; }
+  [[nodiscard]] const PeriodicCell& cell() const { return cell_; }
 
   // In the middle of the step, where contacts are found:
   [[nodiscard]] const RigidMap& frame() const { return half_step_; }
   [[nodiscard]] const RigidMap& next_frame() const { return next_half_step_; }
+  /// That of its image which is nearest to a point. It must have bounds.
+  [[nodiscard]] RigidMap frame_near(const Vec3& point) const {
+    return {half_step_.rotation,
+            half_step_.shift + cell_.periods_in(point - half_step_(shape_->bounds().centre()))};
+  }
+  /// What a belt adds to the velocities below, where it has that normal. In a static step it
+  /// stands.
+  [[nodiscard]] Vec3 belt_velocity(const Vec3& normal) const {
+    if (!is_belt() || is_static_) return {};
+    const Vec3 velocity = half_step_.rotation * belt_;
+    return velocity - dot(velocity, normal) * normal;
+  }
   [[nodiscard]] Plane plane() const {
     return {half_step_.shift, half_step_.rotation * Vec3{0, 0, 1}};
   }
@@ -115,10 +149,13 @@ class Obstacle {
   RigidMap start_;
   std::shared_ptr<const Drive> drive_;
   double until_ = BoundingBox::far;
+  Vec3 belt_;  ///< in its own frame
+  PeriodicCell cell_;
 
   // Of the step that began last:
   double time_ = 0;  ///< at its middle
   double duration_ = 1;
+  bool is_static_ = false;
   DriveState end_;
   RigidMap half_step_;
   RigidMap next_half_step_;

@@ -46,6 +46,7 @@ class RigidPair {
         frame.rotation = bodies.rotations()[index];
         frame.shift = nodal[0] - frame.rotation * body.collision_shape().mesh().nodes[0];
       }
+      frame.shift += bodies.cell().periods_in(contact.geometry.point - frame.shift);
       const MassProperties& inertia = body.prototype->inertia();
       sides_[count_++] = {1 / inertia.mass, frame.shift,
                           congruence(frame.rotation, inertia.inverse_inertia)};

@@ -5,6 +5,7 @@
 #include "constraint/impacts/impacts.hpp"
 #include "constraint/problem/closure.hpp"
 #include "constraint/problem/law_rows.hpp"
+#include "constraint/problem/springs.hpp"
 #include "core/chunks.hpp"
 #include "core/release.hpp"
 #include "solver/friction_law.hpp"
@@ -108,6 +109,7 @@ void build_problem(const ContactOptions& options, ContactSet& set, Joints& joint
   if (options.is_penalty) return build_penalty_problem(set, problem);
 
   find_spring_slacks(problem.guess, set);
+  find_springs(set);
   set.admissible_closures.resize(set.contacts.size());
   for_each_index(set.size(), min_threaded_contacts, [&](int c) {
     problem.frictions[c] = set.law_of(c).friction;
@@ -133,6 +135,7 @@ void build_problem(const ContactOptions& options, ContactSet& set, Joints& joint
 void take_solution(const ConstraintProblem& problem, std::span<const Vec3> impulses,
                    std::span<const Vec3> velocities, ContactSet& set, Joints& joints) {
   joints.record(impulses, velocities, problem.free_velocity);
+  find_spring_energies(impulses, velocities, set);
   for (int c = 0; c < std::ssize(problem.penalties); ++c)
     set.bonded[c] = problem.penalties[c].cohesion > 0 ? 1 : 0;
   for (int c = 0; c < set.size() && problem.has_bonds; ++c) {

@@ -39,13 +39,6 @@ double unheeded_gap(const ContactSet& set, int contact, double gap) {
 
 }  // namespace
 
-double spring_share(const ContactSet& set, int contact) {
-  const bool touches = set.bonded[contact] != 0 || set.elastic_gap(contact) <= 0;
-  return touches && !set.step.is_static
-             ? set.step.length / (set.step.length + set.law_of(contact).damping)
-             : 1;
-}
-
 /// A contact that is found late, or takes over from another, may be deep at once. A stiff spring
 /// would turn that into energy. So it is compressed no more than its pair's last forces say, or
 /// than a few times the bodies' weight would do, and the rest is pushed out as a rigid overlap is.
@@ -55,6 +48,7 @@ void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set) {
   if (set.spring_slacks.empty() || set.step.number == 1 || set.step.is_static) return;
   const double gravity = norm(set.step.gravity);
   for_each_pair(set.contacts, [&](int begin, int end) {
+    if (set.law_of(begin).spring_kind != SpringKind::given) return;
     double force = 0;
     set[begin].for_each_side([&](int body, const SurfacePoint& /*point*/, double /*sign*/) {
       force = std::max(force,
@@ -79,7 +73,7 @@ double admissible_closure(const ContactSet& set, int contact, double creep, bool
   const double h = set.step.length;
   double gap = set.elastic_gap(contact);
   if (set.law_of(contact).stiffness > 0) {
-    gap = spring_share(set, contact) * gap +
+    gap = set.spring_of(contact).share * gap +
           std::max(-set.spring_slacks[contact], std::min(creep, 0.0));
   } else if (!set.step.is_static || set.is_between_rigid_bodies(contact)) {
     // Only where the bodies deform, and nothing can be thrown, is any overlap pushed out at once.

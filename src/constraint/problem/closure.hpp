@@ -19,9 +19,6 @@ namespace cairn {
   return is_joined ? 0 : problem.time_step * push_share * problem.free_velocity[contact][2];
 }
 
-/// Of the gap, the share that a compliant contact's B takes. Its dashpot lessens that.
-[[nodiscard]] double spring_share(const ContactSet& set, int contact);
-
 /// Finds how much of each spring's overlap it did not come by through its own compression, from the
 /// last step's impulses.
 void find_spring_slacks(std::span<const Vec3> last_impulses, ContactSet& set);

@@ -35,11 +35,11 @@ void add_springs(ConstraintProblem& problem) {
   problem.compliances.assign(set.contacts.size(), {});
   const double h2 = set.step.length * set.step.length;
   for (int c = 0; c < set.size(); ++c) {
-    const ContactLaw& law = set.law_of(c);
+    const Spring spring = set.spring_of(c);
     Vec3& compliance = problem.compliances[c];
-    if (law.stiffness > 0) compliance[2] = spring_share(set, c) / (h2 * law.stiffness);
-    for (int i = 0; i < 2 && law.shear_stiffness > 0; ++i) {
-      compliance[i] = 1 / (h2 * law.shear_stiffness);
+    if (spring.stiffness > 0) compliance[2] = spring.share / (h2 * spring.stiffness);
+    for (int i = 0; i < 2 && spring.shear_stiffness > 0; ++i) {
+      compliance[i] = 1 / (h2 * spring.shear_stiffness);
       problem.free_velocity[c][i] -= compliance[i] * problem.guess[c][i];
     }
   }

@@ -20,17 +20,28 @@ void ContactSearch::search_pair(NearPair& pair, double reach, Worker& worker) co
   pair.overlap = 0;
   if (pair.on_obstacle() && world_.obstacles[pair.obstacle()].is_gone()) return;
   PairView& view = worker.view;
-  view.look_at(pair, world_.bodies.all(), world_.obstacles);
-  pair.overlap = worker.narrow_phase.find(
-      view.first(), view.second(), pair.memory,
-      {lists_.reach_of(pair, reach), view.flush_tolerance(), view.feature_size()}, worker.points);
-  for (const ContactPoint& geometry : worker.points)
-    view.set_contact(geometry, world_.bodies.positions(), worker.add());
+  view.look_at(pair, world_.bodies, world_.obstacles);
+  const std::size_t begin = worker.found;
+  const int parts = view.part_count();
+  view.for_each_part([&](int part) {
+    const double overlap = worker.narrow_phase.find(
+        view.first(), view.second(), pair.memory,
+        {lists_.reach_of(pair, reach), view.flush_tolerance(), view.feature_size()}, worker.points);
+    pair.overlap = std::max(pair.overlap, overlap);
+    for (ContactPoint& geometry : worker.points) {
+      if (parts > 0) geometry.key.feature = parts * geometry.key.feature + part;
+      view.set_contact(geometry, world_.bodies.positions(), worker.add());
+    }
+  });
+  if (parts == 0) return;
+  std::ranges::sort(std::span(worker.contacts).subspan(begin, worker.found - begin), {},
+                    [](const Contact& contact) { return contact.geometry.key; });
 }
 
 std::size_t ContactSearch::search_round_pairs(std::span<NearPair> pairs, double reach,
                                               Worker& worker) const {
   const auto all = world_.bodies.all();
+  const PeriodicCell& cell = world_.bodies.cell();
   worker.queries.clear();
   std::size_t count = 0;
   for (; count < std::min(pairs.size(), round_pairs_at_once) && !pairs[count].on_obstacle();
@@ -38,7 +49,8 @@ std::size_t ContactSearch::search_round_pairs(std::span<NearPair> pairs, double 
     const NearPair& pair = pairs[count];
     const auto* first = std::get_if<Ellipsoid>(&all[pair.first_body].posed);
     const auto* second = std::get_if<Ellipsoid>(&all[pair.second_body].posed);
-    if (first == nullptr || second == nullptr) break;
+    if (first == nullptr || second == nullptr || world_.has_clump(pair)) break;
+    if (cell.repeats() && cell.periods_in(first->centre - second->centre) != Vec3{}) break;
     if (first->radius > 0 && second->radius > 0) continue;
     const double flush = std::min(all[pair.first_body].collision_shape().flush_tolerance(),
                                   all[pair.second_body].collision_shape().flush_tolerance());

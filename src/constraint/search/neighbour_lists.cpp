@@ -84,11 +84,12 @@ struct Extremes {
 
 /// Whether both are spheres, with more than `distance` between them. Their boxes overlap in four
 /// times as many pairs as touch.
-bool are_distant_spheres(const Body& a, const Body& b, double distance) {
+bool are_distant_spheres(const Body& a, const Body& b, const PeriodicCell& cell, double distance) {
   const auto* first = std::get_if<Ellipsoid>(&a.posed);
   const auto* second = std::get_if<Ellipsoid>(&b.posed);
   return first != nullptr && second != nullptr && first->radius > 0 && second->radius > 0 &&
-         norm(first->centre - second->centre) > first->radius + second->radius + distance;
+         norm(first->centre - second->centre - cell.periods_in(first->centre - second->centre)) >
+             first->radius + second->radius + distance;
 }
 
 /// Whether the obstacle has facets, but none within `distance` of the body.
@@ -98,11 +99,12 @@ bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double dista
   distance += obstacle.shape()->collision_shape().sag();
   const BoundingBox own = body.bounds();
   const auto* round = std::get_if<Ellipsoid>(&body.posed);
+  const RigidMap frame = obstacle.frame_near(own.centre());
   BoundingBox box;
   if (round != nullptr) {
-    box = seen_from(obstacle.frame(), *round).bounds();
+    box = seen_from(frame, *round).bounds();
   } else {
-    for (const Vec3& corner : corners_of(own)) box.include(obstacle.frame().inverse_of(corner));
+    for (const Vec3& corner : corners_of(own)) box.include(frame.inverse_of(corner));
   }
   bool is_far = true;
   index->faces.for_each_overlap(box.grown(distance), [&](int facet) {
@@ -115,6 +117,16 @@ bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double dista
     is_far = is_far && std::abs(height) > half_width + distance + face.warp;
   });
   return is_far;
+}
+
+/// Calls visit(index, shift) for each of the tree's boxes that overlaps `box` after such a shift.
+template <class Visit>
+void for_each_near_image(const BoundingBox& box, const PeriodicCell& cell, const BoxTree& tree,
+                         const Visit& visit) {
+  cell.for_each_neighbour([&](Vec3 shift) {
+    shift += cell.way_in(box.centre());
+    tree.for_each_overlap(box.shifted(shift), [&](int index) { visit(index, shift); });
+  });
 }
 
 /// Appends the pairs in the order of their keys, each with the body that goes first.
@@ -244,6 +256,7 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
     if (shape == nullptr) continue;
     bounds.push_back(BoundingBox::around(corners_of(shape->bounds(), world_.obstacles[o].frame()))
                          .grown(shape->collision_shape().sag()));
+    bounds.back() = world_.obstacles[o].cell().inside(bounds.back());
   }
   const BoxTree tree(bounds);
   const auto add_pairs_of = [&](int b, std::vector<ContactPartners>& found) {
@@ -258,9 +271,14 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
       found.push_back({{body.identity.id, -1 - o}, b});
     };
     // A body inside a drum is within its bounds, but mostly far from its facets.
-    tree.for_each_overlap(box, [&](int i) {
-      if (may_be_deep || !is_far_from_facets(body, world_.obstacles[bounded[i]],
-                                             obstacle_distance(b) + listed_.overlap))
+    for_each_near_image(box, world_.bodies.cell(), tree, [&](int i, const Vec3& shift) {
+      const Obstacle& obstacle = world_.obstacles[bounded[i]];
+      const bool is_nearest =
+          norm(shift - obstacle.cell().periods_in(bounds[i].centre() - box.centre())) <
+          body.collision_shape().thickness();
+      if (is_nearest &&
+          (may_be_deep ||
+           !is_far_from_facets(body, obstacle, obstacle_distance(b) + listed_.overlap)))
         add(bounded[i]);
     });
     for (const int o : planes) {
@@ -291,7 +309,7 @@ void NeighbourLists::list_features(double overlap) {
     NearPair& pair = pairs_[p];
     if (!has_lists(pair)) return;
     PairView& view = views[omp_get_thread_num()];
-    view.look_at(pair, all, world_.obstacles);
+    view.look_at(pair, world_.bodies, world_.obstacles);
     const auto [first, second] = view.indexed(trees);
     double distance = pair.on_obstacle() ? obstacle_distance(pair.first_body)
                                          : padding(pair.first_body) + padding(pair.second_body);
@@ -351,7 +369,8 @@ std::vector<BodyPair> NeighbourLists::find_body_pairs() {
     const bool goes =
         joined_.pass_through(key_of(found[p])) ||
         !world_.collide(all[found[p].first].identity.group, all[found[p].second].identity.group) ||
-        are_distant_spheres(all[first], all[second], padding(first) + padding(second));
+        are_distant_spheres(all[first], all[second], world_.bodies.cell(),
+                            padding(first) + padding(second));
     stays[p] = goes ? 0 : 1;
   });
   Selection(stays).keep_in(found);

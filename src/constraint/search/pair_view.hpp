@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "body/body.hpp"
+#include "body/bodies.hpp"
 #include "body/obstacles/obstacle.hpp"
 #include "constraint/contact.hpp"
 #include "core/threads.hpp"
@@ -15,7 +15,11 @@ namespace cairn {
 
 [[nodiscard]] Ellipsoid seen_from(const RigidMap& frame, const Ellipsoid& ellipsoid);
 
+/// How far the first is from its image that is nearest to the second.
+[[nodiscard]] Vec3 periods_between(const Body& first, const Body& second, const PeriodicCell& cell);
+
 /// The two shapes of a pair, in one frame: that of an obstacle with bounds, and otherwise space.
+/// Across a periodic boundary, the first is its image beside the second.
 /// It keeps scratch memory, so use one for each thread.
 class PairView {
  public:
@@ -24,8 +28,25 @@ class PairView {
   PairView& operator=(const PairView&) = delete;
   ~PairView() = default;
 
-  void look_at(const ContactPartners& pair, std::span<const Body> bodies,
+  void look_at(const ContactPartners& pair, const Bodies& bodies,
                std::span<const Obstacle> obstacles);
+
+  /// The pairs of the two shapes' parts. It is zero without a clump.
+  [[nodiscard]] int part_count() const {
+    if (parts_[0].empty() && parts_[1].empty()) return 0;
+    return static_cast<int>(std::max<std::size_t>(parts_[0].size(), 1) *
+                            std::max<std::size_t>(parts_[1].size(), 1));
+  }
+  /// Calls visit(number) while it looks at each of those, or once for the whole shapes.
+  template <class Visit>
+  void for_each_part(const Visit& visit) {
+    const int count = part_count();
+    if (count == 0) visit(0);
+    for (int part = 0; part < count; ++part) {
+      look_at_part(part);
+      visit(part);
+    }
+  }
 
   [[nodiscard]] const PosedShape& first() const { return first_; }
   [[nodiscard]] const PosedShape& second() const { return second_; }
@@ -40,7 +61,7 @@ class PairView {
   /// A contact point in space, with its point and normal in the shapes' frame.
   [[nodiscard]] ContactPoint in_frame(ContactPoint geometry) const;
   [[nodiscard]] Vec3 in_frame(const Vec3& point) const {
-    return framing_ != nullptr ? framing_->frame().inverse_of(point) : point;
+    return frame_ ? frame_->inverse_of(point) : point;
   }
 
   /// Brings a contact point of the two shapes into space, and on to the bodies' nodes.
@@ -48,12 +69,15 @@ class PairView {
                    Contact& contact) const;
 
  private:
-  void bring_into_frame(const Body& body);
+  void bring_into_frame(const Body& body, const RigidMap& frame);
+  void pose_parts(const Body& body, std::span<const Vec3> positions, int side);
+  void look_at_part(int part);
 
   ContactPartners pair_;
   const Body* first_body_ = nullptr;
   const Body* second_body_ = nullptr;
-  const Obstacle* framing_ = nullptr;  ///< the obstacle whose frame it is, if any
+  const ObstacleShape* obstacle_ = nullptr;
+  std::optional<RigidMap> frame_;  ///< which takes the first shape to its place
   PosedShape first_;
   PosedShape second_;
   double flush_tolerance_ = 0;
@@ -62,6 +86,7 @@ class PairView {
   // What the shapes may view:
   Plane plane_;
   Ellipsoid ellipsoid_;
+  std::array<std::vector<Ellipsoid>, 2> parts_;
   std::vector<Vec3> nodes_;
   std::vector<Vec3> next_nodes_;
   std::optional<Surface> surface_;

@@ -79,6 +79,8 @@ constexpr auto obstacle_columns = [](const ObstacleRecord& obstacle, const auto&
   column("listed_shift", obstacle.listed_frame.shift);
   column("travel", obstacle.drive.travel);
   column("gained_velocity", obstacle.drive.gained_velocity);
+  column("cruise", obstacle.drive.cruise);
+  column("stiffness", obstacle.drive.stiffness);
 };
 
 constexpr auto pour_columns = [](const Pouring::Progress& pour, const auto& column) {

@@ -192,8 +192,8 @@ Doubts signal_doubts(const Model& model) {
   for (const Load& load : model.loads) used.insert(load.signal);
   for (const Group& group : model.groups) {
     const Motion& motion = group.motion;
-    used.insert(
-        {motion.displacement, motion.velocity, motion.acceleration, motion.angular_velocity});
+    used.insert({motion.displacement, motion.velocity, motion.acceleration, motion.angular_velocity,
+                 motion.force});
     for (const Shift& shift : motion.shifts) {
       used.insert({shift.displacement, shift.velocity, shift.acceleration});
     }

@@ -37,6 +37,12 @@ std::vector<ShapeMeasure> shape_measures(const Group& group) {
     return {{2 * sphere->radius * Vec3{1, 1, 1}}};
   }
   if (const auto* round = std::get_if<EllipsoidShape>(&group.shape)) return {{2 * round->radii}};
+  if (const auto* clump = std::get_if<ClumpShape>(&group.shape)) {
+    BoundingBox box;
+    for (std::size_t p = 0; p < clump->radii.size(); ++p)
+      box.include(BoundingBox{clump->centres[p], clump->centres[p]}.grown(clump->radii[p]));
+    return {{box.upper - box.lower}};
+  }
   if (const auto* convex = std::get_if<ConvexShape>(&group.shape)) {
     return {measure_of(convex->vertices)};
   }

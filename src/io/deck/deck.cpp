@@ -79,11 +79,13 @@ void require_elastic_constants(const ParameterList& material, const Group& group
 
 void require_elastic_constants(const ParameterList& deck, const Model& model) {
   for (const Group& group : model.groups) {
-    if (!is_deformable(group.kinematics)) continue;
     std::vector<std::string> materials{group.material};
     for (const auto& entry : group.block_materials) materials.push_back(entry.second);
     for (const std::string& material : materials) {
       if (!model.materials.contains(material)) continue;
+      const bool indents =
+          model.contact.has_hertz_law() && model.materials.at(material).young_modulus > 0;
+      if (!is_deformable(group.kinematics) && !indents) continue;
       require_elastic_constants(deck.sublist("Materials").sublist(material), group);
     }
   }

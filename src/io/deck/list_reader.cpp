@@ -1,5 +1,6 @@
 #include "io/deck/list_reader.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <utility>
 
@@ -29,7 +30,13 @@ struct Reading {
   }
   template <class Item, std::size_t size>
   void operator()(std::array<Item, size>* member) const {
-    std::ranges::copy(lists::array_at<Item>(list, name), member->begin());
+    const auto items = lists::array_at<Item>(list, name);
+    if (items.size() != size) {  // where another shape takes any count under that name
+      throw InputError(join_path(list.name(), name),
+                       fmt::format("it needs {} numbers, and has {}", size, items.size()),
+                       "Write {x, y, z}, with decimal points");
+    }
+    std::ranges::copy(items, member->begin());
   }
 
   void operator()(Vec3* member) const { (*this)(&member->components); }

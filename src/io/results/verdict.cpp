@@ -55,8 +55,8 @@ bool has_meshes(const Model& model) {
 
 bool has_soft_contacts(const Model& model) {
   const auto gives = [](const auto& law) { return law.stiffness > 0 || law.crushing_force > 0; };
-  return model.solver.method == SolverMethod::penalty || gives(model.contact) ||
-         std::ranges::any_of(model.contact.pairs, gives);
+  return model.solver.method == SolverMethod::penalty || model.contact.has_hertz_law() ||
+         gives(model.contact) || std::ranges::any_of(model.contact.pairs, gives);
 }
 
 /// Empty if there was none.

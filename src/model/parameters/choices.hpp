@@ -27,6 +27,10 @@ inline constexpr std::array formulation_choices{
     Choice<Formulation>{"Corotational", Formulation::corotational},
     Choice<Formulation>{"Total Lagrangian", Formulation::total_lagrangian}};
 
+inline constexpr std::array law_choices{
+    Choice<ElasticLaw>{"Rigid", ElasticLaw::rigid},
+    Choice<ElasticLaw>{"Hertz-Mindlin", ElasticLaw::hertz_mindlin}};
+
 inline constexpr std::array material_choices{
     Choice<MaterialLaw>{"Elastic", MaterialLaw::elastic},
     Choice<MaterialLaw>{"Neo-Hookean", MaterialLaw::neo_hookean},

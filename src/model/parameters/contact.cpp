@@ -28,6 +28,7 @@ void describe_pair(ParameterVisitor& visit, ContactPair& pair,
   if (overlaps.contains(pair.name)) overlap = overlaps[pair.name];
   visit.choice("Initial Overlap", overlap, overlap_choices, optional(), inherited);
   if (overlap) overlaps[pair.name] = *overlap;
+  visit.choice("Law", pair.law, law_choices, optional(), inherited);
   visit.choice("Collide", pair.collide, yes_or_no, optional(), inherited);
   visit.choice("Tied", pair.tied, yes_or_no, optional(), inherited);
   describe_interface(visit, pair.interface, "The joints between the two groups.",
@@ -45,6 +46,9 @@ void describe_contact(ParameterVisitor& visit, ContactSettings& contact) {
   visit(name, contact.member, defaulted(range), meaning);
     CAIRN_CONTACT_LAW_NUMBERS(CAIRN_DESCRIBE)
 #undef CAIRN_DESCRIBE
+    visit.choice("Law", contact.law, law_choices, defaulted(),
+                 "With Hertz-Mindlin, a round body's contacts are springs, from the two materials "
+                 "and Restitution. Those between faceted shapes stay rigid.");
     visit.choice("Bonding", contact.bonding, bonding_choices, defaulted(),
                  "Which contacts get a bond: those that touch at the start, as in mortar, or any "
                  "while it touches, as in damp sand.");

@@ -210,7 +210,8 @@ void describe(ParameterVisitor& visit, Model& model) {
     visit("End", model.time.end, required(not_negative).on_restart(may_change),
           "The time at which the run ends.");
   });
-  visit.each("Materials", model.materials, "An isotropic solid. Rigid bodies use only its Density.",
+  visit.each("Materials", model.materials,
+             "An isotropic solid. Rigid bodies need only its Density, but under Hertz's law.",
              describe_material);
   visit.each("Signals", model.signals,
              "A function of time: Scale · w(t − Delay) from t = Delay on, and zero before. "
@@ -233,6 +234,13 @@ void describe(ParameterVisitor& visit, Model& model) {
   visit.each("Probes", model.probes,
              "A body, or a material point of one, whose history is written as a table.",
              describe_probe);
+  visit.list("Periodic", optional(), "A box that repeats. What leaves it enters on the other side.",
+             model.periodic.has_value(), [&] {
+               Periodic& box = model.periodic ? *model.periodic : model.periodic.emplace();
+               visit("Lower", box.lower, required(), "Its least x, y and z.");
+               visit("Upper", box.upper, required(), "Its greatest x, y and z.");
+               visit("Axes", box.axes, defaulted(), "Along which it repeats, such as xy.");
+             });
   describe_contact(visit, model.contact);
   describe_solver(visit, model.solver);
   visit.section("Parallel", defaulted().on_restart(may_change),

@@ -43,13 +43,15 @@ void describe_shape(ParameterVisitor& visit, Shape& shape) {
   std::string kind;
   visit("Shape", kind,
         required()
-            .among({"Box", "Sphere", "Ellipsoid", "Convex", "Plane", "Pipe", "Surface"})
+            .among({"Box", "Sphere", "Ellipsoid", "Convex", "Clump", "Plane", "Pipe", "Surface"})
             .where(without("Mesh")),
-        "A shape centred on Position; a Convex or a Surface has its origin there. Only a Box has "
+        "A shape centred on Position; a Convex, a Clump or a Surface has its origin there. Only a "
+        "Box has "
         "finite elements. A Plane, a Pipe or a Surface is an obstacle.");
   if (kind == "Sphere") shape = SphereShape{};
   if (kind == "Ellipsoid") shape = EllipsoidShape{};
   if (kind == "Convex") shape = ConvexShape{};
+  if (kind == "Clump") shape = ClumpShape{};
   if (kind == "Plane") shape = PlaneShape{};
   if (kind == "Pipe") shape = PipeShape{};
   if (kind == "Surface") shape = SurfaceShape{};
@@ -59,6 +61,7 @@ void describe_shape(ParameterVisitor& visit, Shape& shape) {
   Alternative<EllipsoidShape> ellipsoid(shape);
   Alternative<ConvexShape> convex(shape);
   Alternative<PipeShape> pipe(shape);
+  Alternative<ClumpShape> clump(shape);
 
   const Condition of_box = is("Shape", {"Box"});
   visit("Size", box->size, required(positive).where(of_box).used_if(box.is_held()),
@@ -76,9 +79,16 @@ void describe_shape(ParameterVisitor& visit, Shape& shape) {
             .used_if(pipe.is_held() || sphere.is_held()),
         "It is needed unless Placements gives each sphere its own. That of a Pipe reaches its "
         "inner edges, one of which is on +x.");
-  visit("Radii", ellipsoid->radii,
-        required(positive).where(is("Shape", {"Ellipsoid"})).used_if(ellipsoid.is_held()),
-        "The half-axes along x, y and z.");
+  visit.parameter(
+      "Radii", clump.is_held() ? Member(&clump->radii) : Member(&ellipsoid->radii),
+      required(positive)
+          .of_kind(EntryKind::numbers)
+          .where(is("Shape", {"Ellipsoid", "Clump"}))
+          .used_if(ellipsoid.is_held() || clump.is_held()),
+      "An Ellipsoid's half-axes along x, y and z, or the radius of each sphere of a Clump.");
+  visit(
+      "Centres", clump->centres, required().where(is("Shape", {"Clump"})).used_if(clump.is_held()),
+      fmt::format("x, y and z of each of up to {} spheres, which may overlap.", max_clump_spheres));
   visit("Vertices", convex->vertices, required().where(is("Shape", {"Convex"})),
         fmt::format(
             "x, y and z of 4 to {} points, not all in one plane. The shape is their convex hull.",
@@ -114,16 +124,22 @@ void describe_pour(ParameterVisitor& visit, Pour& pour) {
 /// For a Shift, or for a Motion's own.
 template <class Shifting>
 void describe_shift(ParameterVisitor& visit, Shifting& shift) {
+  std::vector<std::string> drives{"Displacement", "Velocity", "Acceleration"};
   visit("Displacement", shift.displacement, optional(),
         "A signal for the distance. It must not jump.");
   visit("Velocity", shift.velocity, optional(), "A signal for the speed.");
   visit("Acceleration", shift.acceleration, optional(),
         "A signal for the acceleration, from rest.");
-  const bool is_driven = !(shift.displacement + shift.velocity + shift.acceleration).empty();
-  visit(
-      "Direction", shift.direction,
-      required(direction).used_if(is_driven).where({{"Displacement", "Velocity", "Acceleration"}}),
-      "The shift is this vector, not normalised, times the distance.");
+  bool is_driven = !(shift.displacement + shift.velocity + shift.acceleration).empty();
+  if constexpr (std::is_same_v<Shifting, Motion>) {
+    visit("Force", shift.force, optional(),
+          "A signal for the force with which the group pushes along Direction. It moves to and fro "
+          "along that to keep it.");
+    drives.emplace_back("Force");
+    is_driven = is_driven || !shift.force.empty();
+  }
+  visit("Direction", shift.direction, required(direction).used_if(is_driven).where({drives}),
+        "The shift is this vector, not normalised, times the distance.");
 }
 
 void describe_motion(ParameterVisitor& visit, Motion& motion) {
@@ -159,8 +175,9 @@ void describe_group(ParameterVisitor& visit, Group& group) {
   const Condition is_obstacle = is("Kinematics", {"Obstacle"});
   describe_kinematics(visit, group);
   describe_shape(visit, group.shape);
-  visit("Material", group.material, optional().where(moves),
-        "A name under Materials. It is needed unless Block Materials covers every block in use.");
+  visit("Material", group.material, optional(),
+        "A name under Materials. A body needs it unless Block Materials covers every block in use. "
+        "An obstacle's serves Hertz's law, and without one it is infinitely stiff.");
   visit.section("Block Materials", optional().of_kind(EntryKind::named_names).where(with("Mesh")),
                 "Materials in place of the group's, for finite-element and rigid bodies.", [&] {
                   visit(any_name, group.block_materials, optional(),
@@ -187,9 +204,12 @@ void describe_group(ParameterVisitor& visit, Group& group) {
                  "Copies on a lattice, x fastest, the first at Position.");
   visit("Until", group.until, optional(not_negative).where(is_obstacle),
         "The time at which the obstacle goes away, as a gate that opens.");
-  visit.section("Motion", optional().where(is_obstacle),
-                "A shift, by at most one of Displacement, Velocity and Acceleration, and a turn.",
-                [&] { describe_motion(visit, group.motion); });
+  visit("Surface Velocity", group.surface_velocity, defaulted().where(is_obstacle),
+        "Its surface runs as a belt does, by the part of this vector that lies along it.");
+  visit.section(
+      "Motion", optional().where(is_obstacle),
+      "A shift, by at most one of Displacement, Velocity, Acceleration and Force, and a turn.",
+      [&] { describe_motion(visit, group.motion); });
 }
 
 }  // namespace cairn

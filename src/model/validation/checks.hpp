@@ -20,8 +20,8 @@ using GroupsByName = std::map<std::string, const Group*>;
 /// Checks each group, and the size of them all. The model's materials and signals must be sound.
 void validate_groups(const Model& model);
 
-/// Checks that each element of a group of moving bodies has one material that suits it, and that an
-/// obstacle has none. The group's shape must be sound.
+/// Checks that each element of a group of moving bodies has one material that suits it.
+/// The group's shape must be sound.
 void validate_materials(const std::string& path, const Group& group, const Model& model);
 
 /// Checks the Motion of the group at `path`. A group that is not an obstacle must have none.
@@ -59,6 +59,9 @@ void validate_flows(const Model& model);
 
 /// Checks the law of contact, and that its pairs name groups that can touch.
 void validate_contact(const Model& model);
+
+/// Checks Hertz's law, clumps and the periodic box, in a model that is sound otherwise.
+void validate_grains(const Model& model);
 
 /// Refuses a contact law that the model's method cannot solve.
 void validate_method_suits_laws(const Model& model);

@@ -74,9 +74,11 @@ void check_block_materials(const std::string& group_path, const Group& group, co
 void validate_materials(const std::string& path, const Group& group, const Model& model) {
   const bool by_block = !group.block_materials.empty();
   if (group.kinematics == Kinematics::obstacle) {
-    if (group.material.empty() && !by_block) return;
-    throw InputError(path + (by_block ? "/Block Materials" : "/Material"),
-                     "an obstacle has no material", "Remove it");
+    if (by_block)
+      throw InputError(path + "/Block Materials", "an obstacle has at most one material",
+                       "Remove it");
+    if (!group.material.empty()) check_material(path + "/Material", group.material, group, model);
+    return;
   }
   if (group.material.empty() && !by_block) {
     throw InputError(path + "/Material", "it is missing",

@@ -41,8 +41,27 @@ void check_shift(const std::string& path, const Shift& shift, const Model& model
   }
 }
 
+void check_force(const std::string& path, const Motion& motion, const Model& model) {
+  require_entry(path, motion.force, model.signals, "Signals");
+  if (!(motion.displacement + motion.velocity + motion.acceleration).empty()) {
+    throw InputError(path, "another signal already gives the shift",
+                     "Put that one under Motion/Shifts");
+  }
+  if (has_static_stage(model)) {
+    throw InputError(path, "an obstacle finds its force only in dynamic stages",
+                     "Make it a Rigid body with a load of the Type Force");
+  }
+  if (model.solver.method == SolverMethod::penalty)
+    throw InputError(path, "the penalty law cannot steer an obstacle",
+                     "Choose another Solver/Method");
+}
+
 void check_shifts(const std::string& path, const Motion& motion, const Model& model) {
-  check_shift(path, motion.own_shift(), model);
+  if (motion.force.empty()) {
+    check_shift(path, motion.own_shift(), model);
+  } else {
+    check_force(path + "/Force", motion, model);
+  }
   std::set<std::string> names;
   for (const Shift& shift : motion.shifts) {
     const std::string place = require_new_name(path + "/Shifts", shift.name, names);
@@ -64,7 +83,7 @@ void check_turn(const std::string& path, const Motion& motion, const Model& mode
 bool is_still(const Motion& motion) {
   return motion.direction == Vec3{} && motion.axis == Vec3{} && motion.displacement.empty() &&
          motion.velocity.empty() && motion.acceleration.empty() &&
-         motion.angular_velocity.empty() && motion.shifts.empty();
+         motion.angular_velocity.empty() && motion.shifts.empty() && motion.force.empty();
 }
 
 }  // namespace
@@ -76,6 +95,8 @@ void validate_motion(const std::string& path, const Group& group, const Model& m
   } else if (!is_still(group.motion)) {
     throw InputError(path + "/Motion", "only an obstacle follows a given motion",
                      "Remove it, or give an initial Velocity");
+  } else if (group.surface_velocity != Vec3{}) {
+    throw InputError(path + "/Surface Velocity", "only an obstacle can be a belt", "Remove it");
   }
 }
 

@@ -120,6 +120,22 @@ double check_shape(const std::string& path, const EllipsoidShape& ellipsoid) {
   return 1;
 }
 
+double check_shape(const std::string& path, const ClumpShape& clump) {
+  if (clump.centres.empty() || clump.centres.size() != clump.radii.size()) {
+    throw InputError(
+        path + "/Radii",
+        fmt::format("there are {} radii for {} centres", clump.radii.size(), clump.centres.size()),
+        "Give one radius, and x, y and z under Centres, for each sphere");
+  }
+  require_at_most(path + "/Centres", clump.centres.size(), max_clump_spheres, "spheres");
+  for (const double radius : clump.radii) require_length(path + "/Radii", radius);
+  const BoundingBox bounds = BoundingBox::around(clump.centres);
+  require_aspect(path + "/Centres",
+                 norm(bounds.upper - bounds.lower) + std::ranges::max(clump.radii),
+                 std::ranges::min(clump.radii), ellipsoid_aspect_limit);
+  return 1;
+}
+
 /// 6 V / A, which is a cube's edge, and three times the thickness of a plate.
 double thickness_of(const Facets& hull) {
   double volume = 0;  // six times it
@@ -192,6 +208,8 @@ bool is_one_of(const Shape& shape) {
 }
 
 void check_shape_suits_kinematics(const std::string& path, const Group& group) {
+  if (is_one_of<ClumpShape>(group.shape) && group.kinematics != Kinematics::rigid)
+    throw InputError(path + "/Shape", "a Clump is a rigid grain", "Set Kinematics to Rigid");
   if (group.kinematics == Kinematics::obstacle) return;
   if (is_one_of<PlaneShape>(group.shape)) {
     throw InputError(path + "/Shape", "a Plane has no finite mass to move freely",

@@ -512,7 +512,7 @@ TEST_F(DeckTest, AnErrorInASettingNamesTheSetting) {
       {"Bodies/wall/Blocks={brick}", "has no block 'brick'. The nearest known name is 'bricks'"},
       {"Bodies/box/Array/Count=2", "needs 3 numbers"},
       {"Bodies/floor/Size={1, 1, 1}", "applies only where Shape is Box"},
-      {"Bodies/floor/Material=stone", "applies only where Kinematics is not Obstacle"},
+      {"Bodies/floor/Velocity={1, 0, 0}", "applies only where Kinematics is not Obstacle"},
       {"Bodies/wall/Motion/Velocity=a", "applies only where Kinematics is Obstacle"},
       {"Bodies/wall/Shape=Box", "applies only where Mesh is not given"},
       {"Signals/b/Amplitude=1", "applies only where Type is Sine or Sweep"},

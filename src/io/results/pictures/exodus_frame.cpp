@@ -113,6 +113,8 @@ void add_particle(Share& share, const Particle& particle, int group) {
   Cell cell =
       make_cell(particle.body, group, sphere_type, particle.stress, particle.plastic_strain);
   cell.size = 1;
+  if (!share.cells.empty() && share.cells.back().body == particle.body)  // the next of a clump
+    cell.nodes[0] = share.cells.back().nodes[0] + 1;
   cell.radius = std::cbrt(std::abs(determinant(particle.starting_axes)));  // of the same volume
   share.cells.push_back(cell);
 }

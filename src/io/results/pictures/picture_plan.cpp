@@ -17,10 +17,11 @@ PicturePlan plan_pictures(const Model& model) {
   bool has_other_bodies = false;
   for (const Group& group : model.groups) {
     if (group.kinematics == Kinematics::obstacle) continue;
-    if (std::holds_alternative<SphereShape>(group.shape) ||
-        std::holds_alternative<EllipsoidShape>(group.shape)) {
+    if (is_round(group.shape)) {
+      const auto* clump = std::get_if<ClumpShape>(&group.shape);
       const long long each = group.placements ? std::ssize(*group.placements) : 1;
-      particles += group.pour ? group.pour->count : each * group.array.size();
+      particles += (group.pour ? group.pour->count : each * group.array.size()) *
+                   (clump != nullptr ? std::ssize(clump->radii) : 1);
     } else {
       has_other_bodies = true;
     }

@@ -1,0 +1,73 @@
+#include "dynamics/wall_servo.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace cairn {
+namespace {
+
+// Of the shift that would mend a wall's error of force if the bodies were held still, it makes the
+// first share in the next step, and the second in all steps from then on.
+constexpr double prompt_share = 0.8;
+constexpr double lasting_share = 0.4;
+/// Of the last step's stiffness. If that jumped with the force, errors would not cancel in the
+/// mean.
+constexpr double remembered_share = 0.998;
+
+// In thicknesses of the thinnest body:
+constexpr double widest_advance = 0.01;  ///< in one step
+constexpr double widest_retreat = 0.1;
+constexpr double run_up = 0.05;  ///< over which the force would give all bodies the wall's speed
+
+/// Along a wall's direction.
+struct Bearing {
+  double force = 0;
+  double stiffness = 0;  ///< against a shift within one step
+};
+
+Bearing bearing_of(const Scene& scene, int group, const Vec3& direction) {
+  const ContactSet& set = scene.contacts;
+  std::array<double, 2> sums{};
+  for (int c = 0; c < set.size() && set[c].on_obstacle(); ++c) {
+    if (scene.obstacles[set[c].obstacle()].group() != group || scene.impulses[c][2] <= 0) continue;
+    const Spring spring = set.spring_of(c);
+    sums[0] += dot(set.in_space(c, scene.impulses[c]), direction) / scene.step.length;
+    sums[1] += spring.stiffness * std::max(1.5, 1 / spring.share);
+  }
+  scene.ranks.sum_each(sums);
+  return {sums[0], sums[1]};
+}
+
+}  // namespace
+
+void steer_walls(Scene& scene) {
+  if (std::ranges::none_of(scene.obstacles, &Obstacle::bears_force)) return;
+  const double h = scene.step.length;
+  const double thickness = -scene.ranks.max(-scene.bodies.min_thickness());
+  double mass = 0;
+  for (const Body& body : scene.bodies.owned()) mass += body.prototype->inertia().mass;
+  mass = scene.ranks.sum(mass);
+  if (mass == 0) return;
+
+  std::map<int, Bearing> bearings;
+  for (Obstacle& wall : scene.obstacles) {
+    if (!wall.bears_force()) continue;
+    if (!bearings.contains(wall.group()))
+      bearings[wall.group()] = bearing_of(scene, wall.group(), wall.direction());
+    const double force = bearings[wall.group()].force;
+    const double stiffness =
+        std::max(bearings[wall.group()].stiffness, remembered_share * wall.drive_state().stiffness);
+    const double aim = wall.force_to_bear(scene.step.end + h / 2);
+    const double fastest =
+        std::min(widest_advance * thickness / h, std::sqrt(2 * run_up * thickness * aim / mass));
+    const auto limited = [&](double speed) {
+      return std::clamp(speed, -widest_retreat * thickness / h, fastest);
+    };
+    const double mending = stiffness > 0 ? (aim - force) / (h * stiffness) : fastest;
+    const double cruise = limited(wall.drive_state().cruise + lasting_share * mending);
+    wall.steer(limited(cruise + prompt_share * mending), cruise, stiffness);
+  }
+}
+
+}  // namespace cairn
