@@ -1,4 +1,4 @@
-<!-- Plane shear in a periodic box. A rough lid presses 360 grains with about 1 kPa, and then slides over them.
+<!-- Plane shear in a periodic box. A rough lid presses 350 grains with about 1 kPa, and then slides over them.
      Its table under groups has the two forces, whose ratio is the friction of the layer. -->
 <ParameterList name="Cairn">
   <ParameterList name="Time">
@@ -36,7 +36,7 @@
       <Parameter name="Radius" value="0.001"/>
       <Parameter name="Material" value="glass"/>
       <ParameterList name="Pour">
-        <Parameter name="Count" value="360"/>
+        <Parameter name="Count" value="350"/>
         <Parameter name="Lower" value="{0, 0, 0.0012}"/>
         <Parameter name="Upper" value="{0.014, 0.014, 0.0368}"/>
         <Parameter name="Sizes" value="{0.8, 1.1}"/>

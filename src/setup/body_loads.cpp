@@ -76,6 +76,15 @@ void share_out(BodyLoad load, std::span<const Solid> pieces,
   for (const std::size_t p : holders) loads[p].push_back(load);
 }
 
+/// From space to the mesh's axes. That of a body with supports has been turned into those of space.
+void turn_bolt_axes(const Group& group, std::span<BodyLoad> loads) {
+  if (std::ranges::count(loads, BodyLoad::Kind::support, &BodyLoad::kind) > 0) return;
+  for (BodyLoad& load : loads) {
+    if (load.kind == BodyLoad::Kind::pretension)
+      load.vector = transpose_times(rotation_of(group), load.vector);
+  }
+}
+
 }  // namespace
 
 const Mesh& labelled_mesh(const Group& group, const Solid& any_piece) {
@@ -116,14 +125,7 @@ std::vector<std::vector<BodyLoad>> body_loads(const Model& model, const Group& g
       share_out(load, pieces, loads);
     }
   }
-  for (std::vector<BodyLoad>& own : loads) {
-    // The mesh of a body with supports is turned into the axes of space.
-    if (std::ranges::count(own, BodyLoad::Kind::support, &BodyLoad::kind) > 0) continue;
-    for (BodyLoad& load : own) {
-      if (load.kind == BodyLoad::Kind::pretension)
-        load.vector = transpose_times(rotation_of(group), load.vector);
-    }
-  }
+  for (std::vector<BodyLoad>& own : loads) turn_bolt_axes(group, own);
   return loads;
 }
 

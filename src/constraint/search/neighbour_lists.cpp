@@ -95,7 +95,7 @@ bool are_distant_spheres(const Body& a, const Body& b, const PeriodicCell& cell,
 /// Whether the obstacle has facets, but none within `distance` of the body.
 bool is_far_from_facets(const Body& body, const Obstacle& obstacle, double distance) {
   const SurfaceIndex* index = obstacle.shape()->index();
-  if (index == nullptr) return false;
+  if (index == nullptr || distance == BoundingBox::far) return false;
   distance += obstacle.shape()->collision_shape().sag();
   const BoundingBox own = body.bounds();
   const auto* round = std::get_if<Ellipsoid>(&body.posed);
@@ -246,7 +246,6 @@ std::pair<double, double> NeighbourLists::spread_of(std::span<const Vec3> veloci
 }
 
 void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
-  const bool may_be_deep = listed_.overlap == BoundingBox::far;
   std::vector<int> planes;
   std::vector<int> bounded;
   std::vector<BoundingBox> bounds;
@@ -273,12 +272,9 @@ void NeighbourLists::add_obstacle_pairs(std::vector<NearPair>& pairs) const {
     // A body inside a drum is within its bounds, but mostly far from its facets.
     for_each_near_image(box, world_.bodies.cell(), tree, [&](int i, const Vec3& shift) {
       const Obstacle& obstacle = world_.obstacles[bounded[i]];
-      const bool is_nearest =
-          norm(shift - obstacle.cell().periods_in(bounds[i].centre() - box.centre())) <
-          body.collision_shape().thickness();
-      if (is_nearest &&
-          (may_be_deep ||
-           !is_far_from_facets(body, obstacle, obstacle_distance(b) + listed_.overlap)))
+      const Vec3 nearest = obstacle.cell().periods_in(bounds[i].centre() - box.centre());
+      if (norm(shift - nearest) < body.collision_shape().thickness() &&
+          !is_far_from_facets(body, obstacle, obstacle_distance(b) + listed_.overlap))
         add(bounded[i]);
     });
     for (const int o : planes) {

@@ -33,11 +33,10 @@ Vec3 periods_between(const Body& first, const Body& second, const PeriodicCell& 
   return cell.periods_in(centre_of(first) - centre_of(second));
 }
 
-void PairView::look_at(const ContactPartners& pair, const Bodies& all,
+void PairView::look_at(const ContactPartners& pair, const Bodies& bodies,
                        std::span<const Obstacle> obstacles) {
-  const auto bodies = all.all();
   pair_ = pair;
-  first_body_ = &bodies[pair.first_body];
+  first_body_ = &bodies.all()[pair.first_body];
   second_body_ = nullptr;
   obstacle_ = nullptr;
   frame_.reset();
@@ -45,11 +44,12 @@ void PairView::look_at(const ContactPartners& pair, const Bodies& all,
   const CollisionShape& collider = first_body_->collision_shape();
   const CollisionShape* other = &collider;
   if (!pair.on_obstacle()) {
-    second_body_ = &bodies[pair.second_body];
+    second_body_ = &bodies.all()[pair.second_body];
     second_ = second_body_->view();
     other = &second_body_->collision_shape();
-    const Vec3 periods =
-        all.cell().repeats() ? periods_between(*first_body_, *second_body_, all.cell()) : Vec3{};
+    const Vec3 periods = bodies.cell().repeats()
+                             ? periods_between(*first_body_, *second_body_, bodies.cell())
+                             : Vec3{};
     if (periods != Vec3{}) bring_into_frame(*first_body_, {.shift = periods});
   } else if (const Obstacle& obstacle = obstacles[pair.obstacle()]; obstacle.shape() == nullptr) {
     plane_ = obstacle.plane();
@@ -64,10 +64,10 @@ void PairView::look_at(const ContactPartners& pair, const Bodies& all,
   }
   flush_tolerance_ = std::min(collider.flush_tolerance(), other->flush_tolerance());
   feature_size_ = std::min(collider.feature_size(), other->feature_size());
-  if (!all.kinds().has_clumps) return;
-  pose_parts(*first_body_, all.positions(), 0);
+  if (!bodies.kinds().has_clumps) return;
+  pose_parts(*first_body_, bodies.positions(), 0);
   parts_[1].clear();
-  if (second_body_ != nullptr) pose_parts(*second_body_, all.positions(), 1);
+  if (second_body_ != nullptr) pose_parts(*second_body_, bodies.positions(), 1);
 }
 
 void PairView::pose_parts(const Body& body, std::span<const Vec3> positions, int side) {

@@ -127,6 +127,12 @@ class Search {
     return std::nullopt;
   }
 
+  /// After a step of which only that share could be made.
+  std::nullopt_t retry_shorter(const Imbalance& imbalance, double share) {
+    if (reach_ < reach_margin * imbalance.approach) reach_ *= 2;
+    return retry(step_.length * std::max(std::sqrt(2 * share), 1 / lengthening));
+  }
+
   /// Obstacles and supports go all their way in one step, or the increment is too long.
   std::optional<Outcome> drive(const Imbalance& imbalance) {
     const bool has_contacts = scene_.ranks.any(!scene_.search.lists().pairs().empty());
@@ -162,10 +168,8 @@ class Search {
     const double foreseen =
         std::min({1.0, reach_ / (reach_margin * imbalance.approach), widest_turn / imbalance.turn});
     // A small share of a step mends only that share of a stiff body's misfit, which then adds up.
-    if (scene_.bodies.kinds().iterate && foreseen < least_iterated_share) {
-      if (reach_ < reach_margin * imbalance.approach) reach_ *= 2;
-      return retry(step_.length * std::max(std::sqrt(2 * foreseen), 1 / lengthening));
-    }
+    if (scene_.bodies.kinds().iterate && foreseen < least_iterated_share)
+      return retry_shorter(imbalance, foreseen);
     const StepReview review = review_bodies();
     const double share = std::min(foreseen, review.share);
     const bool is_reversed = reverses();

@@ -12,12 +12,12 @@ constexpr Vec3 second_side{0.36, 0.48, 0.8};
 constexpr double both_sides = 0.15;
 
 /// The normals of two faces that may soon touch have a cosine below this.
-constexpr double opposed = -0.2;
+constexpr double cos_looking_at = -0.2;
 
 /// Whether a face looks at another, and has a corner of that in front of it.
 bool looks_at(const Surface& surface, int face, int other) {
   const BilinearFace& own = surface.face(face);
-  return dot(own.normal, surface.face(other).normal) < opposed &&
+  return dot(own.normal, surface.face(other).normal) < cos_looking_at &&
          std::ranges::any_of(surface.topology().faces[other].nodes, [&](int node) {
            return dot(surface.positions()[node] - own.centre, own.normal) >
                   -deepest_self_overlap(surface.topology());
