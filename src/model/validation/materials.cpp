@@ -74,9 +74,10 @@ void check_block_materials(const std::string& group_path, const Group& group, co
 void validate_materials(const std::string& path, const Group& group, const Model& model) {
   const bool by_block = !group.block_materials.empty();
   if (group.kinematics == Kinematics::obstacle) {
-    if (by_block)
-      throw InputError(path + "/Block Materials", "an obstacle has at most one material",
-                       "Remove it");
+    if (by_block || (!group.material.empty() && !model.contact.has_hertz_law())) {
+      throw InputError(path + (by_block ? "/Block Materials" : "/Material"),
+                       "an obstacle has no material, but for one under Hertz's law", "Remove it");
+    }
     if (!group.material.empty()) check_material(path + "/Material", group.material, group, model);
     return;
   }
