@@ -23,6 +23,15 @@ add_test(NAME drivers_validate_random
 set_tests_properties(drivers_validate_random PROPERTIES TIMEOUT 900
   ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
 
+# A cable beside a ball joint must create no energy, and a block that slides off a pier is a collapse.
+foreach(seed 412 719)
+  add_test(NAME drivers_validate_random.${seed}
+    COMMAND ${PROJECT_SOURCE_DIR}/drivers/validate_random.py --cairn $<TARGET_FILE:cairn>
+            --first ${seed} --count 1)
+  set_tests_properties(drivers_validate_random.${seed} PROPERTIES
+    ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+endforeach()
+
 foreach(case Kills Damage Continuing Stages Materials Grains Failures)
   add_test(NAME restart.${case}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/restart/restart_test.py ${case})

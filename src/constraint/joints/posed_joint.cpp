@@ -66,7 +66,7 @@ PosedJoint::PosedJoint(const Connection& connection, const std::array<PosedAncho
     size_ = std::min(size_, bodies.all()[grip->body].collision_shape().feature_size() / 2);
     deforms_ |= bodies.all()[grip->body].prototype->properties().kinematics != Kinematics::rigid;
   }
-  deforms_ = deforms_ && !is_elastic();
+  deforms_ = deforms_ && connection.stiffness == 0;  // a spring gives back what it stored
   is_slack_ = type() == JointType::cable && last.impulse == Vec3{} &&
               stretch_at({anchors[0].pose, anchors[1].pose}) < -taut_rounding * link_length_;
 }
@@ -196,7 +196,7 @@ JointError PosedJoint::mean_law() const {
 
 /// As the rows' W R + B is zero, the mean velocity is half of what B lacks of mean_law().
 double PosedJoint::work(std::span<const Vec3> impulses, std::span<const Vec3> free_velocity) const {
-  if (!deforms_) return 0;
+  if (!deforms_ || is_slack_) return 0;
   const JointError mean = mean_law();
   const Vec3& impulse = impulses[linear_row_];
   double twice = dot(link_length_ > 0 ? Vec3{0, 0, impulse[2]} : impulse,
@@ -281,6 +281,7 @@ void PosedJoint::add_sides(const Mat3& linear, const Mat3& angular, WrenchRows& 
 }
 
 void PosedJoint::add_rows(const JointRecord& last, const ExtraRows& rows) {
+  acts_on_mean_ = false;  // as the rows may be made anew within a step
   if (is_slack_) return;
   const Vec3 impulse = kinematics_.linear() * last.impulse;
   linear_row_ = rows.add(impulse, impulse);

@@ -69,7 +69,7 @@ class Search {
         has_drive_left_(increment.is_driven),
         polishes_(polishes),
         reach_(first_reach * scales_.feature),
-        runaway_(scene, scales_.extent),
+        runaway_(scene, scales_.extent, scales_.thickness),
         cycle_(scene) {}
 
   Increment run() {
@@ -194,8 +194,8 @@ class Search {
                              imbalance.elastic_length > 0);
     // The solver's errors add up along a chain of contacts, and may be all that moves the bodies.
     const bool is_doubtful = doubt > negligible_ && imbalance.travel < error_growth * doubt;
-    if (is_reversed) runaway_.turn_back();
-    if (!is_doubtful && runaway_.is_shown_by(imbalance, share)) return Outcome::mechanism;
+    if (!is_doubtful && runaway_.is_shown_by(imbalance, share, is_reversed))
+      return Outcome::mechanism;
 
     if (share < 1 && share == foreseen) reach_ *= 2;
     adapt_length(imbalance, {share == 1, is_reversed, is_balanced, is_doubtful});

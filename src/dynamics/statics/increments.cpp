@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "body/travel.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "distribution/savepoint.hpp"
@@ -153,7 +154,13 @@ void Increments::collapse(Fields fallen) {
   const Savepoint before(scene);
   StepContext again = scene.step;
   again.is_driven = false;
-  if (attempt(again).outcome == Outcome::equilibrium) {
+  const std::vector<Vec3> places(scene.bodies.positions().begin(), scene.bodies.positions().end());
+  const auto has_strayed = [&](const Body& body) {
+    return travel(body, scene.bodies.positions(), places) >
+           body.collision_shape().flush_tolerance();
+  };
+  if (attempt(again).outcome == Outcome::equilibrium &&
+      !scene.ranks.any(std::ranges::any_of(scene.bodies.owned(), has_strayed))) {
     integrator_.commit_materials();
   } else {
     before.restore(scene);

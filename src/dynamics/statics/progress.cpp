@@ -17,6 +17,7 @@ constexpr double turning_run = 1;
 constexpr double notable_gain = 0.98;
 constexpr double notable_fall = 0.95;
 constexpr double notable_straining = 1.05;
+constexpr double soft_length = 3e-4;  ///< the elastic one, over the least thickness
 constexpr int min_running_steps = 3;
 
 // A cycle has so many steps that are not this share shorter, and has come only that share of their
@@ -34,12 +35,15 @@ double held_limit(const Body& body) {
 
 }  // namespace
 
-bool Runaway::is_shown_by(const Imbalance& imbalance, double share) {
+bool Runaway::is_shown_by(const Imbalance& imbalance, double share, bool is_reversed) {
   const Bodies& bodies = scene_.bodies;
-  // As a body yields or unstiffens, the same force goes further, so the imbalance may first leap.
+  // Soft bodies may go far to their rest, and swing on the way. As one yields or unstiffens, the
+  // same force goes further, so the imbalance may first leap.
+  const bool is_soft = imbalance.elastic_length > soft_length * thickness_;
   peak_ = std::max(peak_, bodies.kinds().iterate ? imbalance.size : 0);
-  const bool gains = imbalance.size < std::max(notable_gain * least_, notable_fall * peak_) ||
-                     imbalance.stored > notable_straining * most_stored_;
+  const bool gains = imbalance.size < notable_gain * least_ ||
+                     (is_soft && (is_reversed || imbalance.size < notable_fall * peak_ ||
+                                  imbalance.stored > notable_straining * most_stored_));
   if (gains) {
     peak_ = 0;
     least_ = std::min(least_, imbalance.size);

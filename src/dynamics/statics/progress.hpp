@@ -16,16 +16,11 @@ inline constexpr double least_imbalance = 1e-6;
 /// Tells a mechanism from a body on its way to a seat.
 class Runaway {
  public:
-  Runaway(const Scene& scene, double extent)
-      : scene_(scene), extent_(extent), runs_(scene.bodies.owned().size()) {}
+  Runaway(const Scene& scene, double extent, double thickness)
+      : scene_(scene), extent_(extent), thickness_(thickness), runs_(scene.bodies.owned().size()) {}
 
-  /// For a step of which that share is made.
-  [[nodiscard]] bool is_shown_by(const Imbalance& imbalance, double share);
-
-  /// A step undoes the last, so the bodies swing.
-  void turn_back() {
-    for (Run& run : runs_) run = {.was_held = run.was_held};
-  }
+  /// For a step of which that share is made, and which may undo the last.
+  [[nodiscard]] bool is_shown_by(const Imbalance& imbalance, double share, bool is_reversed);
 
   /// The bodies are in balance, but something else is about to change.
   void start_over() { least_ = std::numeric_limits<double>::infinity(); }
@@ -40,6 +35,7 @@ class Runaway {
 
   const Scene& scene_;
   double extent_;
+  double thickness_;
   std::vector<Run> runs_;
   double least_ = std::numeric_limits<double>::infinity();
   double peak_ = 0;  ///< since it last fell
