@@ -1,6 +1,7 @@
 #include "constraint/impacts/impacts.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -22,9 +23,13 @@ std::vector<Rocking::Past> rocking_pasts(const ContactSet& set,
   std::vector<Rocking::Past> pasts(set.world.bodies.kinds().has_facets ? set.contacts.size() : 0);
   for_each_index(std::ssize(pasts), min_threaded_contacts, [&](int c) {
     const auto& [last, before, oldest] = set.histories[c].impulses;
-    const Vec3 load = last == Vec3{} && before == Vec3{}
-                          ? Vec3{}
-                          : 0.5 * (last_impulses[c] + set.rows.frame(c) * before);
+    Vec3 load = last == Vec3{} && before == Vec3{}
+                    ? Vec3{}
+                    : 0.5 * (last_impulses[c] + set.rows.frame(c) * before);
+    // The normal may have turned since, which must not give the load more friction than there is.
+    const double limit = set.law_of(c).friction * std::max(load[2], 0.0);
+    if (const double shear = std::hypot(load[0], load[1]); shear > limit)
+      load = {limit / shear * load[0], limit / shear * load[1], load[2]};
     pasts[c] = {load, dot(last - oldest, set[c].geometry.normal), set.elastic_gap(c),
                 set.last_velocities[c][2]};
   });
